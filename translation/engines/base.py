@@ -1,0 +1,64 @@
+"""The interface that every engine implements."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+from core.errors import UserError
+from terminology.slots import TaggedSentence
+from translation.draft import Piece, Translation
+
+
+class EngineError(UserError):
+    """The engine cannot answer. The pipeline falls back to the built-in one and flags it."""
+
+
+class Pair(NamedTuple):
+    en: str
+    zh: str
+
+
+@dataclass(frozen=True, slots=True)
+class ForcedPattern:
+    """An approved class pattern over `units[start:end]`, its slots already filled."""
+
+    start: int
+    end: int
+    pieces: tuple[Piece, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(piece.text for piece in self.pieces)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    tagged: TaggedSentence
+    forced: tuple[ForcedPattern, ...] = ()
+    lexical: tuple[Pair, ...] = ()  # Approved lexical patterns that occur in the sentence.
+    similar: tuple[Pair, ...] = ()  # Released sentences like it, if the engine wants them.
+    preceding: tuple[str, ...] = ()
+    section: str = ""
+
+
+class Health(NamedTuple):
+    ready: bool
+    detail: str
+
+
+class Engine(ABC):
+    name: ClassVar[str]
+    wants_similar: ClassVar[bool] = False
+
+    @property
+    @abstractmethod
+    def model(self) -> str:
+        """The name of the model behind it, which each draft records."""
+
+    @abstractmethod
+    def translate(self, requests: Sequence[Request]) -> list[Translation | EngineError]:
+        """An answer for each request. Raises `EngineError` if the engine is down altogether."""
+
+    @abstractmethod
+    def health(self) -> Health: ...

@@ -1,0 +1,44 @@
+"""What a phrase-based decoder takes and gives. The built-in decoder and Moses both fit it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+
+class ForcedSpan(NamedTuple):
+    """Only these `targets`, each with its probability, may translate `tokens[start:end]`."""
+
+    start: int
+    end: int
+    targets: tuple[tuple[tuple[str, ...], float], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceSentence:
+    tokens: tuple[str, ...]
+    forced: tuple[ForcedSpan, ...] = ()
+    walls: tuple[int, ...] = ()  # Nothing is reordered across the gap before these tokens.
+    zones: tuple[tuple[int, int], ...] = ()  # Each range is translated as one block.
+
+
+class Segment(NamedTuple):
+    """One phrase of the output. `alignment` pairs offsets within the phrase, source first."""
+
+    start: int
+    end: int
+    target: tuple[str, ...]
+    alignment: tuple[tuple[int, int], ...] = ()
+    forced: bool = False
+    unknown: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    segments: tuple[Segment, ...]  # In target order.
+    score: float
+    features: Mapping[str, tuple[float, ...]]  # By the feature's name in moses.ini.
+
+
+class PhraseDecoder(Protocol):
+    def decode(self, sentence: SourceSentence, nbest: int = 1) -> Sequence[Hypothesis]:
+        """Up to `nbest` distinct translations, best first."""
