@@ -1,0 +1,135 @@
+"""Mending lines that were wrapped mid-sentence, while lists and laboratory runs stay lines."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from summaries.characters import HAS_HAN, narrow
+from summaries.sentences import (
+    LEADING_ABBREVIATIONS,
+    SENTENCE_OPENERS,
+    ends_with_abbreviation,
+    word_set,
+)
+
+_NARROWEST_PAGE = 36
+_WIDEST_PAGE = 160
+
+# No line of a list ends with one of these.
+_DANGLING = word_set(
+    "a an the of in on at to for from with without by and or but nor as than that which who "
+    "was were is are be been has have had his her our their no not denied denies s/p r/o due "
+    "under after before since until during because about into via over showed revealed "
+    "received underwent including he she we left right bilateral if unless stage grade type"
+)
+_PROSE = word_set(
+    "the he she we it they his her this was were is are has had have been patient showed "
+    "revealed denied received underwent will should"
+)
+_CONTINUING = word_set("and or but with without of to for in on at from by which than then after")
+_BULLET = re.compile(
+    r"[•●○■□◆◇※‧·▪①-⒛]|[-*+>]+\s|[-*#](?=[A-Za-z])|#\s?\d*[.\s]|\(?[a-h]\)|[a-h]\.\s+[A-Z]|"
+    r"[IVX]{1,4}\.\s|[一二三四五六七八九十]+、|\([一二三四五六七八九十]+\)"
+)
+_NUMBERED = re.compile(r"\(?(\d{1,2})(?:\.(?!\d)|[)、])\s*\S")
+_LABEL = re.compile(r"[^\W\d_][\w /&'()-]{0,30}:")
+_UNIT = re.compile(
+    r"(?:m?g|mcg|kg|ml|cc|[cm]m|mmhg|meq|mmol|i?u|units?|tabs?|times|(?:day|week|month|year)s?)\b"
+    r"|[%#/]",
+    re.IGNORECASE,
+)
+_QUANTITY = re.compile(rf"[\d.]+ ?(?:{_UNIT.pattern})", re.IGNORECASE)
+_DOSING = re.compile(r"(?:q\.?\d+\.?h|q\.?o?\.?d|[btq]\.?i\.?d|p\.?r\.?n|p\.?o|hs|ac|pc)\b", re.I)
+_FINISHED = re.compile(r"[.!?。:][\"'”)」]*$")
+_TABULAR = re.compile(r"\t| {3,}\S+ {3,}|\|")
+
+
+class Line(NamedTuple):
+    start: int
+    text: str
+    indent: int = 0  # columns taken by a heading on the same line
+
+
+def mend_lines(lines: Sequence[Line], *, is_list: bool = False) -> Iterator[list[Line]]:
+    """Group a section's lines into the lines its author meant. Blank lines are dropped."""
+    widths = [line.indent + len(line.text.rstrip()) for line in lines]
+    page_width = max(widths, default=0)
+    may_be_wrapped = _NARROWEST_PAGE <= page_width <= _WIDEST_PAGE and not is_list
+    group: list[Line] = []
+    previous = ""
+    in_prose = False
+    next_number = 1
+    for index, line in enumerate(lines):
+        text = narrow(line.text).strip()
+        if group:
+            needed = widths[index - 1] + 1 + len(text.partition(" ")[0])
+            is_full = may_be_wrapped and needed > 0.9 * page_width
+            if not (text and _continues(previous, text, is_full, in_prose, next_number)):
+                yield group
+                group, in_prose = [], False
+        if text:
+            if not group and (numbered := _NUMBERED.match(text)):
+                next_number = int(numbered[1]) + 1
+            group.append(line)
+            previous, in_prose = text, in_prose or _is_prose(text)
+    if group:
+        yield group
+
+
+def _continues(previous: str, text: str, is_full: bool, in_prose: bool, next_number: int) -> bool:
+    if _BULLET.match(text) or (_TABULAR.search(previous) and _TABULAR.search(text)):
+        return False
+    last, first = previous.split()[-1], text.split()[0]
+    is_open = _is_left_open(previous, last)
+    if numbered := _NUMBERED.match(text):
+        # "... on day\n5. He was" is not the fifth item of anything.
+        in_sequence = int(numbered[1]) in (1, next_number)
+        was_cut = is_open or (is_full and in_prose and not _FINISHED.search(previous))
+        return was_cut and not in_sequence
+    if last.endswith(":"):
+        return is_full and first[0].islower() and not _LABEL.match(text)
+    if _FINISHED.search(previous):
+        return ends_with_abbreviation(previous) and (
+            last[:-1].lower() in LEADING_ABBREVIATIONS
+            or first in _CONTINUING
+            or ((in_prose or len(last) == 2) and not first[0].isupper())
+        )
+    if is_open or (last[-1].isdigit() and _UNIT.match(first) and not _LABEL.match(first)):
+        return True
+    if is_full and last[-1].isalpha() and _QUANTITY.match(text):
+        return True
+    if _LABEL.match(text) and not (first[0].islower() and (in_prose or is_full)):
+        return False
+    if first in _CONTINUING or first[0] in ",.;)" or _DOSING.match(first):
+        return True
+    if first in SENTENCE_OPENERS or first in ("A", "An"):
+        return False
+    if last[-1] in ",;、":
+        is_run = _has_digit(previous) and _has_digit(text)
+        return in_prose or is_full or (last[-1] != ";" and not is_run)
+    if in_prose or _is_prose(text):
+        return is_full or first[0].islower()
+    if HAS_HAN.match(last[-1]) and HAS_HAN.match(first):
+        return "," in previous and text.endswith("。")
+    # Neither line reads as prose: two drugs or two results, unless only the case says otherwise.
+    if _has_digit(previous) and _has_digit(text) and not (is_full and first[0].islower()):
+        return False
+    return first[0].islower() and (is_full or not previous[0].islower())
+
+
+def _is_left_open(line: str, last: str) -> bool:
+    if last in _DANGLING:
+        is_answer = line[: -len(last)].rstrip().endswith(":")  # "Smoking: no"
+        return not is_answer and not (last in ("left", "right", "bilateral") and ", " in line[-12:])
+    return (
+        last in ("The", "He", "She", "We", "His", "Her", "No")
+        and not line[: -len(last)].rstrip().endswith(":")
+    ) or (line.rfind("(") > line.rfind(")") or re.search(r"[a-z]{2}-$", last) is not None)
+
+
+def _is_prose(text: str) -> bool:
+    return not _PROSE.isdisjoint(text.lower().split())
+
+
+def _has_digit(text: str) -> bool:
+    return any(map(str.isdigit, text))

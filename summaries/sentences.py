@@ -1,0 +1,176 @@
+"""Sentence boundaries in one line of chart text.
+
+NLTK's Punkt proposes boundaries, from a list of abbreviations rather than downloaded data.
+Rules then settle what it cannot know: list numbers, dosing shorthand and missing spaces.
+"""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+from summaries.characters import HAN, narrow
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# These lead into the next word, whatever its case.
+LEADING_ABBREVIATIONS = word_set("dr drs mr mrs prof e.g eg i.e vs v.s esp approx cf viz incl")
+# These end a sentence only before a word that usually opens one: "i.v. Lasix", "Lt. MCA".
+_MODIFIERS = word_set(
+    "p.o i.v i.m s.c s.l s.q lt rt bil bilat st ms susp dept ant post sup inf lat fig ref "
+    "staph strep y.o r.o s.p"
+)
+# These end a sentence only before a capital: "q.d. for 3 days", "Oct. 17", "No. 5".
+_ABBREVIATIONS = word_set(
+    "jan feb mar apr jun jul aug sep sept oct nov dec no nos op tab tabs cap caps amp inj "
+    "mg mcg gm ml cc cm mm kg hr hrs min mins sec wk wks mo yr yrs etc al spp sp pt hx dx tx "
+    "fr gr hosp qd bid tid qid qod hs prn po iv ac pc am pm ca vol sol oint supp jr sr inc"
+)
+SENTENCE_OPENERS = word_set(
+    "He She They We It The This These There His Her Then However Therefore Thus So After "
+    "Because Due Under Besides Patient Since During According Unfortunately Finally No On In"
+)
+_DOSING = word_set("AC PC PO HS PRN QD BID TID QID QOD IV IM SC STAT OU OD OS")
+_SPECIES = word_set("coli pylori difficile diff aureus pneumoniae aeruginosa albicans baumannii")
+# A number after one of these is a value, not a list's next item.
+_COUNTED = word_set("type stage grade class day pod cycle level score of to was is on no")
+
+_DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|q\.?\d+\.?h")
+_LAST_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9./@]*$")
+_NEXT_WORD = re.compile(r"[\s\"'“(\[]*(\w*)")
+_MISSING_SPACE = re.compile(rf"(?<=[\w)%+\]])\.(?=[A-Z][A-Za-z]|A [a-z]|[{HAN}])")
+_CHINESE_STOP = re.compile(rf"(?:。|(?<=[{HAN}])[!?])[。!?」』”)]*")
+_ITEM_NUMBER = re.compile(r"(?<![^\s,;:、。])(?<!\d[:,])#?(\d{1,2})\.(?!\d)(?=\s*[^\s.])")
+_BARE_MARKER = re.compile(r"\s*[#(]?(?:\d{1,2}(?:[-.]\d{1,2})?|[A-Za-z]|[IVXivx]{1,4})\)?\.\s*")
+_BRACKETED = re.compile(r"\([^()]{1,200}\)")
+_HAS_WORD = re.compile(r"\w")
+_REACH = 40
+
+
+def split_sentences(line: str) -> list[str]:
+    return [line[start:end] for start, end in sentence_spans(line)]
+
+
+def sentence_spans(line: str) -> list[tuple[int, int]]:
+    """Where each sentence starts and ends. Only white space lies outside the spans."""
+    text = narrow(line)
+    items = list(_list_numbers(text))
+    cuts = {cut for cut in _proposed_cuts(text) if _ends_sentence(text, cut)}
+    cuts -= {item.end() for item in items}
+    cuts.update(stop.end() for stop in _CHINESE_STOP.finditer(text))
+    if items and not text[: items[0].start()].strip():
+        cuts.update(item.start() for item in items[1:])
+    for bracketed in _BRACKETED.finditer(text):
+        cuts.difference_update(range(bracketed.start() + 1, bracketed.end()))
+    return list(_spans(text, sorted(cuts)))
+
+
+def ends_with_abbreviation(text: str) -> bool:
+    if not text.endswith("."):
+        return False
+    word = _word_before(text, len(text) - 1).lower()
+    return _is_abbreviation(word) or (len(word) == 1 and word.isalpha())
+
+
+@cache
+def _punkt() -> Any:
+    # NLTK takes a second to import, which commands that split nothing should not pay.
+    from nltk.tokenize.punkt import PunktParameters, PunktSentenceTokenizer, PunktToken
+
+    class ChartToken(PunktToken):
+        # In a chart a lone capital is "hepatitis B." far more often than an initial.
+        is_initial = False
+
+    parameters = PunktParameters()
+    parameters.abbrev_types = set(LEADING_ABBREVIATIONS)
+    return PunktSentenceTokenizer(parameters, token_cls=ChartToken)
+
+
+def _proposed_cuts(text: str) -> Iterator[int]:
+    yield from (end for _, end in _punkt().span_tokenize(text))
+    yield from (stop.end() for stop in _MISSING_SPACE.finditer(text))
+
+
+def _ends_sentence(text: str, cut: int) -> bool:
+    rest = text[cut : cut + _REACH]
+    if rest.lstrip()[:1] in ("", ",", ";", ":", ")", "]"):
+        return False
+    following = _word_after(text, cut)
+    if text[cut - 1] != ".":
+        return following[:1].isupper() and not text.endswith("(?)", 0, cut)
+    written = _word_before(text, cut - 1)
+    word = written.lower()
+    if word in LEADING_ABBREVIATIONS or (not rest[0].isspace() and re.search("@|www", word)):
+        return False
+    if following in SENTENCE_OPENERS:
+        return True
+    if word in _MODIFIERS and not (written.isupper() and written.isalpha()):
+        return False
+    if len(word) == 1 and word.isalpha():
+        is_initial = _word_before(text, max(cut - 4, 0)).lower() in LEADING_ABBREVIATIONS
+        return not (is_initial or following[:1].islower() or following.lower() in _SPECIES)
+    if _is_abbreviation(word):
+        is_item = _ITEM_NUMBER.match(rest.lstrip()) is not None and "." in word
+        is_capital = following[:1].isalpha() and not following[0].islower()
+        return is_item or (is_capital and following not in _DOSING)
+    return True
+
+
+def _is_abbreviation(word: str) -> bool:
+    return (
+        word.lstrip("0123456789") in _ABBREVIATIONS
+        or word in _MODIFIERS
+        or word in LEADING_ABBREVIATIONS
+        or _DOTTED.fullmatch(word) is not None
+    )
+
+
+def _word_before(text: str, end: int) -> str:
+    match = _LAST_WORD.search(text[max(0, end - _REACH) : end].rpartition(" ")[2])
+    return match[0] if match else ""
+
+
+def _word_after(text: str, start: int) -> str:
+    match = _NEXT_WORD.match(text, start, start + _REACH)
+    return match[1] if match else ""
+
+
+def _list_numbers(text: str) -> Iterator[re.Match[str]]:
+    """The numbers of a list that runs along the line: "history of 1. gout, 2. asthma"."""
+    run: list[re.Match[str]] = []
+    for item in _ITEM_NUMBER.finditer(text):
+        before = text[max(0, item.start() - _REACH) : item.start()].rstrip()
+        if not before or item[1] == "1":
+            if len(run) > 1:
+                yield from run
+            run = [item]
+        elif run and int(item[1]) == int(run[-1][1]) + 1:
+            is_value = before[-1].isalpha() and (
+                before.rpartition(" ")[2].lower() in _COUNTED
+                or _word_after(text, item.end()) in SENTENCE_OPENERS
+            )
+            if not is_value:
+                run.append(item)
+    if len(run) > 1:
+        yield from run
+
+
+def _spans(text: str, cuts: list[int]) -> Iterator[tuple[int, int]]:
+    """Cut the text, leaving no list marker or stray punctuation as a sentence of its own."""
+    edges = [0]
+    for cut, next_cut in pairwise([*cuts, len(text)]):
+        if (
+            _HAS_WORD.search(text, cut, next_cut)
+            and _HAS_WORD.search(text, edges[-1], cut)
+            and not _BARE_MARKER.fullmatch(text, edges[-1], cut)
+        ):
+            edges.append(cut)
+    for start, end in pairwise([*edges, len(text)]):
+        piece = text[start:end]
+        if stripped := piece.strip():
+            start += len(piece) - len(piece.lstrip())
+            yield start, start + len(stripped)
