@@ -1,0 +1,1 @@
+"""Checks that compare an English sentence with a Chinese one."""

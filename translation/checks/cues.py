@@ -1,0 +1,148 @@
+"""The words of negation, doubt and side, in chart English and in Taiwan's Chinese."""
+
+import re
+from collections.abc import Hashable
+
+from translation.checks.senses import Cue, Language, Sense, Topic
+from translation.checks.text import fold
+
+_NOT_EXCLUDED = (
+    r"(?:can ?not|can't|could ?n[o']t|not|unable to|(?:yet|remains?|needs?|should|must|has|is)"
+    r"(?: to)?|to)(?: (?:yet|be|been|\w+ly|still))* (?:ruled? out|excluded?|r/o)"
+)
+_CHINESE_NOT_EXCLUDED = r"(?:無法|不能|未能|難以|尚未|不可|[不未待需須應要])(?:完全|進一步|加以|再|先|被|予以)?排除|待排"
+
+NEGATION = Topic(
+    Sense(
+        "negation",
+        english=(
+            r"no|not|\w+n't|cannot|never|neither|nor|none|nothing|nil|without|w/o|unable"
+            r"|den(?:y|ie[sd]|ying)|negative|neg|absent|absence|free (?:of|from)|(?<=-)free"
+            r"|ruled out|excluded|avoid\w*|refus(?:e[sd]?|ing|al)|afebrile|(?-i:NKD?A)"
+            r"|\( ?- ?\)|(?<=\w)\( ?- ?\)"
+        ),
+        chinese=(
+            r"沒有|否認|無法|不能|不可|不要|不得|尚未|並非|避免|禁止|禁用|拒絕|陰性|排除"
+            r"|[不無未沒勿]|\( ?- ?\)"
+        ),
+        english_loose=(
+            r"un(?!der|til|it|i[lfo]|less)\w{3,}|non-?\w*|\w+less\w*|unless|until|fail\w*|lack\w*"
+            r"|in(?:ab|act|ad|app|com|conc|cons|cont|cor|cur|dep|eff|elig|op|suf|tol|vis|vol)\w+"
+            r"|intact|intractable|im(?:mob|pal|pos|pair|prop|mat|bal)\w+|irre\w+|illegible"
+            r"|a(?:sympt|typ|nur|septic|pn|phas|vasc|menor|nicter|traum|systol|rrhy|norex)\w+"
+            r"|poor\w*|hardly|barely|seldom|rarely|difficult\w*|trouble|lost|loss|miss\w*|off|out"
+            r"|declin\w+|against|instead|rather|refractory|resistant|contraindicat\w+|prohibit\w+"
+            r"|forbid\w*|refrain\w*|abst\w+|prevent\w*|prophyla\w+|stop\w*|quit\w*|discontinu\w+"
+            r"|h[eo]ld|withh[eo]ld|cancel\w*|defer\w*|postpon\w+|omit\w*|skip\w*|excused|spar\w+"
+            r"|free|clear\w*|normal\w*|smooth\w*|stationary|persist\w*|pending|await\w*|in vain"
+            r"|resolved|subsided|disappear\w*|ceased|gone|limit\w*|restrict\w*|max\w*|at most"
+            r"|little|ignor\w+|neglect\w*|hesitat\w+|reluctant|forg[eo]t\w*|too|except|only|same"
+            r"|bed-?(?:ridden|bound)|idiopathic|occult|silent|naive|plain|fasting|dry|exclu\w+"
+            r"|(?-i:NPO|DNR|DNI|AAD|AMA|WNL|NP|NAD|NED|N/A|DC)|rules? out|ruling out"
+        ),
+        chinese_loose=(
+            r"[非免禁忌拒否缺失難戒停止防]|別|正常|順利|消[失退]|[已漸]退|退燒|緩解|最多|至多|以[內下]"
+            r"|遠離|欠|差|困難|一樣|相同|依舊|仍|才|陰"
+        ),
+    ),
+    english_idioms=(
+        rf"{_NOT_EXCLUDED}|not only|(?:whether )?or not|no\. ?\d+|no matter|with or without"
+        r"|(?:gram|triple|coagulase)[- ]negative|negative[- ]pressure|not otherwise specified"
+    ),
+    chinese_idioms=(
+        rf"{_CHINESE_NOT_EXCLUDED}|[以來]排除|非常|未來|不過|不但|不僅|不只|不論|無論|不管|是否|與否"
+        r"|有無|有沒有|能否|不斷|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
+        r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|無意[間中]|不經意|無名指|淹沒|沒入"
+        r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|[陰會]陰|陰[道莖囊部唇影]|免疫|防[曬護]"
+    ),
+)
+
+# Everyday words for a state, which happen to be built on a negation: 無力 is weakness.
+_NEGATIVE_WORD = re.compile(
+    r"不(?:適(?![合用宜])|舒服|全|整|齊|良|佳|好|足|夠|振|安(?![全排])|穩|清|明(?!顯)|詳|順|暢|通|易"
+    r"|孕|便|均|正(?!常)|調|當|利|寧|耐|對稱|規[則律]|自[主覺]|典型|完[全整]|平衡|協調|省人事|定|連續"
+    r"|透明|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起|到|已|堪|支|濟|符|變|一[定致]|理想)"
+    r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識|反應|顯影|侵[入襲]"
+    r"|血管|水|糖|渣|麩質|脈|功能|呼吸(?!困難|急|窘|道|衰|喘|費))|未(?:分化|滿|婚|成[年熟]|知|明|遂|足月)|沒力"
+)
+
+DOUBT = Topic(
+    Sense(
+        "doubt",
+        english=(
+            rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icio\w+|\.)|possibl[ey]|probabl[ey]"
+            r"|possibility|(?:un)?likely|(?-i:may)|might|maybe|perhaps|questionable|presum\w+"
+            r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for"
+        ),
+        chinese=rf"{_CHINESE_NOT_EXCLUDED}|疑似|懷疑|可疑|疑為|疑有|可能|或許|也許|疑",
+        english_loose=(
+            r"impression|consider\w*|suggest\w*|compatible|consistent|could|can|would|should|if"
+            r"|seem\w*|appear\w*|thought|believed|risk\w*|concern\w*|potential\w*|tentative\w*|like"
+            r"|differential|versus|vs|attributed|impl\w+|indicat\w+|indeterminate|unclear|chance"
+            r"|doubt\w*|quer\w+|question\w*|hesita\w+|expect\w*|warn\w*|worr\w+|fear\w*|in case"
+            r"|\w*\?|(?-i:DDx)"
+        ),
+        chinese_loose=(
+            r"似|傾向|偏向|考[慮量]|推[測斷定估]|研判|臆[斷測]|恐|應[是為該屬]|大概|較像|提示|暗示"
+            r"|[不未][確一]定|未定|不明確|無法確[定認]|待[確查釐觀]|是否|有無|擔心|機[率會]|[以來]排除"
+            r"|模稜|假[定設]|初步|\?"
+        ),
+    ),
+    english_idioms=r"as \w+ as possible|(?:if|when|whenever) possible|in favou?r of(?= \w+ing)",
+    chinese_idioms=r"[盡儘]可能|[遲質猶]疑|疑[問慮惑心]|無疑(?!似)|多疑",
+)
+
+_LIMB_OR_LOBE = r"(?:[UML]L|[UL][QE]|[UL]Ext|CA|V|A|BBB|IJ|MCA|ICA|SO|HC)"
+SIDE = Topic(
+    Sense(
+        "bilateral",
+        english=(
+            r"bilateral(?:ly)?|bil|bilat|b/l|(?:left and right|right and left)(?! \w+ respectively)"
+            r"|both(?= (?:\w+ )?(?:sides?|eyes?|ears?|lungs?|kidneys?|arms?|legs?|hands?|feet|knees?"
+            r"|hips?|limbs?|breasts?|ankles?|shoulders?|thighs?|extremities|wrists?|ovaries)\b)"
+            r"|(?-i:OU|BLE|BUE)"
+        ),
+        chinese=r"[雙兩]側|[雙兩]邊|左右[兩雙][側邊]?|左側?[、及和與]右側?|右側?[、及和與]左側?",
+        english_loose=r"both|each|either|two|bi\w+|double|all|\w+s|feet|(?-i:AU|BSO)",
+        chinese_loose=r"[雙兩]|左右|二側|四肢",
+    ),
+    Sense(
+        "left",
+        english=rf"left|lt|l't|(?-i:L{_LIMB_OR_LOBE}|L(?= (?:[a-z]{{3,}})))",
+        chinese=r"左側?",
+        english_loose=r"(?-i:L[A-Z]{1,4}|L|OS|AS)|levo\w+|sinist\w+",
+    ),
+    Sense(
+        "right",
+        english=r"right|rt(?<!(?-i:RT))|r't|(?-i:R(?:[UML]L|[UL][QE]|CA|V|BBB|IJ|MCA|ICA|SO))",
+        chinese=r"右側?",
+        english_loose=r"(?-i:R[A-Z]{1,4}|R|OD|AD)|dextr\w+",
+    ),
+    english_idioms=(
+        r"right (?:away|now|after|before|then)|all right|(?:the )?right to|\d ?L"
+        r"|left(?= (?:in (?:place|situ)|open|untreated|alone|behind|against|home|for|with"
+        r"|the|our|his|her|at|on|to|after|without|as|\w+ \w+ ago)\b)"
+        r"|(?:he|she|they|patient|was|were|been|be|who) left(?![- ](?:sided|handed|\w+ \w+))"
+    ),
+    chinese_idioms=r"左右(?![兩雙側邊手腳眼耳肺腎])|左旋|右旋",
+)
+
+
+def find_cues(text: str, language: Language) -> list[Cue]:
+    """Firm cues, in order. The values are negation, doubt, left, right and bilateral.
+
+    A word such as 無力 (weakness) or 不適 (discomfort) is no negation.
+    """
+    text = fold(text)
+    cues = [cue for topic in (NEGATION, DOUBT, SIDE) for cue in topic.firm(text, language)]
+    return sorted(
+        (cue for cue in cues if not is_negative_word(text, cue)), key=lambda cue: cue.span
+    )
+
+
+def cue_values(text: str, language: Language) -> list[Hashable]:
+    return [cue.value for cue in find_cues(text, language)]
+
+
+def is_negative_word(text: str, cue: Cue) -> bool:
+    return _NEGATIVE_WORD.match(text, cue.start) is not None
