@@ -13,7 +13,7 @@ WORD_LIST = Path(__file__).parent / "data" / "taiwan-wording.tsv"
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _CLAUSE = re.compile(r"[^，。；：！？,;\n]+")
 # Taiwan's hospitals write these, though OpenCC prefers another form.
-_ACCEPTED_VARIANTS = frozenset("疱痹灶粽腌祢洼呐")
+_ACCEPTED_VARIANTS = frozenset("疱痹灶胜粽")
 
 
 class Wording(NamedTuple):

@@ -19,7 +19,7 @@ NEGATION = Topic(
             r"no|not|\w+n't|cannot|never|neither|nor|none|nothing|nil|without|w/o|unable"
             r"|den(?:y|ie[sd]|ying)|negative|neg|absent|absence|free (?:of|from)|(?<=-)free"
             r"|ruled out|excluded|avoid\w*|refus(?:e[sd]?|ing|al)|afebrile|(?-i:NKD?A)"
-            r"|\( ?- ?\)|(?<=\w)\( ?- ?\)"
+            r"|\( ?- ?\)"
         ),
         chinese=(
             r"沒有|否認|無法|不能|不可|不要|不得|尚未|並非|避免|禁止|禁用|拒絕|陰性|排除"

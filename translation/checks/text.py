@@ -8,6 +8,7 @@ from core.flags import Span
 HAN = r"\u3400-\u9fff"
 BLANK = "\0"
 
+_EDGE = r"(?!(?<=[A-Za-z])[A-Za-z])"
 _FOLDED = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | str.maketrans(
     "\u3000\u00a0\t\n\r’‘–—−〜μµ≧≦⩾⩽×º˚﹤﹥\0", "     ''---~uu≥≤≥≤x°°<> "
 )
@@ -20,7 +21,7 @@ def fold(text: str) -> str:
 
 def english(pattern: str) -> re.Pattern[str]:
     """A pattern for whole English words in any case. `(?-i:...)` marks an abbreviation."""
-    return re.compile(rf"(?<![A-Za-z])(?:{pattern})(?![A-Za-z])", re.IGNORECASE)
+    return re.compile(rf"(?=\S){_EDGE}(?:{pattern}){_EDGE}", re.IGNORECASE)
 
 
 def blank(text: str, spans: Iterable[Span]) -> str:

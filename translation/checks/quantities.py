@@ -1,0 +1,171 @@
+"""Finds numbers with their units. One reader serves both languages, as charts mix them."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+from core.flags import Span
+from translation.checks.numerals import (
+    CHINESE_NUMERAL,
+    DIGITS,
+    ENGLISH_NUMERAL,
+    ENGLISH_ORDINAL,
+    ROMAN,
+    read_number,
+)
+from translation.checks.text import english
+from translation.checks.units import UNIT, Unit, read_unit
+
+
+class Quantity(NamedTuple):
+    """A firm quantity needs a counterpart. A loose one (a, 一, both, 四肢) can be one."""
+
+    start: int
+    end: int
+    value: Fraction
+    unit: Unit | None = None
+    per: frozenset[Unit] = frozenset()  # mg/kg. A rate in time is the schedule's business.
+    firm: bool = True
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def amount(self) -> Fraction:
+        return self.value * self.unit.scale if self.unit else self.value
+
+
+_NUMBER = re.compile(
+    rf"(?P<under>{CHINESE_NUMERAL}|\d{{1,3}})分之(?P<over>{CHINESE_NUMERAL}|{DIGITS})"
+    r"|(?<![\d./])(?P<top>[123])/(?P<bottom>[234])(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片))"
+    rf"|(?P<digits>{DIGITS})(?:st|nd|rd|th)?(?P<scale> ?(?:萬|million\b|k\b)|千(?![克卡]))?"
+    r"|(?<![a-z])(?:(?:one|a)[- ](?P<part>half|third|quarter|fourth)"
+    rf"|(?P<word>{ENGLISH_NUMERAL}|half)|(?P<ordinal>{ENGLISH_ORDINAL})"
+    r"|(?P<repeat>once|twice|thrice)|(?P<article>an?|another|single))(?![a-z])"
+    rf"|(?P<han>{CHINESE_NUMERAL}|半)",
+    re.IGNORECASE,
+)
+_SCALES = {"萬": 10_000, "千": 1000, "k": 1000, "million": 1_000_000}
+_PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
+_REPEATS = {"once": 1, "twice": 2, "thrice": 3}
+_UNIT_AFTER = re.compile(
+    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive) )?"
+    rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身])| and a half)?"
+)
+_PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
+_PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
+_UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
+_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|[升降增減加]+[至到為]) ?")
+_MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
+_NUMERAL_IDIOM = re.compile(
+    r"十二指腸|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
+    r"|百日咳|百分|三角|三餐|三高|二手|[一二三]度(?![燒燙房])|[一兩二][側邊]|一[般直起些定切旦致併向再樣律]"
+    r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]|零[星食]|萬古"
+    r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
+)
+_ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
+_IMPLIED = (
+    (1, "initial\\w*|primary|mono\\w+|uni\\w+|next|last|previous|every|each|overnight"),
+    (2, "both|bi\\w+|double\\w*|dual|twins?|couple|pair|secondary|again|repeat\\w*"),
+    (3, "tri\\w+|tertiary"),
+    (4, "quad\\w+|tetra\\w+|limbs|extremities"),
+    (12, "dozen"),
+)
+_IMPLIED_PATTERNS = [(value, english(words)) for value, words in _IMPLIED]
+_IMPLIED_CHINESE = {"首": 1, "初": 1, "單": 1, "隔": 1, "翌": 1, "雙": 2, "倆": 2, "再": 2}
+
+
+def find_quantities(text: str) -> list[Quantity]:
+    idioms = {at for match in _NUMERAL_IDIOM.finditer(text) for at in range(*match.span())}
+    found: list[Quantity] = []
+    for match in _NUMBER.finditer(text):
+        if not found or match.start() >= found[-1].end:
+            found += _read(text, match, in_idiom=match.start() in idioms)
+    return sorted([*_share_units(text, found), *_implied(text)], key=lambda q: q.span)
+
+
+def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
+    start, end = match.span()
+    if match["repeat"]:
+        times = _REPEATS[match["repeat"].lower()]
+        return [Quantity(start, end, Fraction(times), Unit("times"), firm=times > 1)]
+    value, unit, per = _value(match), None, set()
+    in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
+    if (after := _UNIT_AFTER.match(text, end)) and not (in_code and text[start - 1] not in "xX"):
+        unit, end = read_unit(after["unit"]), after.end()
+        if after["half"] or after["and_half"]:
+            value += Fraction(1, 2)
+    elif before := _UNIT_BEFORE.search(text, max(start - 8, 0), start):
+        unit = read_unit(before["unit"] or "day")
+    elif match["under"] == "百":
+        value, unit = value * 100, Unit("percent")
+    while (divisor := _PER.match(text, end)) and text[end] != "每":
+        per.add(read_unit(divisor["unit"]))
+        end = divisor.end()
+    if before := _PER_BEFORE.search(text, max(start - 14, 0), start):
+        per.add(read_unit(before["unit"]))
+    firm = not in_idiom and _is_firm(text, match, value, unit)
+    per = {divisor for divisor in per if divisor.dimension not in ("time", "times", "tablet")}
+    if _is_negative(text, match):
+        value, start = -value, start - 1
+    if (han := match["han"]) and unit and re.fullmatch("[一兩二三四五六七八][兩二三四五六七八九]", han):
+        low, high = read_number(han[0]), read_number(han[1])
+        if high == low + 1:  # 兩三天 is two or three days.
+            return [Quantity(start, start + 1, low, unit), Quantity(start + 1, end, high, unit)]
+    return [Quantity(start, end, value, unit, frozenset(per), firm)]
+
+
+def _value(match: re.Match[str]) -> Fraction:
+    if match["under"]:
+        return read_number(match["over"]) / (read_number(match["under"]) or 1)
+    if match["top"]:
+        return Fraction(int(match["top"]), int(match["bottom"]))
+    if match["part"]:
+        return Fraction(1, _PARTS[match["part"].lower()])
+    if match["article"]:
+        return Fraction(1)
+    written = match["digits"] or match["word"] or match["ordinal"] or match["han"]
+    return read_number(written.lower()) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
+
+
+def _is_negative(text: str, match: re.Match[str]) -> bool:
+    """A sign, as in T-score -2.8, and not a range, a hyphen or a bullet."""
+    before = text[max(match.start() - 3, 0) : match.start()]
+    return bool(match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[\u3400-\u9fff(:=])-$|負$", before))
+
+
+def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None) -> bool:
+    if match["digits"] or match["top"] or match["under"]:
+        return not (value == 1 and unit == Unit("times"))
+    if match["article"]:
+        return False
+    if value == 1 or match["ordinal"]:
+        return unit is not None and unit.dimension not in ("times", "tablet", "degree")
+    if match["han"]:
+        return unit is not None or bool(_MEASURE_WORD.match(text, match.end()))
+    return unit is not None or value >= 2
+
+
+def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
+    """In "2-3 cm" and "from 5 to 10 mg" the last unit serves both numbers."""
+    for index in range(len(found) - 2, -1, -1):
+        first, second = found[index], found[index + 1]
+        if not first.unit and second.unit and _RANGE.fullmatch(text, first.end, second.start):
+            found[index] = first._replace(unit=second.unit, per=second.per)
+    return found
+
+
+def _implied(text: str) -> Iterator[Quantity]:
+    for match in _ROMAN.finditer(text):
+        if value := ROMAN.get(match["roman"]):
+            context = text[max(match.start() - 8, 0) : match.start()].lower()
+            graded = re.search(r"(?:stage|grade|class|type|fc|level|第) ?$", context)
+            yield Quantity(*match.span(), Fraction(value), firm=bool(graded))
+    for value, pattern in _IMPLIED_PATTERNS:
+        for match in pattern.finditer(text):
+            yield Quantity(*match.span(), Fraction(value), firm=False)
+    for position, character in enumerate(text):
+        if value := _IMPLIED_CHINESE.get(character):
+            yield Quantity(position, position + 1, Fraction(value), firm=False)
