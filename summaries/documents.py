@@ -1,0 +1,131 @@
+"""One summary as a reader hands it over, and the limits on it."""
+
+import hashlib
+import re
+import unicodedata
+from dataclasses import dataclass, replace
+from datetime import date
+
+from core.errors import InputError
+from core.i18n import gettext as _
+from summaries.characters import HAN, narrow
+from summaries.headings import find_heading
+
+MAX_CHARACTERS = 200_000
+MAX_FIELD_CHARACTERS = 200
+
+# Tabs, line ends and form feeds belong in text. Lone surrogates come from broken JSON escapes.
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
+_INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
+
+_DATE = r"(\d{2,4})\s*[/.年-]\s*(\d{1,2})\s*[/.月-]\s*(\d{1,2})(?!\d)|(\d{3,4})(\d\d)(\d\d)"
+_LABEL_START = r"(?:^|(?<=[\t,;|])|(?<=  )|(?<=\d ))"
+_NAME = re.compile(
+    rf"(?:{_LABEL_START}(?i:(?:patient(?:'s)? )?name)|(?<!醫師)姓 *名)[ ]*[:\t][ \t]*"
+    rf"([{HAN}][{HAN}○〇OX*‧·]{{1,9}}(?![{HAN}]*:)|"
+    r"[A-Z][A-Za-z'.-]*(?:,? (?!(?i:chart|medical|date|admission|discharge|birth|patient)\b)"
+    r"[A-Z][A-Za-z'.-]*(?![A-Za-z]* ?:)){0,3})",
+    re.MULTILINE,
+)
+_CHART = re.compile(
+    r"(?:\b(?i:(?:chart|medical record) ?(?:no\.?|number|#)|MRN)|病 *歷 *號 *碼?)[ \t:#]{0,8}"
+    r"([A-Z]{0,3}\d[\dA-Z-]{0,30})"
+)
+_ADMITTED = re.compile(r"(?i:admission date|date of admission|[住入]院日期)[ \t:]*(.{6,20})")
+_DISCHARGED = re.compile(r"(?i:discharge date|date of discharge|出院日期)[ \t:]*(.{6,20})")
+
+
+@dataclass(frozen=True)
+class Document:
+    text: str
+    external_id: str = ""
+    patient_name: str = ""
+    chart_number: str = ""
+    admitted_on: date | None = None
+    discharged_on: date | None = None
+    # The file, and the row within it, for messages.
+    source: str = ""
+    # The file itself, where `text` is only what was read out of it.
+    original: bytes = b""
+
+    @property
+    def fingerprint(self) -> str:
+        """Equal for the same patient's same words, however they were wrapped or encoded."""
+        patient = self.chart_number or self.patient_name
+        stay = self.admitted_on or ""
+        words = " ".join(unicodedata.normalize("NFKC", self.text).split())
+        return hashlib.sha256(f"{patient}\0{stay}\0{words}".encode()).hexdigest()
+
+
+def prepare(document: Document) -> Document:
+    """The document checked, with the patient's details filled in from its letterhead."""
+    document = replace(
+        document,
+        text=_INVISIBLE.sub("", document.text),
+        external_id=document.external_id.strip(),
+        patient_name=document.patient_name.strip(),
+        chart_number=document.chart_number.strip(),
+    )
+    if fault := _fault(document):
+        raise InputError(f"{document.source}: {fault}" if document.source else fault)
+    return with_details_from(document, _letterhead(document.text))
+
+
+def with_details_from(document: Document, letterhead: str) -> Document:
+    letterhead = narrow(letterhead)
+    return replace(
+        document,
+        patient_name=document.patient_name or _value(_NAME, letterhead),
+        chart_number=document.chart_number or _value(_CHART, letterhead),
+        admitted_on=document.admitted_on or read_date(_value(_ADMITTED, letterhead)),
+        discharged_on=document.discharged_on or read_date(_value(_DISCHARGED, letterhead)),
+    )
+
+
+def read_date(text: str) -> date | None:
+    """A date written year first, in the Western or ROC calendar. None if it could be otherwise."""
+    match = re.match(_DATE, narrow(text).strip().removeprefix("民國").lstrip())
+    if not match:
+        return None
+    year, month, day = (int(part) for part in match.groups() if part)
+    if 31 < year < 200:
+        year += 1911
+    try:
+        return date(year, month, day) if 1900 < year < 2200 else None
+    except ValueError:
+        return None
+
+
+def _fault(document: Document) -> str:
+    text = document.text
+    fields = (document.external_id, document.patient_name, document.chart_number)
+    if len(text) > MAX_CHARACTERS:
+        return _(
+            "The summary has %(count)s characters; the limit is %(limit)s. "
+            "If these are several summaries, give each its own file or row."
+        ) % {"count": f"{len(text):,}", "limit": f"{MAX_CHARACTERS:,}"}
+    if any(_BINARY.search(value) for value in (text, *fields)):
+        return _("This is binary data, not the text of a summary.")
+    if not any(map(str.isalpha, text)):
+        return _("The summary is empty: it has no words.")
+    if max(map(len, fields)) > MAX_FIELD_CHARACTERS:
+        return _("An id, name or chart number is longer than %(limit)s characters.") % {
+            "limit": MAX_FIELD_CHARACTERS
+        }
+    return ""
+
+
+def _letterhead(text: str) -> str:
+    """The lines above the first usual section. A name further down may be somebody else's."""
+    lines = []
+    for line in text[:2000].splitlines():
+        heading = find_heading(line, after_gap=True, previous=None)
+        if heading and heading.kind:
+            break
+        lines.append(line)
+    return "\n".join(lines)
+
+
+def _value(pattern: re.Pattern[str], text: str) -> str:
+    match = pattern.search(text)
+    return match[1].strip()[:MAX_FIELD_CHARACTERS] if match else ""
