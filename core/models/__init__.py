@@ -1,0 +1,6 @@
+from core.models.audit_event import AuditEvent
+from core.models.job import Job
+from core.models.stored_file import StoredFile
+from core.models.user import User
+
+__all__ = ["AuditEvent", "Job", "StoredFile", "User"]

@@ -1,0 +1,3 @@
+from medsum_site.cli import main
+
+main()

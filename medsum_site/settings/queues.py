@@ -1,0 +1,1 @@
+"""The doctors' queues and Google Cloud Translation."""

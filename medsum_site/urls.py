@@ -1,0 +1,14 @@
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("core.urls")),
+    path("", include("core.access.urls")),
+    path("summaries/", include("annotate.workbench.urls")),
+    path("queues/", include("annotate.queues.urls")),
+    path("terms/", include("terminology.urls")),
+    path("corpus/", include("summaries.urls")),
+    path("mining/", include("patterns.mining.urls")),
+    path("engines/", include("translation.engines.urls")),
+    path("learning/", include("translation.learning.urls")),
+    path("api/", include("medsum_site.api.urls")),
+]

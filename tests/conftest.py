@@ -1,0 +1,51 @@
+import pytest
+from django.test import Client
+
+from core import caching
+from core.models import User
+from core.roles import Role
+from tests.support import PASSWORD
+
+
+@pytest.fixture(autouse=True)
+def _fresh_caches():
+    """Ids repeat after a rollback, so nothing cached by id may outlive a test."""
+    caching.clear_all()
+
+
+@pytest.fixture
+def make_user(db):
+    def make(username, *roles):
+        return User.objects.create_user(username, password=PASSWORD, roles=list(roles))
+
+    return make
+
+
+@pytest.fixture
+def resident(make_user):
+    return make_user("resident", Role.RESIDENT)
+
+
+@pytest.fixture
+def visiting_staff(make_user):
+    return make_user("staff", Role.VISITING_STAFF)
+
+
+@pytest.fixture
+def clinician(make_user):
+    return make_user("clinician", Role.CLINICIAN)
+
+
+@pytest.fixture
+def admin(make_user):
+    return make_user("admin", Role.ADMIN)
+
+
+@pytest.fixture
+def client_for():
+    def sign_in(user):
+        client = Client()
+        client.force_login(user, "django.contrib.auth.backends.ModelBackend")
+        return client
+
+    return sign_in
