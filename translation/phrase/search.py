@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple, Protocol
 
 
@@ -20,6 +21,19 @@ class SourceSentence:
     walls: tuple[int, ...] = ()  # Nothing is reordered across the gap before these tokens.
     zones: tuple[tuple[int, int], ...] = ()  # Each range is translated as one block.
 
+    def validate(self) -> None:
+        """Refuses what no translation could satisfy. As in Moses, a phrase may straddle a wall."""
+        spans = sorted((span.start, span.end) for span in self.forced)
+        if not all(self.tokens):
+            raise ValueError("A token is empty.")
+        if not all(0 <= start < end <= len(self.tokens) for start, end in (*spans, *self.zones)):
+            raise ValueError("A forced span or a zone is empty or outside the sentence.")
+        if any(first[1] > second[0] for first, second in pairwise(spans)):
+            raise ValueError("Forced spans overlap.")
+        for span in self.forced:
+            if not span.targets or not all(words and all(words) for words, _ in span.targets):
+                raise ValueError("A forced span has an empty translation.")
+
 
 class Segment(NamedTuple):
     """One phrase of the output. `alignment` pairs offsets within the phrase, source first."""
@@ -30,6 +44,7 @@ class Segment(NamedTuple):
     alignment: tuple[tuple[int, int], ...] = ()
     forced: bool = False
     unknown: bool = False
+    pattern: bool = False  # From the table of approved lexical patterns.
 
 
 @dataclass(frozen=True, slots=True)
