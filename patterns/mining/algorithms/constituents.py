@@ -64,16 +64,18 @@ def dependency_spans(heads: Sequence[int], labels: Sequence[str]) -> Iterator[Sp
         is_verb = not kinds.isdisjoint(_VERBAL)
         is_noun = not is_verb and not kinds.isdisjoint(_NOMINAL)
         lefts, rights = {starts[head]}, {ends[head]}
-        end = head + 1
+        end, previous = head + 1, ""
         for word in dependents:
             label = labels[word]
             if word < head:
                 if label in _SUBJECTS or label in _AUXILIARIES or label in ("mark", "neg"):
                     lefts.add(ends[word])
                 continue
-            if label in _COORDINATION or (is_noun and label in _POSTMODIFIERS):
+            if previous != "cc" and (
+                label in _COORDINATION or (is_noun and label in _POSTMODIFIERS)
+            ):
                 rights.add(end)
-            end = ends[word]
+            end, previous = ends[word], label
         yield from ((left, right) for left in lefts for right in rights if left <= head)
 
 
