@@ -1,0 +1,79 @@
+"""A term as the lexicon holds it, and the spellings that match it."""
+
+from typing import NamedTuple
+
+from core.standing import Standing
+from terminology.slots import SlotClass
+from terminology.tokens import fold, token_texts
+
+STARTER_SOURCE = "starter"
+MAX_ABBREVIATION_LETTERS = 7
+
+_IRREGULAR_PLURALS = {"foot": "feet", "tooth": "teeth", "child": "children"}
+_LATIN_PLURALS = (("is", "es"), ("us", "i"), ("um", "a"), ("a", "ae"), ("ix", "ices"))
+
+
+class Entry(NamedTuple):
+    english: str
+    slot_class: SlotClass
+    chinese: str = ""
+    standing: Standing = Standing.UNREVIEWED
+    source: str = ""
+    term_id: int | None = None
+    ambiguous: bool = False  # One of several meanings, not one of several wordings.
+    preferred: bool = False  # Chosen by staff among the term's translations.
+
+    @property
+    def is_vouched_for(self) -> bool:
+        """False for a row of a public list that nobody here has looked at."""
+        return self.standing != Standing.UNREVIEWED or self.source == STARTER_SOURCE
+
+    @property
+    def tier(self) -> int:
+        """Of a term's entries, only those of the lowest tier are used."""
+        if self.standing == Standing.APPROVED:
+            return 0
+        if self.source == STARTER_SOURCE:
+            return 1
+        return 2 if self.standing == Standing.SUBMITTED else 3
+
+
+def term_words(english: str) -> list[str]:
+    """The tokens that matching compares. Hyphens and possessives make no difference."""
+    return [word.removesuffix("'s") for word in token_texts(fold(english)) if word != "-"]
+
+
+def term_key(english: str) -> str:
+    """What all the spellings of a term share. An abbreviation keeps its case: ALL is not all."""
+    words = term_words(english)
+    key = " ".join(words)
+    return key if len(words) == 1 and is_abbreviation(key) else key.lower()
+
+
+def is_abbreviation(word: str) -> bool:
+    """CT, HbA1c, Na and K are; Aspirin and PARACETAMOL are not."""
+    if word.islower() or word.lower() == word:
+        return False
+    if word.istitle() and word.isalpha():
+        return len(word) <= 2
+    return sum(map(str.isalpha, word)) <= MAX_ABBREVIATION_LETTERS
+
+
+def plurals(word: str) -> list[str]:
+    """The lower-cased plurals that a term's last word may take."""
+    lower = word.lower()
+    if not word.isalpha() or len(word) < 2:
+        return []
+    if is_abbreviation(word):
+        return [lower + "s"] if word.isupper() else []
+    if len(word) < 3:
+        return []
+    if lower in _IRREGULAR_PLURALS:
+        return [_IRREGULAR_PLURALS[lower]]
+    if lower.endswith("y") and lower[-2] not in "aeiou":
+        return [lower[:-1] + "ies"]
+    regular = lower + ("es" if lower.endswith(("s", "x", "ch", "sh")) else "s")
+    if len(word) < 5:
+        return [regular]
+    latin = [lower.removesuffix(one) + many for one, many in _LATIN_PLURALS if lower.endswith(one)]
+    return [regular, *latin]
