@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 
 from core.errors import InputError
+from core.files import refuse
 from core.i18n import gettext as _
 from summaries.characters import HAN, narrow
 from summaries.headings import find_heading
@@ -45,13 +46,16 @@ class Document:
     discharged_on: date | None = None
     # The file, and the row within it, for messages.
     source: str = ""
+    row: int | None = None
     # The file itself, where `text` is only what was read out of it.
     original: bytes = b""
 
-    @property
-    def fingerprint(self) -> str:
-        """Equal for the same patient's same words, however they were wrapped or encoded."""
-        patient = self.chart_number or self.patient_name
+    def fingerprint(self, *, by_id: bool) -> str:
+        """Equal for the same patient's same words, however they were wrapped or encoded.
+
+        With `by_id`, the ids of documents that name no patient stand for their patients.
+        """
+        patient = self.chart_number + self.patient_name or (self.external_id if by_id else "")
         stay = self.admitted_on or ""
         words = " ".join(unicodedata.normalize("NFKC", self.text).split())
         return hashlib.sha256(f"{patient}\0{stay}\0{words}".encode()).hexdigest()
@@ -66,9 +70,13 @@ def prepare(document: Document) -> Document:
         patient_name=document.patient_name.strip(),
         chart_number=document.chart_number.strip(),
     )
-    if fault := _fault(document):
-        raise InputError(f"{document.source}: {fault}" if document.source else fault)
+    check(document)
     return with_details_from(document, _letterhead(document.text))
+
+
+def check(document: Document, *, needs_words: bool = True) -> None:
+    if fault := _fault(document, needs_words):
+        raise refuse(document.source, fault, document.row) if document.source else InputError(fault)
 
 
 def with_details_from(document: Document, letterhead: str) -> Document:
@@ -96,7 +104,7 @@ def read_date(text: str) -> date | None:
         return None
 
 
-def _fault(document: Document) -> str:
+def _fault(document: Document, needs_words: bool) -> str:
     text = document.text
     fields = (document.external_id, document.patient_name, document.chart_number)
     if len(text) > MAX_CHARACTERS:
@@ -106,7 +114,7 @@ def _fault(document: Document) -> str:
         ) % {"count": f"{len(text):,}", "limit": f"{MAX_CHARACTERS:,}"}
     if any(_BINARY.search(value) for value in (text, *fields)):
         return _("This is binary data, not the text of a summary.")
-    if not any(map(str.isalpha, text)):
+    if needs_words and not any(map(str.isalpha, text)):
         return _("The summary is empty: it has no words.")
     if max(map(len, fields)) > MAX_FIELD_CHARACTERS:
         return _("An id, name or chart number is longer than %(limit)s characters.") % {

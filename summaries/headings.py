@@ -57,7 +57,8 @@ def find_heading(line: str, *, after_gap: bool, previous: Heading | None) -> Hea
         is_bullet = opening["ornament"] in ("-", "*")
         accepted = is_bracketed or _is_known_heading(heading, after_gap and not is_bullet, previous)
     elif opening["bracket"].startswith("【") or opening["ornament"].startswith("##"):
-        accepted = _could_be_title(heading.title) and (after_gap or not heading.inline)
+        is_alone = not heading.inline
+        accepted = (after_gap and is_alone) or (_could_be_title(title) and (after_gap or is_alone))
     else:
         accepted = not opening["ornament"] and _is_unknown_heading(
             heading, after_gap, previous, is_bracketed

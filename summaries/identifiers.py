@@ -128,7 +128,7 @@ _SCORE_BEFORE = re.compile(
     re.IGNORECASE,
 )
 # Three-character words that begin like a surname.
-_CLINICAL_ENDING = re.compile("[壓糖病炎症癌瘤球燒痛科院藥素酸脂鈣鉀石疸斑障質液湯散丸]$")
+_CLINICAL_ENDING = re.compile("[壓糖病炎症癌瘤球燒痛科院藥素酸脂鈣鉀石疸斑障質液湯散丸酒茶]$")
 
 
 def find_identifiers(text: str, known: Iterable[str] = ()) -> list[Identifier]:
