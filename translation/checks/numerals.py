@@ -23,7 +23,13 @@ ENGLISH_NUMERAL = (
     rf"(?:(?:{_TENS.replace(' ', '|')})(?:[- ](?:{_BELOW_TWENTY}))?|{_BELOW_TWENTY})"
     r"(?: hundred| thousand)?"
 )
-ROMAN = dict(zip("I II III IV V VI VII VIII IX X XI XII".split(), range(1, 13), strict=True))
+ROMAN = dict(
+    zip(
+        ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII"],
+        range(1, 13),
+        strict=True,
+    )
+)
 
 _CHINESE_DIGITS = {character: value for value, character in enumerate("零一二三四五六七八九")}
 _CHINESE_DIGITS |= {"〇": 0, "兩": 2}

@@ -110,7 +110,11 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
     per = {divisor for divisor in per if divisor.dimension not in ("time", "times", "tablet")}
     if _is_negative(text, match):
         value, start = -value, start - 1
-    if (han := match["han"]) and unit and re.fullmatch("[一兩二三四五六七八][兩二三四五六七八九]", han):
+    if (
+        (han := match["han"])
+        and unit
+        and re.fullmatch("[一兩二三四五六七八][兩二三四五六七八九]", han)
+    ):
         low, high = read_number(han[0]), read_number(han[1])
         if high == low + 1:  # 兩三天 is two or three days.
             return [Quantity(start, start + 1, low, unit), Quantity(start + 1, end, high, unit)]
@@ -133,7 +137,9 @@ def _value(match: re.Match[str]) -> Fraction:
 def _is_negative(text: str, match: re.Match[str]) -> bool:
     """A sign, as in T-score -2.8, and not a range, a hyphen or a bullet."""
     before = text[max(match.start() - 3, 0) : match.start()]
-    return bool(match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[\u3400-\u9fff(:=])-$|負$", before))
+    return bool(
+        match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[\u3400-\u9fff(:=])-$|負$", before)
+    )
 
 
 def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None) -> bool:

@@ -1,0 +1,96 @@
+"""Checks that "more than" and "less than" keep their direction."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from core.flags import Flag, Span
+from core.i18n import gettext_noop
+from translation.checks.base import ADDED, CHANGED, LOST, Check
+from translation.checks.comparison import Comparison, Half
+from translation.checks.quantities import Quantity
+
+_ABOVE_BEFORE = (
+    r">=?|≥|(?:more|greater|higher|longer|larger|older|bigger|faster|heavier) than|above|exceed\w*"
+    r"|at least|minimum(?: of)?|超過|[大高多長快]於|至少|最少|起碼|逾|超出"
+)
+_BELOW_BEFORE = (
+    r"<=?|≤|(?:less|fewer|lower|shorter|smaller|younger|slower) than|below|at most"
+    r"|max(?:imum|\.)?(?: dose)?(?: of| is|:)?|[小低少短慢]於|不到|未滿|未達|不足|最多|至多|上限"
+)
+_GAP = r"(?: |the |about |or equal to |或?等於|[為是約可]|[服使]用|[吃服給]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,12}"
+_BEFORE = re.compile(
+    rf"(?P<not>(?:\bno|\bnot(?: to)?|n't|\bnever) |[不未勿無][可得要能應宜]?)?(?<![-=])"
+    rf"(?:(?P<above>{_ABOVE_BEFORE})|(?P<below>{_BELOW_BEFORE})|(?P<over>\bover|beyond|\bafter|滿)"
+    rf"|(?P<under>\bunder|within|up to|\bin|limit\w*(?: \w+){{0,3}}|restrict\w*(?: \w+){{0,3}}|最[高大長]|[限高多長可]?達|限制?在?))"
+    rf"{_GAP}$",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"[\0 個分級期]*(?:/\d+[A-Za-z ]*)?(?:(?P<above>或?以上|or (?:more|above|higher|longer|older))"
+    r"|(?P<below>或?以下|or (?:less|below|lower|fewer))|(?P<over>[多餘+])|(?P<under>[以之]?內|為限))",
+    re.IGNORECASE,
+)
+_NEGATED = re.compile(
+    r"(?:\bnot?\b|n't|\bnever|\bavoid|[不勿未別]|避免|禁止)[^,;。]*$", re.IGNORECASE
+)
+_IS_ABOVE = {"above": True, "over": True, "below": False, "under": False}
+
+
+class Bound(NamedTuple):
+    """`directions` holds True for above. It holds both after "do not take more than"."""
+
+    span: Span
+    directions: frozenset[bool]
+    firm: bool
+
+
+def find_bound(half: Half, quantity: Quantity) -> Bound | None:
+    text = half.schedule.rest
+    match = _BEFORE.search(text, max(quantity.start - 40, 0), quantity.start)
+    after = _AFTER.match(text, quantity.end)
+    if after and (not match or not (match["above"] or match["below"])):
+        match = after
+    if not match:
+        more = re.search("[多餘]", text[slice(*quantity.span)])
+        return Bound(quantity.span, frozenset({True}), firm=False) if more else None
+    kind = next(kind for kind in _IS_ABOVE if match[kind])
+    above = _IS_ABOVE[kind] != bool(match.groupdict().get("not"))
+    directions = {above}
+    if _NEGATED.search(
+        text, 0, match.end("not") if match.groupdict().get("not") else match.start()
+    ):
+        directions.add(not above)
+    span = min(match.start(), quantity.start), max(match.end(), quantity.end)
+    over_a_measure = match[kind].lower() in ("over", "under") and (
+        not quantity.unit or quantity.unit.dimension not in ("time", "volume")
+    )
+    return Bound(span, frozenset(directions), kind in ("above", "below") or over_a_measure)
+
+
+class ComparatorCheck(Check):
+    id = "comparator"
+    name = gettext_noop("More than or less than")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        for source, target in pair.numbers.same:
+            ours, theirs = find_bound(pair.english, source), find_bound(pair.chinese, target)
+            if ours and theirs:
+                if not ours.directions & theirs.directions and (ours.firm or theirs.firm):
+                    yield self.flag(pair, CHANGED, ours.span, theirs.span)
+            elif ours and ours.firm and not _stated_apart(ours, pair.chinese):
+                yield self.flag(pair, LOST, source=ours.span)
+            elif theirs and theirs.firm and not _stated_apart(theirs, pair.english):
+                yield self.flag(pair, ADDED, target=theirs.span)
+
+
+def _stated_apart(bound: Bound, other: Half) -> bool:
+    """The comparator stands away from its number, as in 至少要休息2週."""
+    words = [
+        _ABOVE_BEFORE + "|以上" if above else _BELOW_BEFORE + "|以下" for above in bound.directions
+    ]
+    attached = [found.span for q in other.quantities if (found := find_bound(other, q))]
+    return any(
+        not any(start <= match.start() < end for start, end in attached)
+        for match in re.finditer("|".join(words), other.text, re.IGNORECASE)
+    )

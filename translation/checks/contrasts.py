@@ -1,0 +1,200 @@
+"""Checks on meanings that have an opposite: side, direction, doubt, allergy, whose history."""
+
+from core.i18n import gettext_noop
+from terminology.slots import SlotClass
+from translation.checks.anchors import Anchor
+from translation.checks.comparison import Comparison
+from translation.checks.cues import SIDE
+from translation.checks.senses import Cue, Sense, Topic
+from translation.checks.topic_check import TopicCheck
+
+CHANGE = Topic(
+    Sense(
+        "up",
+        r"increas\w+|elevat\w+|rais(?:e[sd]?|ing)|ros?e|ris(?:e[sn]?|ing)|up-?titrated|titrated up"
+        r"|escalated|doubled?|gain(?:ed)?|climbed|high(?:er)?|hyper(?:[a-z]+emia|tension|thyroidism)",
+        "增加|[上回]升|升高|升[至到為]|提高|調[高升]|增[至為量高多]|加量|加倍|[偏過]高|升階|高(?=血)|亢進",
+        r"up|more|hyper\w+|\w+cytosis|\w+philia|add\w*|improv\w+|enlarg\w+|grew|worse\w*|progress\w+"
+        r"|peak\w*|above|over|exce\w+|poly\w+|recover\w+|>|↑",
+        "[增升高加多長大抬漲]|↑",
+    ),
+    Sense(
+        "down",
+        r"decreas\w+|reduc\w+|lower(?:ed|ing)|dropp(?:ed|ing)|drop|fell(?= (?:from|to) \d)|declin\w+"
+        r"|down-?titrated|titrated down|de-?escalated|halved?|diminish\w+|low|taper\w*"
+        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss",
+        "減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低|降階|低(?=血)|低下",
+        r"down|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+|reliev\w+"
+        r"|cut|below|under|olig\w+|shr[aui]nk|wean\w*|restrict\w+|limit\w*|<|↓",
+        "[減降低少小退掉縮]|差|↓",
+    ),
+)
+OPPOSITES = (
+    Topic(
+        Sense(
+            "better",
+            r"improv\w+|better|relieved|subsided|resolved",
+            "改善|好轉|緩解|消退|進步",
+            r"recover\w+|eas\w+|relie\w+|remission|respon\w+|control\w*|correct\w+",
+            "[好減退消降]|恢復",
+        ),
+        Sense(
+            "worse",
+            r"wors\w+|deteriorat\w+|aggravat\w+|exacerbat\w+",
+            "惡化|加劇|變差|加重",
+            r"progress\w*|increas\w+|declin\w+|flare\w*|poor\w*",
+            "[差重劇]|急性發作",
+        ),
+    ),
+    Topic(
+        Sense("benign", "benign", "良性"),
+        Sense("malignant", r"malignan\w+", "惡性", r"cancer|\w+oma", "癌"),
+    ),
+    Topic(
+        Sense("acute", "acute", "急性", "sudden|attack|flare", "急|突"),
+        Sense("chronic", "chronic", "慢性", "old|long", "長期"),
+    ),
+    Topic(
+        Sense("positive", r"positive|\(\+\)", r"陽性|\(有\)|\(\+\)", r"\d\+|yield\w*|grew", "有"),
+        Sense("negative", r"negative|\(-\)", r"陰性|\(無\)|\(-\)", "no|not|without", "[無未沒]"),
+    ),
+    Topic(
+        Sense(
+            "normal",
+            "normal|unremarkable",
+            "(?<!不)正常|[無未沒][有見]?(?:明顯|特殊)?異常",
+            r"no|not|without|negative|WNL",
+        ),
+        Sense("abnormal", r"abnormal\w*", "異常|不正常", r"impair\w+|dys\w+|anomal\w+", "不"),
+    ),
+    Topic(
+        Sense(
+            "upper",
+            "upper|(?-i:[LR]U[LQE])",
+            "上(?=[肢葉腹段臂唇背眼肺]|消化|呼吸)",
+            r"sup\w+|epi\w+|arms?|U[A-Z]+",
+            "上",
+        ),
+        Sense(
+            "lower",
+            "lower|(?-i:[LR]L[LQE])",
+            "下(?=[肢葉腹段唇背眼肺]|消化|呼吸)",
+            r"inf\w+|low|legs?|L[A-Z]+|hypog\w+",
+            "下",
+        ),
+    ),
+    Topic(
+        Sense(
+            "before",
+            r"before|prior to|pre-?op\w*",
+            "[之以術院療]前|前(?=[,\\d一兩三])",
+            r"ago|pre\w+|prior|past|until|earlier|last|history",
+            "前|先",
+        ),
+        Sense(
+            "after",
+            r"after|post-?op\w*",
+            "[之以術院療]後|後(?=[,\\d一兩三])",
+            r"later|post\w*|then|since|follow\w+|s/p|POD|afterwards?|subsequent\w*|next",
+            "後|經",
+        ),
+    ),
+    Topic(
+        Sense("susceptible", "susceptible|sensitive to", "敏感|感受性", "sensitiv\\w+"),
+        Sense("resistant", r"resistan\w+", "抗藥", "refractory|[A-Z]*R[A-Z]+", "抗|頑固|難治"),
+    ),
+)
+ALLERGY = Topic(
+    Sense(
+        "allergy",
+        r"allerg\w+|(?-i:NKD?A)|anaphyla\w+",
+        "過敏",
+        r"hypersensitiv\w+|atop\w+|sensitiv\w+|antihistamines?|hay fever|Henoch",
+        "敏",
+    ),
+)
+
+
+RELATIVE = Topic(
+    Sense(
+        "grandfather",
+        "grand(?:father|pa)s?",
+        "外?祖父(?!母)|爺爺|外公|阿公",
+        "grandparents?",
+        "祖父母",
+    ),
+    Sense(
+        "grandmother", "grand(?:mother|ma)s?", "外?祖母|奶奶|外婆|阿嬤", "grandparents?", "祖父母"
+    ),
+    Sense("father", "father|dad", "父親|爸爸|其父|案父", r"parents?|paternal", "父"),
+    Sense("mother", "mother|mom", "母親|媽媽|其母|案母", r"parents?|maternal", "母|產婦"),
+    Sense("parents", "parents", "(?<!祖)父母|雙親", "parent|father|mother|family", "家長|爸媽"),
+    Sense("brother", "brothers?", "哥哥|弟弟|兄弟(?![姊姐])|兄長", "siblings?", "[兄弟哥]|手足"),
+    Sense("sister", "sisters?", "姊姊|姐姐|妹妹|(?<!兄弟)[姊姐]妹", "siblings?", "[姊姐妹]|手足"),
+    Sense("son", "sons?", "兒子", r"child\w*|boys?", "[長次么獨其]子|子女"),
+    Sense("daughter", "daughters?", "女兒", r"child\w*|girls?", "[長次么獨其]女|子女|媳"),
+    Sense("husband", "husband", "丈夫", "spouse|partner", "先生|配偶|夫|老公"),
+    Sense("wife", "wife", "妻子|太太", "spouse|partner|lady|woman|Mrs", "妻|配偶|老婆"),
+    Sense("uncle", "uncles?", "[叔伯舅]父|叔叔|舅舅", chinese_loose="[叔伯舅]|[姑姨]丈"),
+    Sense("aunt", "aunts?", "阿姨|姑姑|[姑姨][媽母]", chinese_loose="[姑姨嬸]|[伯舅][母媽]"),
+    Sense("cousin", "cousins?", "[堂表][兄弟姊姐妹哥親]+"),
+    Sense(
+        "family",
+        r"family (?:history|hx)|(?-i:FHx?)",
+        "家族病?史",
+        r"famil\w+|hereditary|relatives?",
+        "家[族人屬中]|親[屬戚]",
+    ),
+)
+
+
+class SideCheck(TopicCheck):
+    id = "side"
+    name = gettext_noop("Left, right or both sides")
+    topics = (SIDE,)
+
+    def interpret(
+        self, pair: Comparison, sources: list[Cue], targets: list[Cue]
+    ) -> tuple[list[Cue], list[Cue]]:
+        """Left and right together are both sides. "Left" is a side only before what can have one."""
+        for cues, others in ((sources, targets), (targets, sources)):
+            sides = {cue.value: cue for cue in cues if cue.firm}
+            if {"left", "right"} <= sides.keys() and not any(
+                other.firm and other.value != "bilateral" for other in others
+            ):
+                cues.append(sides["left"]._replace(value="bilateral", firm=False))
+                both = [other for other in others if other.value == "bilateral"]
+                others += [c._replace(value=v, firm=False) for c in both for v in ("left", "right")]
+        return sources, targets
+
+    def owners(self, pair: Comparison) -> list[Anchor]:
+        return pair.anchors + pair.number_anchors
+
+
+class ChangeCheck(TopicCheck):
+    id = "direction"
+    name = gettext_noop("Increase or decrease")
+    topics = (CHANGE,)
+    contradictions_only = True
+    owner_classes = frozenset({SlotClass.DRUG, SlotClass.TEST})
+
+
+class OppositeCheck(TopicCheck):
+    id = "opposite"
+    name = gettext_noop("Opposite meaning")
+    topics = OPPOSITES
+    contradictions_only = True
+    owner_classes = frozenset({SlotClass.DRUG, SlotClass.TEST})
+
+
+class AllergyCheck(TopicCheck):
+    id = "allergy"
+    name = gettext_noop("Allergy")
+    topics = (ALLERGY,)
+
+
+class RelativeCheck(TopicCheck):
+    id = "relative"
+    name = gettext_noop("Whose history")
+    topics = (RELATIVE,)
+    owner_classes = frozenset({SlotClass.DIAGNOSIS})

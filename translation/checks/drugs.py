@@ -1,0 +1,121 @@
+"""Checks that each drug is still there, and still has its own dose."""
+
+import re
+from collections.abc import Iterator
+
+from rapidfuzz import fuzz
+
+from core.flags import Flag, Span
+from core.i18n import gettext_noop
+from terminology.slots import SlotClass
+from translation.checks.anchors import Anchor
+from translation.checks.attachment import find_misplaced
+from translation.checks.base import MOVED, Check
+from translation.checks.comparison import Comparison, Half
+from translation.checks.glossary import chinese_drug_names, drug_names
+from translation.checks.quantities import Quantity
+from translation.checks.senses import Cue
+from translation.checks.text import blank, overlaps
+
+_LATIN_WORD = re.compile(r"[A-Za-z]{3,}")
+_LOOK_ALIKE = 60
+
+
+class DrugCheck(Check):
+    id = "drug"
+    name = gettext_noop("Drug")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        missing = [term for term in pair.terms if _is_missing(term, pair)]
+        drugs = [term for term in missing if term.slot_class is SlotClass.DRUG]
+        lost = [term.source for term in drugs if term.wordings[0].isascii()]
+        added = []
+        for span in _new_latin_words(pair):
+            word = pair.chinese.quote(span).lower()
+            # A drug that no term list knows is still caught when its spelling changes.
+            alike = [
+                term.source
+                for term in missing
+                if len(term.wordings) == 1 and fuzz.ratio(word, term.wordings[0]) >= _LOOK_ALIKE
+            ]
+            if alike or drugs or word in drug_names():
+                added.append(span)
+                lost += alike[:1]
+        if drugs:
+            # A class of drugs has many wordings, so it counts only if another took its place.
+            others = _new_chinese_drugs(pair)
+            added += others
+            if added and not lost:
+                lost = [term.source for term in drugs][: len(added)]
+        yield from self.differences(pair, lost, added)
+
+
+def _is_missing(term: Anchor, pair: Comparison) -> bool:
+    """A word that the English repeats may be said once."""
+    return not term.target and not any(anchor.wordings == term.wordings for anchor in pair.anchors)
+
+
+def _new_latin_words(pair: Comparison) -> list[Span]:
+    known = " ".join([pair.english.text, *(wording for _, wording in pair.glosses)])
+    known += " ".join(slot.chinese for slot in pair.tagged.slots)
+    words = set(_LATIN_WORD.findall(known.lower()))
+    return [
+        match.span()
+        for match in _LATIN_WORD.finditer(pair.chinese.schedule.rest)
+        if match[0].lower() not in words
+        and not any(overlaps(match.span(), q.span) for q in pair.chinese.quantities)
+    ]
+
+
+def _new_chinese_drugs(pair: Comparison) -> list[Span]:
+    rest = blank(pair.chinese.text, (a.target for a in pair.anchors if a.target and a.exact))
+    return [
+        match.span()
+        for match in chinese_drug_names().finditer(rest)
+        if not any(
+            fuzz.partial_ratio(match[0], wording) > 70
+            for _, wording in pair.glosses
+            if len(wording) > 2
+        )
+    ]
+
+
+class PairingCheck(Check):
+    """Each dose, frequency, result and date stays with its own drug, test or event."""
+
+    id = "pairing"
+    name = gettext_noop("Paired with the wrong item")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        if pair.numbers.lost or pair.numbers.added or pair.numbers.other_unit:
+            return
+        measured = [a for a in pair.anchors if a.slot_class in (SlotClass.DRUG, SlotClass.TEST)]
+        terms = [anchor for anchor in pair.anchors if anchor.slot]
+        halves = pair.english, pair.chinese
+        groups = [
+            (*(half.schedule.periods for half in halves), measured),
+            (*(_dates(half) for half in halves), pair.anchors),
+        ]
+        for dimension in {_dimension(source) for source, _ in pair.numbers.same}:
+            same = [match for match in pair.numbers.same if _dimension(match[0]) == dimension]
+            sources = [Cue(*source.span, source.amount) for source, _ in same]
+            targets = [Cue(*target.span, source.amount) for source, target in same]
+            groups.append((sources, targets, terms))
+        seen = set()
+        for sources, targets, owners in groups:
+            for cue, owner, found in find_misplaced(pair, sources, targets, owners):
+                if owner not in seen:
+                    seen.add(owner)
+                    name = pair.english.quote(owner.source)
+                    yield self.flag(pair, MOVED, cue.span, found.span, owner=name)
+
+
+def _dimension(quantity: Quantity) -> str:
+    kind = quantity.unit.dimension if quantity.unit else ""
+    return kind if kind in ("times", "time", "tablet") else "measure"
+
+
+def _dates(half: Half) -> list[Cue]:
+    return [
+        Cue(*m.span, m[2:4] if m.month else m.year) for m in half.moments if m.minute_of_day is None
+    ]

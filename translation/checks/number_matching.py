@@ -1,0 +1,71 @@
+"""Pairs the numbers of two sentences, and keeps what is left over."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from translation.checks.quantities import Quantity
+from translation.checks.units import OPTIONAL_DIMENSIONS
+
+
+@dataclass
+class NumberMatches:
+    same: list[tuple[Quantity, Quantity]] = field(default_factory=list)
+    other_unit: list[tuple[Quantity, Quantity]] = field(default_factory=list)
+    lost: list[Quantity] = field(default_factory=list)
+    added: list[Quantity] = field(default_factory=list)
+
+
+def match_numbers(sources: Sequence[Quantity], targets: Sequence[Quantity]) -> NumberMatches:
+    """Surer pairings go first. A number may be repeated, or said once for two (早晚各1顆)."""
+    ours, theirs, matches = list(sources), list(targets), NumberMatches()
+
+    def pair_off(
+        agree: Callable[[Quantity, Quantity], bool], firm: int
+    ) -> list[tuple[Quantity, Quantity]]:
+        found = []
+        for source in list(ours):
+            for target in theirs:
+                if source.firm + target.firm >= firm and agree(source, target):
+                    found.append((source, target))
+                    ours.remove(source)
+                    theirs.remove(target)
+                    break
+        return found
+
+    matches.same += pair_off(_equal, firm=2) + pair_off(_equal, firm=1)
+    matches.same += pair_off(_compatible, firm=2)
+    matches.other_unit += pair_off(lambda a, b: a.value == b.value and bool(a.unit), firm=2)
+    matches.same += pair_off(_compatible, firm=1)
+    matches.other_unit += pair_off(
+        lambda a, b: (
+            a.value == b.value
+            and bool(a.unit and b.unit)
+            and "times" not in (a.unit.dimension, b.unit.dimension)
+        ),
+        firm=1,
+    )
+    matches.other_unit += pair_off(lambda a, b: a.value == b.value, firm=2)
+    matches.lost = [q for q in ours if q.firm and not any(_equal(q, t) for t in targets)]
+    matches.added = [q for q in theirs if q.firm and not any(_equal(s, q) for s in sources)]
+    return matches
+
+
+def _equal(source: Quantity, target: Quantity) -> bool:
+    if not (source.unit and target.unit):
+        return source.unit == target.unit and source.value == target.value
+    return (source.unit.dimension, source.amount, source.per) == (
+        target.unit.dimension,
+        target.amount,
+        target.per,
+    )
+
+
+def _compatible(source: Quantity, target: Quantity) -> bool:
+    """The same number, with a unit on one side that the other can do without."""
+    if source.value != target.value or (source.unit and target.unit):
+        return False
+    unit = source.unit or target.unit
+    if not unit or unit.dimension in OPTIONAL_DIMENSIONS:
+        return True
+    # "Aged 70" and "at 9" gain 歲; "a 2-day course" cannot lose 天.
+    return (not source.unit and unit.dimension == "time") or not (source.firm and target.firm)

@@ -1,0 +1,228 @@
+"""Checks on how a treatment is given: its route, its timing, and whether it goes on."""
+
+import re
+
+from core.i18n import gettext_noop
+from terminology.slots import SlotClass
+from translation.checks.comparison import Comparison
+from translation.checks.senses import Cue, Sense, Topic
+from translation.checks.text import english
+from translation.checks.topic_check import TopicCheck
+
+_TREATMENTS = frozenset({SlotClass.DRUG, SlotClass.SURGERY})
+
+ROUTE = Topic(
+    Sense(
+        "oral",
+        r"p\.?o\.?|orally|by mouth|per os|oral(?= (?:form|route|antibiotic|steroid|medic|anti))"
+        r"|oral (?:form|route|anti\w+|steroids?|medications?)",
+        "口服",
+        r"oral|tab\w*|cap\w*|pills?|t(?:ake\w*|aking|ook)|swallow\w*|#|(?-i:OHA|OAD|[ND]OAC)s?",
+        "[服吃吞喝]|經口|由口|口",
+    ),
+    Sense(
+        "intravenous",
+        r"(?-i:IV[DPF]?|iv[dpf]?)|i\.v\.?|intravenous(?:ly)?",
+        "靜脈(?:內)?(?:注射|滴注|輸注|推注|點滴|給[藥予]|輸液)|靜注|靜滴|點滴",
+        r"infus\w+|drip|bolus|push|pump|fluids?|hydration|parenteral|saline|line|IV\w+|pulse",
+        "靜脈|輸液|輸注|IV|針劑",
+    ),
+    Sense(
+        "intramuscular", r"(?-i:IM)|i\.m\.?|intramuscular(?:ly)?", "肌肉內?注射|肌注", "im", "肌肉"
+    ),
+    Sense(
+        "subcutaneous",
+        r"(?-i:SC|SQ|sc)|s\.c\.?|subq|subcutaneously|subcutaneous(?= inj)",
+        "皮下注射|皮下給",
+        "subcut\\w*",
+        "皮下",
+    ),
+    Sense(
+        "sublingual",
+        r"(?-i:SL)|sublingual(?:ly)?|under (?:the|your) tongue",
+        "舌下",
+        "sl",
+        "含|舌頭下",
+    ),
+    Sense(
+        "inhaled",
+        r"inhaled|inhalation(?! injur)|inhl?|nebuli[sz]\w+",
+        "吸入(?!性肺炎|性[損灼嗆]?傷)|霧化",
+        r"inhal\w+|puffs?|neb|mdi|dpi|aspirat\w+|ICS|LA[BM]A|breath\w*|FiO2",
+        "噴|吸",
+    ),
+    Sense(
+        "topical",
+        r"topical(?:ly)?|topi|external use",
+        "外用",
+        r"appl\w+|ointment|cream|gel|lotion|ext|external\w*|local\w*",
+        "局部|[塗擦抹敷點貼]|藥膏|眼藥",
+    ),
+    Sense(
+        "rectal",
+        r"rectally|per rectum|suppositor\w+|supp",
+        "塞劑|栓劑|肛門塞",
+        r"rectal|anal|PR|vag\w*",
+        "直腸|肛",
+    ),
+    Sense("intrathecal", r"intrathecal(?:ly)?", "脊髓腔內|鞘內", "IT", "脊髓腔|椎管內"),
+    english_idioms=r"(?:stage|grade|class|type|fc|level|factor|nerve|CN|segment|[IV]+ ?[-,/]|DSM-?) ?IV",
+)
+
+MEAL = Topic(
+    Sense(
+        "before meals",
+        r"(?-i:(?:QD|BID|TID|QID)? ?AC)(?! (?:regimen|joint|x|chemo))|a\.c\.?"
+        r"|before (?:each |every |the )?(?:meals?|breakfast|lunch|dinner|eating)",
+        "[飯餐]前",
+        r"before|ac|fasting|empty|pre-?\w+|prior|(?-i:\w+AC)",
+        "空腹|前|AC",
+    ),
+    Sense(
+        "after meals",
+        r"(?-i:(?:QD|BID|TID|QID)? ?PC)|p\.c\.?|post-?prandial"
+        r"|after (?:each |every |the )?(?:meals?|breakfast|lunch|dinner|eating)",
+        "[飯餐]後",
+        r"after\w*|pc|post\w*|(?-i:\w+PC)",
+        "後|PC",
+    ),
+)
+HOUR = Topic(
+    Sense(
+        "bedtime",
+        r"(?-i:Q?HS|q?hs)|h\.s\.?|bedtime|before (?:sleep|bed)",
+        "睡前|就寢",
+        r"\w*HS\w*|night\w*|bed|sleep\w*|QN",
+        "睡|晚|夜",
+    ),
+    Sense(
+        "morning",
+        r"q(?:d ?)?am|every morning",
+        "每[日天]?早[上晨]",
+        r"mornings?|a\.?m|breakfast|QD",
+        "早|晨|上午",
+    ),
+    Sense(
+        "evening",
+        r"qn|q(?:d ?)?pm|every (?:night|evening)|nightly",
+        "每[日天]?晚",
+        r"\w*nights?|evenings?|p\.?m|q?hs|bedtime|dinner|nocturnal",
+        "晚|夜|下午|睡前",
+    ),
+)
+NEED = Topic(
+    Sense(
+        "as needed",
+        r"(?:[qbt]\w{1,4}|hs)?prn|p\.r\.n\.?|(?:as|if|when) (?:needed|necessary|required)",
+        "(?:需要|必要)時|視需要",
+        r"if|when\w*|need\w*|necessary|sos|rescue|demand|for",
+        "需要|必要|時|若|如|視情況|備用|按需",
+    ),
+)
+
+_DRUG_STOP = r"(?:[用藥掉止服]|(?=[A-Za-z ]))"
+ACTION = Topic(
+    Sense(
+        "taper",
+        r"taper\w*(?: (?:off|down))?",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減|遞減",
+        r"wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
+        "減|降|調低|逐[漸步]",
+    ),
+    Sense(
+        "hold",
+        r"h[eo]ld|holding|withh[eo]ld|withholding|suspend\w*|paused?",
+        "暫停|暫時停[用止藥服]?|暫緩|先停[用止藥服]?",
+        r"temporar\w+|postpon\w+|defer\w*|interrupt\w*|delay\w*|skip\w*|NPO|off|avoid\w*",
+        "暫|延[後期]|先不",
+    ),
+    Sense(
+        "stop",
+        r"stop(?:s|ped|ping)?|discontinu\w+|(?-i:DC|dc)(?:'?d|ed)?(?! shock)|ceased?",
+        "停[用藥掉服]|停止|中止|終止",
+        r"off|quit\w*|withdr\w+|cessation|no|not|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
+        r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
+        "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|撤|不[要可能得]再|勿再|退",
+    ),
+    Sense(
+        "resume",
+        r"resum\w+|restart\w*|re-?initiat\w+",
+        "恢復[使服]用|重新(?:開始|[使服]用|給予)|恢復用藥",
+        r"again|back|re\w+|continu\w+",
+        "恢復|重新|再|重啟|回復|繼續",
+    ),
+    Sense(
+        "continue",
+        r"continu(?:e[sd]?|ing)",
+        "繼續|續用",
+        r"ke(?:ep\w*|pt)|maint\w+|continu\w+|remain\w*|still|persist\w*|ongoing|further|on|same"
+        r"|complet\w+|another|more|stay\w*|until|unchanged|follow\w*|despite",
+        "續|維持|仍|照[常舊]|保持|沿用|一直|不斷",
+    ),
+    Sense(
+        "start",
+        r"start(?:s|ed|ing)?|initiated|commenced",
+        "開始[使服]用|加[上用]",
+        r"[a-z]+",
+        ".",
+    ),
+    english_idioms=(
+        r"h[eo]ld(?:ing)? (?:a|an|the|his|her|your|on to|onto|things|objects|chopsticks|urine)\b(?! (?:\w+ )?(?:drug|medic|dose|anti))"
+        r"(?= (?:\w+ )?(?:meeting|conference|breath|head|cup|pen|baby|urine|bowl))"
+        r"|(?:meeting|conference) (?:\w+ ){1,4}held|h[eo]ld(?:ing)? (?:things|objects|chopsticks|urine)"
+    ),
+    chinese_idioms="呼吸[中暫][止停]|心跳停止",
+)
+_FOR_A_WHILE = english(
+    r"until|till|before|prior|days?|weeks?|hours?|temporar\w+|resum\w+|restart\w*|if|when|during"
+)
+_NOT_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|[不勿別未]|避免|禁止)[^,;。]{0,8}$", re.IGNORECASE)
+
+
+class RouteCheck(TopicCheck):
+    id = "route"
+    name = gettext_noop("Route")
+    topics = (ROUTE,)
+    owner_classes = frozenset({SlotClass.DRUG})
+
+    def interpret(
+        self, pair: Comparison, sources: list[Cue], targets: list[Cue]
+    ) -> tuple[list[Cue], list[Cue]]:
+        """ "Oral" is a route before a drug, and a part of the body elsewhere."""
+        drugs = {slot.start for slot in pair.tagged.slots if slot.slot_class is SlotClass.DRUG}
+        return [
+            cue._replace(firm=True)
+            if pair.english.quote(cue.span).lower() == "oral" and cue.end + 1 in drugs
+            else cue
+            for cue in sources
+        ], targets
+
+
+class TimingCheck(TopicCheck):
+    id = "timing"
+    name = gettext_noop("Timing of a dose")
+    topics = (MEAL, HOUR, NEED)
+    owner_classes = frozenset({SlotClass.DRUG})
+
+
+class ActionCheck(TopicCheck):
+    id = "action"
+    name = gettext_noop("Stop, hold, taper or continue")
+    topics = (ACTION,)
+    owner_classes = _TREATMENTS
+
+    def interpret(
+        self, pair: Comparison, sources: list[Cue], targets: list[Cue]
+    ) -> tuple[list[Cue], list[Cue]]:
+        """To stop for a stated while is to hold, and not to stop is to continue."""
+        same = {"hold": "stop", "stop": "hold"} if _FOR_A_WHILE.search(pair.english.text) else {}
+        for cues, half in ((sources, pair.english), (targets, pair.chinese)):
+            for cue in [cue for cue in cues if cue.firm]:
+                if cue.value in same:
+                    cues.append(cue._replace(value=same[str(cue.value)], firm=False))
+                if cue.value == "taper" and re.search("off|停", half.quote(cue.span)):
+                    cues.append(cue._replace(value="stop", firm=False))
+                if _NOT_BEFORE.search(half.text, 0, cue.start):
+                    opposite = "stop" if cue.value == "continue" else "continue"
+                    cues.append(cue._replace(value=opposite, firm=False))
+        return sources, targets
