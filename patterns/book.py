@@ -8,7 +8,7 @@ from core.standing import Standing
 from patterns import notation
 from patterns.notation import Keys, Part, Target
 from terminology.slots import TaggedSentence
-from terminology.tokens import tokenize
+from terminology.tokens import fold, token_texts
 
 
 class Pattern(NamedTuple):
@@ -87,7 +87,7 @@ class PatternBook:
         for unit in tagged.units:
             spellings.append([(unit.key,)])
             if unit.slot:
-                spellings[-1].append(tuple(t.text.lower() for t in tokenize(unit.slot.text)))
+                spellings[-1].append(tuple(map(str.lower, token_texts(fold(unit.slot.text)))))
         return self._search(spellings)
 
     def _search(self, spellings: Sequence[Sequence[Keys]]) -> list[Match]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.errors import InputError
 from core.i18n import gettext as _
 from terminology.slots import CHINESE_CLASS_NAMES, SlotClass
-from terminology.tokens import tokenize
+from terminology.tokens import fold, token_texts
 
 MAX_UNITS = 20
 MAX_LENGTH = 300
@@ -134,6 +134,12 @@ def parse_chinese(keys: Sequence[str], chinese: str) -> Target:
     return _read_target(text, list(_latin_mentions(text)), keys, positions)
 
 
+def tidy_chinese(key: str, chinese: str) -> str:
+    """A translation of the pattern with this key, checked and in its stored form."""
+    keys = split_key(key)
+    return write_chinese(keys, parse_chinese(keys, chinese))
+
+
 def _clean(text: str) -> str:
     if len(text) > MAX_LENGTH:
         raise NotationError(_("A pattern has at most %(n)d characters.") % {"n": MAX_LENGTH})
@@ -204,7 +210,12 @@ def _read_english(english: str) -> tuple[Keys, dict[str, int]]:
 
 
 def _words(text: str) -> list[str]:
-    return [token.text.lower() for token in tokenize(text)]
+    keys = []
+    for word in fold(text).split():
+        # A key is lower case, but "dr." is one token only as "Dr." and before another word.
+        is_shortened = word.endswith(".") and len(token_texts(f"{word.capitalize()} x")) == 2
+        keys += [word] if is_shortened else token_texts(word)
+    return [key.lower() for key in keys]
 
 
 def _read_target(
