@@ -2,83 +2,117 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
+from core.flags import Span
+from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.comparison import Comparison, Half
 from translation.checks.senses import Cue, Language
-from translation.checks.text import english, overlaps, stretch, within
+from translation.checks.text import blank, english, overlaps, stretch, within
 
-PHRASE_BOUNDARY = {
+_PHRASE_BOUNDARY = {
     Language.ENGLISH: re.compile(
         r"[;、]|,(?!\d{3})|\. |"
         + english("and|but|or|while|whereas|then|so|plus|with(?! an? )|than|instead of").pattern,
         re.IGNORECASE,
     ),
     Language.CHINESE: re.compile(
-        r"[;。、及並且但而或併]|,(?!\d{3})|(?<![參給])與|(?<![飽緩溫])和|伴"
+        r"[;。、及並且但而或併伴]|,(?!\d{3})|(?<![參給])與|(?<![飽緩溫])和"
     ),
 }
+_JOINER = re.compile(r"[ ,]*(?:and|or|to|of|plus|以?及|[、和與或至到,/~x+-])? *", re.IGNORECASE)
 _IN_TURN = re.compile("respectively|分別|各為|依序", re.IGNORECASE)
+
+_Owned = list[tuple[Cue, set[Anchor]]]
 
 
 class Misplaced(NamedTuple):
+    """The cue's owner has `found` in the Chinese instead, or the cue has gone to `new_owner`."""
+
     cue: Cue
     owner: Anchor
     found: Cue
+    new_owner: Anchor | None = None
 
 
 def find_misplaced(
-    pair: Comparison, sources: Sequence[Cue], targets: Sequence[Cue], owners: Sequence[Anchor]
+    pair: Comparison,
+    sources: Sequence[Cue],
+    targets: Sequence[Cue],
+    owners: Sequence[Anchor],
+    *,
+    shared_by_lists: bool = True,
 ) -> Iterator[Misplaced]:
-    """Cues whose owner has another value in the Chinese, and not the one it has in the English."""
-    if len({cue.value for cue in sources}) < 2:
+    """`shared_by_lists` says that in "A and B were held" the cue is A's as well as B's."""
+    if len(owners) < 2 or not sources:
         return
-    if _IN_TURN.search(pair.english.text + pair.chinese.text):
-        sources, targets = [c for c in sources if c.firm], [c for c in targets if c.firm]
-        theirs, ours = (
-            _in_turn(pair.chinese, targets, owners),
-            _in_turn(pair.english, sources, owners),
-        )
-    else:
-        theirs, ours = (
-            _owners(pair.chinese, targets, owners),
-            _owners(pair.english, sources, owners),
-        )
+    ours = _assign(pair.english, sources, owners, shared_by_lists)
+    theirs = _assign(pair.chinese, targets, owners, shared_by_lists)
     for cue, owned in ours:
-        there = [(other, owner) for other, held in theirs for owner in owned if owner in held]
-        if not cue.firm or any(other.value == cue.value for other, _ in there):
+        same = [(other, held) for other, held in theirs if other.value == cue.value]
+        if not cue.firm or not owned or any(held & owned for _, held in same):
             continue
-        for other, owner in there:
-            shared = any(rival.value == other.value and owner in held for rival, held in ours)
-            if other.firm and not shared:
-                yield Misplaced(cue, owner, other)
-                break
+        rivals = (
+            Misplaced(cue, owner, other)
+            for other, held in theirs
+            for owner in sorted(held & owned, key=lambda anchor: anchor.source)
+            if other.firm and not any(c.value == other.value and owner in o for c, o in ours)
+        )
+        if misplaced := next(rivals, None) or _strayed(cue, owned, same, ours):
+            yield misplaced
 
 
-def _owners(
-    half: Half, cues: Sequence[Cue], owners: Sequence[Anchor]
-) -> list[tuple[Cue, list[Anchor]]]:
+def _strayed(cue: Cue, owned: set[Anchor], same: _Owned, ours: _Owned) -> Misplaced | None:
+    """Drugs are found surely enough to say that one has taken what was another's."""
+    entitled = {owner for other, held in ours if other.value == cue.value for owner in held}
+    for other, held in same:
+        if other.firm and held and not held & entitled:
+            old, new = (min(group, key=lambda a: a.source) for group in (owned, held))
+            if old.slot_class is new.slot_class is SlotClass.DRUG:
+                return Misplaced(cue, old, other, new)
+    return None
+
+
+def _assign(half: Half, cues: Sequence[Cue], owners: Sequence[Anchor], lists: bool) -> _Owned:
     """A cue belongs to the owners in its own phrase, up to the next cue of another value."""
+    ordered = sorted(owners, key=lambda owner: owner.span_in(half.language))
+    spans = [owner.span_in(half.language) for owner in ordered]
+    firm = sorted((cue for cue in cues if cue.firm), key=lambda cue: cue.span)
+    if _IN_TURN.search(half.text):
+        if len(firm) != len(ordered):
+            return []
+        return [(cue, {owner}) for cue, owner in zip(firm, ordered, strict=True)]
+    text = blank(half.text, _joints(half.text, spans)) if lists else half.text
+    runs = _runs(half.text, firm)
     found = []
     for cue in cues:
-        start, end = stretch(half.text, cue.span, PHRASE_BOUNDARY[half.language])
-        rivals = [
-            c for c in cues if c.firm and c.value != cue.value and within(c.span, (start, end))
-        ]
-        end = min([end, *(rival.start for rival in rivals if rival.start >= cue.end)])
-        start = max([start, *(rival.end for rival in rivals if rival.end <= cue.start)])
-        near = [a for a in owners if overlaps(a.span_in(half.language), (start, end))]
+        run = next((run for run in runs if within(cue.span, run)), cue.span)
+        start, end = stretch(text, run, _PHRASE_BOUNDARY[half.language])
+        rivals = [other for other in firm if other.value != cue.value]
+        end = min([end, *(rival.start for rival in rivals if rival.start >= run[1])])
+        start = max([start, *(rival.end for rival in rivals if rival.end <= run[0])])
+        near = {o for o, span in zip(ordered, spans, strict=True) if overlaps(span, (start, end))}
+        earlier = [o for o, span in zip(ordered, spans, strict=True) if span[1] <= start]
+        if not near and not lists and earlier and earlier[-1].slot_class is SlotClass.DRUG:
+            near = {earlier[-1]}  # Aspirin 100 mg，每日一次
         found.append((cue, near))
     return found
 
 
-def _in_turn(
-    half: Half, cues: Sequence[Cue], owners: Sequence[Anchor]
-) -> list[tuple[Cue, list[Anchor]]]:
-    """With "respectively", the first value is the first owner's, and so on."""
-    if len(cues) != len(owners):
-        return []
-    ordered = sorted(owners, key=lambda owner: owner.span_in(half.language))
-    in_order = sorted(cues, key=lambda cue: cue.span)
-    return [(cue, [owner]) for cue, owner in zip(in_order, ordered, strict=True)]
+def _joints(text: str, spans: Sequence[Span]) -> list[Span]:
+    gaps = ((first[1], second[0]) for first, second in pairwise(spans))
+    return [gap for gap in gaps if gap[0] <= gap[1] and _JOINER.fullmatch(text, *gap)]
+
+
+def _runs(text: str, cues: Sequence[Cue]) -> list[Span]:
+    """Cues joined as in "6 to 8" or "7/24 and 7/28" have the same owners."""
+    runs: list[Span] = []
+    for cue in cues:
+        gap = text[runs[-1][1] : cue.start] if runs else ","
+        if "," not in gap and _JOINER.fullmatch(gap):
+            runs[-1] = runs[-1][0], max(cue.end, runs[-1][1])
+        else:
+            runs.append(cue.span)
+    return runs

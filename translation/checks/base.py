@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from core.flags import Flag, Severity, Span
 from core.i18n import gettext_noop
+from translation.checks.attachment import Misplaced
 from translation.checks.comparison import Comparison
 
 CHANGED = gettext_noop("The English says “%(english)s”, but the Chinese says “%(chinese)s”.")
@@ -13,6 +14,9 @@ LOST = gettext_noop("The English says “%(english)s”, which is missing from t
 ADDED = gettext_noop("The Chinese says “%(chinese)s”, which is not in the English.")
 MOVED = gettext_noop(
     "“%(english)s” goes with “%(owner)s” in the English, but the Chinese has “%(chinese)s” there."
+)
+STRAYED = gettext_noop(
+    "“%(english)s” goes with “%(owner)s” in the English, but with “%(other)s” in the Chinese."
 )
 
 
@@ -39,6 +43,13 @@ class Check(ABC):
         if target:
             params["chinese"] = pair.chinese.quote(target)
         return Flag(self.id, self.severity, template, params, source, target)
+
+    def misplacement(self, pair: Comparison, misplaced: Misplaced) -> Flag:
+        cue, owner, found, new_owner = misplaced
+        names = {"owner": pair.english.quote(owner.source)}
+        if new_owner:
+            names["other"] = pair.english.quote(new_owner.source)
+        return self.flag(pair, STRAYED if new_owner else MOVED, cue.span, found.span, **names)
 
     def differences(
         self, pair: Comparison, lost: Sequence[Span], added: Sequence[Span]

@@ -16,7 +16,7 @@ _ABOVE_BEFORE = (
 )
 _BELOW_BEFORE = (
     r"<=?|≤|(?:less|fewer|lower|shorter|smaller|younger|slower) than|below|at most"
-    r"|max(?:imum|\.)?(?: dose)?(?: of| is|:)?|[小低少短慢]於|不到|未滿|未達|不足|最多|至多|上限"
+    r"|\bmax(?:imum|\.)?(?: dose)?(?: of| is|:)?|[小低少短慢]於|不到|未滿|未達|不足|最多|至多|上限"
 )
 _GAP = r"(?: |the |about |or equal to |或?等於|[為是約可]|[服使]用|[吃服給]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,12}"
 _BEFORE = re.compile(
@@ -34,6 +34,8 @@ _AFTER = re.compile(
 _NEGATED = re.compile(
     r"(?:\bnot?\b|n't|\bnever|\bavoid|[不勿未別]|避免|禁止)[^,;。]*$", re.IGNORECASE
 )
+# "Over 3 days" and "under 3 L of oxygen" compare nothing.
+_ALSO_AFTER_PLAIN_OVER = ("time", "volume", "energy")
 _IS_ABOVE = {"above": True, "over": True, "below": False, "under": False}
 
 
@@ -63,7 +65,8 @@ def find_bound(half: Half, quantity: Quantity) -> Bound | None:
         directions.add(not above)
     span = min(match.start(), quantity.start), max(match.end(), quantity.end)
     over_a_measure = match[kind].lower() in ("over", "under") and (
-        not quantity.unit or quantity.unit.dimension not in ("time", "volume")
+        text[quantity.start].isdigit()
+        and (not quantity.unit or quantity.unit.dimension not in _ALSO_AFTER_PLAIN_OVER)
     )
     return Bound(span, frozenset(directions), kind in ("above", "below") or over_a_measure)
 

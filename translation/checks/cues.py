@@ -22,7 +22,7 @@ NEGATION = Topic(
             r"|\( ?- ?\)"
         ),
         chinese=(
-            r"沒有|否認|無法|不能|不可|不要|不得|尚未|並非|避免|禁止|禁用|拒絕|陰性|排除"
+            r"沒有|否認|無法|不能|不可|不要|不得|尚未|並非|避免|避開|禁止|禁用|拒絕|陰性|排除"
             r"|[不無未沒勿]|\( ?- ?\)"
         ),
         english_loose=(
@@ -34,6 +34,7 @@ NEGATION = Topic(
             r"|declin\w+|against|instead|rather|refractory|resistant|contraindicat\w+|prohibit\w+"
             r"|forbid\w*|refrain\w*|abst\w+|prevent\w*|prophyla\w+|stop\w*|quit\w*|discontinu\w+"
             r"|h[eo]ld|withh[eo]ld|cancel\w*|defer\w*|postpon\w+|omit\w*|skip\w*|excused|spar\w+"
+            r"|room air|nulli\w+|guarded|stay\w* (?:at )?(?:home|away)|away|cessation|regardless"
             r"|free|clear\w*|normal\w*|smooth\w*|stationary|persist\w*|pending|await\w*|in vain"
             r"|resolved|subsided|disappear\w*|ceased|gone|limit\w*|restrict\w*|max\w*|at most"
             r"|little|ignor\w+|neglect\w*|hesitat\w+|reluctant|forg[eo]t\w*|too|except|only|same"
@@ -51,9 +52,9 @@ NEGATION = Topic(
     ),
     chinese_idioms=(
         rf"{_CHINESE_NOT_EXCLUDED}|[以來]排除|非常|未來|不過|不但|不僅|不只|不論|無論|不管|是否|與否"
-        r"|有無|有沒有|能否|不斷|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
+        r"|有無|有沒有|能否|不間?斷|不知不覺|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
         r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|無意[間中]|不經意|無名指|淹沒|沒入"
-        r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|[陰會]陰|陰[道莖囊部唇影]|免疫|防[曬護]"
+        r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|別[的人處]|[陰會]陰|陰[道莖囊部唇影]|免疫|防[曬護]"
     ),
 )
 
@@ -70,13 +71,13 @@ DOUBT = Topic(
     Sense(
         "doubt",
         english=(
-            rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icio\w+|\.)|possibl[ey]|probabl[ey]"
-            r"|possibility|(?:un)?likely|(?-i:may)|might|maybe|perhaps|questionable|presum\w+"
+            rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icions?|icious|\.)|possibl[ey]|probabl[ey]"
+            r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|stop))|might|maybe|perhaps|questionable|presum\w+"
             r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for"
         ),
         chinese=rf"{_CHINESE_NOT_EXCLUDED}|疑似|懷疑|可疑|疑為|疑有|可能|或許|也許|疑",
         english_loose=(
-            r"impression|consider\w*|suggest\w*|compatible|consistent|could|can|would|should|if"
+            r"may|impression|consider\w*|suggest\w*|compatible|consistent|could|can|would|should|if"
             r"|seem\w*|appear\w*|thought|believed|risk\w*|concern\w*|potential\w*|tentative\w*|like"
             r"|differential|versus|vs|attributed|impl\w+|indicat\w+|indeterminate|unclear|chance"
             r"|doubt\w*|quer\w+|question\w*|hesita\w+|expect\w*|warn\w*|worr\w+|fear\w*|in case"
@@ -98,7 +99,7 @@ SIDE = Topic(
         "bilateral",
         english=(
             r"bilateral(?:ly)?|bil|bilat|b/l|(?:left and right|right and left)(?! \w+ respectively)"
-            r"|both(?= (?:\w+ )?(?:sides?|eyes?|ears?|lungs?|kidneys?|arms?|legs?|hands?|feet|knees?"
+            r"|both(?= (?:(?!had|ha[sv]e?)\w+ )?(?:sides?|eyes?|ears?|lungs?|kidneys?|arms?|legs?|hands?|feet|knees?"
             r"|hips?|limbs?|breasts?|ankles?|shoulders?|thighs?|extremities|wrists?|ovaries)\b)"
             r"|(?-i:OU|BLE|BUE)"
         ),
@@ -108,7 +109,7 @@ SIDE = Topic(
     ),
     Sense(
         "left",
-        english=rf"left|lt|l't|(?-i:L{_LIMB_OR_LOBE}|L(?= (?:[a-z]{{3,}})))",
+        english=rf"left|lt|l't|(?-i:L{_LIMB_OR_LOBE}|(?<![/\d])(?<!\d )L(?= [a-z]{{3,}}))",
         chinese=r"左側?",
         english_loose=r"(?-i:L[A-Z]{1,4}|L|OS|AS)|levo\w+|sinist\w+",
     ),

@@ -1,7 +1,7 @@
 """Checks that each drug is still there, and still has its own dose."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rapidfuzz import fuzz
 
@@ -9,7 +9,7 @@ from core.flags import Flag, Span
 from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
-from translation.checks.attachment import find_misplaced
+from translation.checks.attachment import Misplaced, find_misplaced
 from translation.checks.base import MOVED, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.glossary import chinese_drug_names, drug_names
@@ -89,25 +89,34 @@ class PairingCheck(Check):
     def run(self, pair: Comparison) -> Iterator[Flag]:
         if pair.numbers.lost or pair.numbers.added or pair.numbers.other_unit:
             return
-        measured = [a for a in pair.anchors if a.slot_class in (SlotClass.DRUG, SlotClass.TEST)]
+        drugs = [anchor for anchor in pair.anchors if anchor.slot_class is SlotClass.DRUG]
         terms = [anchor for anchor in pair.anchors if anchor.slot]
-        halves = pair.english, pair.chinese
-        groups = [
-            (*(half.schedule.periods for half in halves), measured),
-            (*(_dates(half) for half in halves), pair.anchors),
-        ]
-        for dimension in {_dimension(source) for source, _ in pair.numbers.same}:
-            same = [match for match in pair.numbers.same if _dimension(match[0]) == dimension]
-            sources = [Cue(*source.span, source.amount) for source, _ in same]
-            targets = [Cue(*target.span, source.amount) for source, target in same]
-            groups.append((sources, targets, terms))
-        seen = set()
-        for sources, targets, owners in groups:
-            for cue, owner, found in find_misplaced(pair, sources, targets, owners):
-                if owner not in seen:
-                    seen.add(owner)
-                    name = pair.english.quote(owner.source)
-                    yield self.flag(pair, MOVED, cue.span, found.span, owner=name)
+        found: list[Misplaced] = []
+        for sources, targets in _figures(pair):
+            found += find_misplaced(pair, sources, targets, drugs, shared_by_lists=False)
+            found += _swapped(find_misplaced(pair, sources, targets, terms, shared_by_lists=False))
+        dates = _dates(pair.english), _dates(pair.chinese)
+        found += _swapped(find_misplaced(pair, *dates, pair.anchors))
+        for misplaced in {misplaced.owner: misplaced for misplaced in reversed(found)}.values():
+            yield self.misplacement(pair, misplaced)
+
+
+def _figures(pair: Comparison) -> Iterator[tuple[list[Cue], list[Cue]]]:
+    """The figures of both sides, in groups that could be mistaken for one another."""
+    yield pair.english.schedule.periods, pair.chinese.schedule.periods
+    for dimension in sorted({_dimension(source) for source, _ in pair.numbers.same}):
+        same = [match for match in pair.numbers.same if _dimension(match[0]) == dimension]
+        yield (
+            [Cue(*source.span, source.amount, source.firm) for source, _ in same],
+            [Cue(*target.span, source.amount, target.firm) for source, target in same],
+        )
+
+
+def _swapped(misplaced: Iterable[Misplaced]) -> list[Misplaced]:
+    """Chinese reorders freely around other words, so only a true exchange counts for them."""
+    found = list(misplaced)
+    moves = {(item.cue.value, item.found.value) for item in found if not item.new_owner}
+    return [item for item in found if (item.found.value, item.cue.value) in moves]
 
 
 def _dimension(quantity: Quantity) -> str:

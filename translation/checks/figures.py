@@ -1,6 +1,7 @@
 """Checks on numbers, units, comparators, dates and frequencies."""
 
 import re
+from itertools import pairwise
 from collections.abc import Iterator, Sequence
 
 from core.flags import Flag, Span
@@ -97,6 +98,6 @@ class OrderCheck(Check):
         numbers = [(q.span, q.value) for q in half.quantities if q.firm]
         dates = [(moment.span, moment[2:5]) for moment in half.moments]
         for items in (numbers, sorted(dates, key=lambda date: date[0])):
-            for (before, first), (after, second) in zip(items, items[1:], strict=False):
+            for (before, first), (after, second) in pairwise(items):
                 if _LINK.fullmatch(half.text, before[1], max(after[0], before[1])):
                     yield (first, second), (before[0], after[1])

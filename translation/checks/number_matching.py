@@ -65,7 +65,7 @@ def _compatible(source: Quantity, target: Quantity) -> bool:
     if source.value != target.value or (source.unit and target.unit):
         return False
     unit = source.unit or target.unit
-    if not unit or unit.dimension in OPTIONAL_DIMENSIONS:
+    if not unit or unit.dimension in OPTIONAL_DIMENSIONS or (target.unit and unit.dimension == "percent"):
         return True
     # "Aged 70" and "at 9" gain 歲; "a 2-day course" cannot lose 天.
     return (not source.unit and unit.dimension == "time") or not (source.firm and target.firm)

@@ -17,6 +17,9 @@ from translation.checks.text import overlaps, within
 _FINDINGS = frozenset({SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST})
 
 
+_LIST = re.compile("[、或]")
+
+
 class _Marked(NamedTuple):
     """A cue, with the anchors that it surely covers and those that it might."""
 
@@ -62,6 +65,8 @@ class ScopeCheck(Check):
                 cue = cue._replace(firm=False)
             scope = find_scope(half.text, cue, language)
             sure = [a for a in pair.anchors if within(a.span_in(language), scope.sure)]
+            if scope.sure[0] >= cue.end:
+                sure = _first_and_listed(half, sure)
             possible = [a for a in pair.anchors if overlaps(a.span_in(language), scope.possible)]
             marked.append(_Marked(scope, sure, possible))
         return marked
@@ -89,6 +94,14 @@ class ScopeCheck(Check):
                 if not self.topic.firm(source, Language.ENGLISH):
                     return bool(self.topic.firm(target, Language.CHINESE))
         return False
+
+
+def _first_and_listed(half: Half, anchors: list[Anchor]) -> list[Anchor]:
+    """In 無預兆偏頭痛 only the first word is denied; in a list, each is."""
+    if half.language is Language.ENGLISH or _LIST.search(half.text):
+        return anchors
+    ordered = sorted(anchors, key=lambda anchor: anchor.span_in(half.language))
+    return ordered[:1] if ordered and ordered[0].slot_class is SlotClass.DIAGNOSIS else ordered
 
 
 def _unanswered(

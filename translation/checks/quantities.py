@@ -54,24 +54,27 @@ _UNIT_AFTER = re.compile(
     r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身])| and a half)?"
 )
+_AGE_AND_SEX = re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
-_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|[升降增減加]+[至到為]) ?")
+_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到為]) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NUMERAL_IDIOM = re.compile(
     r"十二指腸|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
-    r"|百日咳|百分|三角|三餐|三高|二手|[一二三]度(?![燒燙房])|[一兩二][側邊]|一[般直起些定切旦致併向再樣律]"
+    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去|最近)一[年週個天]|(?<=近)一[年週個天]|一[般直起些定切旦致併向再樣律]"
     r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]|零[星食]|萬古"
     r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
 )
 _ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
+_DECADES = ("twent", "thirt", "fort", "fift", "sixt", "sevent", "eight")
 _IMPLIED = (
     (1, "initial\\w*|primary|mono\\w+|uni\\w+|next|last|previous|every|each|overnight"),
     (2, "both|bi\\w+|double\\w*|dual|twins?|couple|pair|secondary|again|repeat\\w*"),
     (3, "tri\\w+|tertiary"),
     (4, "quad\\w+|tetra\\w+|limbs|extremities"),
     (12, "dozen"),
+    *((age, f"{tens}ies") for age, tens in zip(range(20, 90, 10), _DECADES, strict=True)),
 )
 _IMPLIED_PATTERNS = [(value, english(words)) for value, words in _IMPLIED]
 _IMPLIED_CHINESE = {"首": 1, "初": 1, "單": 1, "隔": 1, "翌": 1, "雙": 2, "倆": 2, "再": 2}
@@ -93,8 +96,12 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
         return [Quantity(start, end, Fraction(times), Unit("times"), firm=times > 1)]
     value, unit, per = _value(match), None, set()
     in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
-    if (after := _UNIT_AFTER.match(text, end)) and not (in_code and text[start - 1] not in "xX"):
+    if _AGE_AND_SEX.match(text, start):
+        unit = read_unit("year")
+    elif (after := _UNIT_AFTER.match(text, end)) and not (in_code and text[start - 1] not in "xX"):
         unit, end = read_unit(after["unit"]), after.end()
+        if match["han"] and after["unit"] == "度" and in_idiom:
+            unit = Unit("times")
         if after["half"] or after["and_half"]:
             value += Fraction(1, 2)
     elif before := _UNIT_BEFORE.search(text, max(start - 8, 0), start):
@@ -138,7 +145,7 @@ def _is_negative(text: str, match: re.Match[str]) -> bool:
     """A sign, as in T-score -2.8, and not a range, a hyphen or a bullet."""
     before = text[max(match.start() - 3, 0) : match.start()]
     return bool(
-        match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[\u3400-\u9fff(:=])-$|負$", before)
+        match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[為是至到值數約(:=])-$|負$", before)
     )
 
 
@@ -147,9 +154,13 @@ def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None
         return not (value == 1 and unit == Unit("times"))
     if match["article"]:
         return False
-    if value == 1 or match["ordinal"]:
+    if match["ordinal"]:
+        return value > 1
+    if value == 1:
         return unit is not None and unit.dimension not in ("times", "tablet", "degree")
     if match["han"]:
+        if text[match.start() - 1 : match.start()] == "第" and unit == Unit("times"):
+            return False
         return unit is not None or bool(_MEASURE_WORD.match(text, match.end()))
     return unit is not None or value >= 2
 

@@ -78,11 +78,11 @@ _ENGLISH: list[_Rule] = [
         ),
         _every,
     ),
-    (english(rf"(?:/ ?|per ){_SPAN})"), _every),
+    (english(rf"(?:(?<!\b[A-Z])/ ?|per ){_SPAN})"), _every),
     (english("daily(?! (?:activit|li[fv]|routine|function))|everyday"), _fixed(DAY, 1)),
     (english("hourly"), _fixed(1, 1)),
     (english("monthly"), _fixed(720, 1)),
-    (english("yearly|annual(?:ly)?"), _fixed(8640, 1)),
+    (english("yearly|annually"), _fixed(8640, 1)),
     (
         english(
             rf"q(?:am|pm|n|hs){_SUFFIX}|h\.?s|(?:every|each) (?:morning|night|evening)|nightly"
@@ -91,6 +91,8 @@ _ENGLISH: list[_Rule] = [
         _fixed(DAY, 1, firm=False),
     ),
     (english("bpm|rpm|hr|rr|pr|pulse|rate|lpm"), _fixed(Fraction(1, 60), firm=False)),
+    (english("annual|every (?:spring|summer|autumn|fall|winter)"), _fixed(8640, firm=False)),
+    (english(rf"(?P<low>{_COUNT}) {_SPAN})(?= apart| interval)"), _hinted),
     (english("bi-?weekly"), _fixed(336, 1, firm=False)),
     (english("tri-?weekly"), _fixed(504, 1, firm=False)),
     (english(rf"(?:an?|one) {_SPAN})"), _hinted),
@@ -112,11 +114,12 @@ _CHINESE: list[_Rule] = [
         _fixed(DAY, 2, firm=False),
     ),
     (re.compile(r"三餐|每餐"), _fixed(DAY, 3, firm=False)),
-    (re.compile(rf"(?:每(?P<other>隔)|每|間隔) ?(?:{_HAN_RANGE})?{_HAN_SPAN}"), _every),
+    (re.compile(rf"(?:每(?P<other>隔)|每) ?(?:{_HAN_RANGE})?{_HAN_SPAN}"), _every),
     (re.compile(rf"(?P<other>隔)(?P<low>一)?{_HAN_SPAN}(?={_DOSING}|[服使]用|[服吃])"), _every),
     (re.compile(rf"(?<![第\d.]){_HAN_RANGE}{_HAN_SPAN}(?={_DOSING})"), _every),
     (re.compile(r"/ ?(?P<unit>小時|分鐘|天|日|週|月|年)"), _every),
     (re.compile(r"/ ?分|每分(?!升)"), _fixed(Fraction(1, 60))),
+    (re.compile(rf"間隔 ?{_HAN_RANGE}{_HAN_SPAN}"), _hinted),
     (re.compile(r"天天"), _fixed(DAY, 1)),
     (re.compile(r"每[晚早夜晨]|睡前|[單全整]日"), _fixed(DAY, 1, firm=False)),
     (re.compile(r"隔[日天]"), _fixed(48, 1, firm=False)),
@@ -129,7 +132,7 @@ _DAY_NAMES = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 _NAMED_DAY = english(f"(?P<day>{'|'.join(_DAY_NAMES)})days?")
 _HAN_DAY = "[一二三四五六日](?![次顆錠粒天劑針包回片])"
 _HAN_DAYS = re.compile(
-    rf"(?P<every>每個?)?(?<![\d一二兩三四五六七八九十數上下個])(?:週|周|星期|禮拜)"
+    rf"(?P<every>每個?)?(?<![\d一二兩三四五六七八九十數])(?<![\d一二兩三四五六七八九十數]個)(?:週|周|星期|禮拜)"
     rf"(?P<days>{_HAN_DAY}(?:[、及和與,/]?(?:週|周|星期)?{_HAN_DAY})*)"
 )
 

@@ -18,8 +18,8 @@ def _words(pattern: str, marks: str) -> re.Pattern[str]:
     return re.compile(f"{marks}|{english(pattern).pattern}", re.IGNORECASE)
 
 
-_STOP = r";|\.(?= |$)"
-_TURN = "but|however|yet(?= \\w)|although|though|whereas|so|therefore|thus"
+_STOP = r";|\.(?= (?-i:[A-Z])|$)"
+_TURN = "but|however|yet(?= \\w)|although|though|whereas|so|(?<!s )(?<!re )(?:therefore|thus)"
 _SUBJECT = r"(?:and|,) (?:then )?(?:he|she|we|they|it|the patient|there)"
 _EN_CLAUSE = _words(f"{_TURN}|{_SUBJECT}", _STOP)
 _EN_SURE_END = _words(
@@ -37,7 +37,7 @@ _EN_BACKWARD = re.compile(
     re.IGNORECASE,
 )
 _EN_PASSIVE = re.compile(
-    r"\b(?:was|were|is|are|be|been)(?: \w+ly| all| both| also)? $", re.IGNORECASE
+    r"\b(?:was|were|is|are|be|been)(?: \w+ly| all| both| also| thus| still)? $", re.IGNORECASE
 )
 _EN_REPORTED = re.compile(
     r" (?:been |be )?(?:noted|found|seen|observed|detected|identified|present|given|used|done"
@@ -48,7 +48,7 @@ _EN_FORWARD_ONLY = re.compile(r"no|without|w/o|free of|denies|deny|neither|nor|r
 
 _ZH_CLAUSE = re.compile(r"[;。,但而卻惟]|(?<![不])[僅只]有|[、並且及]有")
 _ZH_SURE_END = re.compile(
-    r"[;。,但而卻惟僅只():的之時後前因故並且即就才於在以至]|[、及]有|[不無未沒勿]|伴|合?併(?!發)"
+    r"[;。,但而卻惟僅只():的之時後前因故並且則即就才於在以至]|[、及]有|[不無未沒勿]|伴|合?併(?!發)"
 )
 _ZH_LIST_GOES_ON = re.compile(
     r"(?:,[^,;。有但因故於並]{1,10})*?,[^,;。有但因故於並]{0,10}[或及等][^,;。]*"
@@ -81,7 +81,7 @@ def _english(text: str, cue: Cue) -> Scope:
     last_item = listed[-1].end() if listed and cue.value == "negation" else begin
     if pause := re.compile(r",|\band\b").search(text, last_item, end):
         end = pause.start()
-    forward_only = _EN_FORWARD_ONLY.fullmatch(word) and not at_end
+    forward_only = _EN_FORWARD_ONLY.fullmatch(word) and not at_end and not passive
     return Scope(cue, (cue.end, end), (cue.start if forward_only else clause[0], clause[1]))
 
 

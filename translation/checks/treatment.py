@@ -28,7 +28,7 @@ ROUTE = Topic(
         "靜脈|輸液|輸注|IV|針劑",
     ),
     Sense(
-        "intramuscular", r"(?-i:IM)|i\.m\.?|intramuscular(?:ly)?", "肌肉內?注射|肌注", "im", "肌肉"
+        "intramuscular", r"(?-i:IM)|i\.m\.?|intramuscular(?:ly)?", "肌肉內?注射", "im", "肌肉|肌注"
     ),
     Sense(
         "subcutaneous",
@@ -75,7 +75,7 @@ MEAL = Topic(
         r"(?-i:(?:QD|BID|TID|QID)? ?AC)(?! (?:regimen|joint|x|chemo))|a\.c\.?"
         r"|before (?:each |every |the )?(?:meals?|breakfast|lunch|dinner|eating)",
         "[飯餐]前",
-        r"before|ac|fasting|empty|pre-?\w+|prior|(?-i:\w+AC)",
+        r"bolus|before|ac|fasting|empty|pre-?\w+|prior|(?-i:\w+AC)",
         "空腹|前|AC",
     ),
     Sense(
@@ -113,9 +113,9 @@ HOUR = Topic(
 NEED = Topic(
     Sense(
         "as needed",
-        r"(?:[qbt]\w{1,4}|hs)?prn|p\.r\.n\.?|(?:as|if|when) (?:needed|necessary|required)",
+        r"(?:[qbt]\w{1,4}|hs)?prn|p\.r\.n\.?|(?:as|if|when) (?:needed|necessary)",
         "(?:需要|必要)時|視需要",
-        r"if|when\w*|need\w*|necessary|sos|rescue|demand|for",
+        r"required|if|when\w*|need\w*|necessary|sos|rescue|demand|for",
         "需要|必要|時|若|如|視情況|備用|按需",
     ),
 )
@@ -125,24 +125,24 @@ ACTION = Topic(
     Sense(
         "taper",
         r"taper\w*(?: (?:off|down))?",
-        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減|遞減",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減",
         r"wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
         "減|降|調低|逐[漸步]",
     ),
     Sense(
         "hold",
-        r"h[eo]ld|holding|withh[eo]ld|withholding|suspend\w*|paused?",
+        r"h[eo]ld|holding|withh[eo]ld|withholding|suspend\w*|paused",
         "暫停|暫時停[用止藥服]?|暫緩|先停[用止藥服]?",
         r"temporar\w+|postpon\w+|defer\w*|interrupt\w*|delay\w*|skip\w*|NPO|off|avoid\w*",
         "暫|延[後期]|先不",
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|discontinu\w+|(?-i:DC|dc)(?:'?d|ed)?(?! shock)|ceased?",
+        r"stop(?:s|ped|ping)?|discontinu\w+|(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
         "停[用藥掉服]|停止|中止|終止",
-        r"off|quit\w*|withdr\w+|cessation|no|not|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
+        r"ceased?|off|quit\w*|withdr\w+|cessation|no|not|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
-        "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|撤|不[要可能得]再|勿再|退",
+        "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|撤|不[要可能得]再|勿再|退",
     ),
     Sense(
         "resume",

@@ -14,7 +14,9 @@ from translation.checks.glossary import drug_names, look_up
 from translation.checks.text import HAN, blank, fold, overlaps, within
 from translation.taiwan_wording import find_mainland_wording, find_simplified
 
-_CLAUSE = re.compile(r"(?:(?!\b(?:but|and|so|because)\b)[^,;])+", re.IGNORECASE)
+# With this much Chinese left for each word not found, the clause is only worded otherwise.
+_CHARACTERS_PER_WORD = 2.5
+_CLAUSE = re.compile(r"\b(?:(?!\b(?:but|and|so|because)\b)[^,;])+", re.IGNORECASE)
 _LATIN_RUN = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{2,}(?:[ '/-][A-Za-z]+)*(?![A-Za-z\d])|(?<=\d)#")
 
 
@@ -36,7 +38,11 @@ class UntranslatedCheck(Check):
         """Drug names, units, codes and whatever a term's own Chinese holds stay in Latin letters."""
         kept = [slot.chinese for slot in pair.tagged.slots] + [w for _, w in pair.glosses]
         allowed = set(re.findall("[a-z]+", " ".join(kept).lower()))
-        units = (q.span for q in pair.chinese.quantities if "#" not in pair.chinese.quote(q.span))
+        units = (
+            q.span
+            for q in pair.chinese.quantities
+            if q.unit and q.unit.dimension not in ("times", "tablet", "time")
+        )
         for match in _LATIN_RUN.finditer(blank(pair.chinese.text, units)):
             words = re.findall("[A-Za-z]+|#", match[0])
             if any(word.lower() not in allowed and _needs_chinese(word) for word in words):
@@ -45,9 +51,9 @@ class UntranslatedCheck(Check):
 
 
 def _needs_chinese(word: str) -> bool:
-    is_code = len(word) < 3 or not word[1:].islower()
     if word.lower() in drug_names():
         return False
+    is_code = len(word) < 3 or not word[1:].islower()
     return word == "#" or not is_code or any(re.search(f"[{HAN}]", w) for w in look_up(word))
 
 
@@ -74,7 +80,10 @@ class OmissionCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         """A clause is missing if none of its words, nor any character of them, is left over."""
-        rest = set(blank(pair.chinese.text, (a.target for a in pair.anchors if a.target)))
+        figures = [q.span for q in pair.chinese.quantities] + [m.span for m in pair.chinese.moments]
+        left = blank(pair.chinese.text, [a.target for a in pair.anchors if a.target] + figures)
+        rest, unexplained = set(left), len(re.findall(f"[{HAN}]", left))
+        wanting = len(pair.terms) - len(pair.anchors) + len(pair.anchors) / 2
         found = {anchor.wordings for anchor in pair.anchors}
         for clause in _CLAUSE.finditer(pair.english.text):
             terms = [term for term in pair.terms if within(term.source, clause.span())]
@@ -93,7 +102,7 @@ class OmissionCheck(Check):
                 for w in term.wordings
                 if not w.isascii()
             )
-            if max(shares) < 0.5:
+            if max(shares) < 0.5 and unexplained < _CHARACTERS_PER_WORD * wanting:
                 message = gettext_noop("“%(english)s” seems to be missing from the Chinese.")
                 yield self.flag(pair, message, clause.span())
 
