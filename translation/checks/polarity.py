@@ -1,5 +1,6 @@
 """Checks that what is denied stays denied, and what is doubted stays doubted."""
 
+import re
 from collections.abc import Iterator
 from typing import ClassVar, NamedTuple
 
