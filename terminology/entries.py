@@ -7,7 +7,10 @@ from terminology.slots import SlotClass
 from terminology.tokens import fold, token_texts
 
 STARTER_SOURCE = "starter"
-MAX_ABBREVIATION_LETTERS = 7
+STAFF_SOURCE = "staff"
+PROPOSAL_SOURCE = "proposal"
+RESERVED_SOURCES = (STARTER_SOURCE, STAFF_SOURCE, PROPOSAL_SOURCE)
+MAX_TERM_LENGTH = 300
 
 _IRREGULAR_PLURALS = {"foot": "feet", "tooth": "teeth", "child": "children"}
 _LATIN_PLURALS = (("is", "es"), ("us", "i"), ("um", "a"), ("a", "ae"), ("ix", "ices"))
@@ -21,21 +24,12 @@ class Entry(NamedTuple):
     source: str = ""
     term_id: int | None = None
     ambiguous: bool = False  # One of several meanings, not one of several wordings.
-    preferred: bool = False  # Chosen by staff among the term's translations.
+    priority: int = 0  # Of approved entries, the highest is the latest decision.
 
     @property
     def is_vouched_for(self) -> bool:
-        """False for a row of a public list that nobody here has looked at."""
-        return self.standing != Standing.UNREVIEWED or self.source == STARTER_SOURCE
-
-    @property
-    def tier(self) -> int:
-        """Of a term's entries, only those of the lowest tier are used."""
-        if self.standing == Standing.APPROVED:
-            return 0
-        if self.source == STARTER_SOURCE:
-            return 1
-        return 2 if self.standing == Standing.SUBMITTED else 3
+        """False for a row of a public list that nobody here has approved."""
+        return self.standing == Standing.APPROVED or self.source == STARTER_SOURCE
 
 
 def term_words(english: str) -> list[str]:
@@ -51,12 +45,12 @@ def term_key(english: str) -> str:
 
 
 def is_abbreviation(word: str) -> bool:
-    """CT, HbA1c, Na and K are; Aspirin and PARACETAMOL are not."""
-    if word.islower() or word.lower() == word:
+    """Whether letter case tells it from another word. It does for ALL, Na and pT1, not ASPIRIN."""
+    if word.lower() == word:
         return False
-    if word.istitle() and word.isalpha():
-        return len(word) <= 2
-    return sum(map(str.isalpha, word)) <= MAX_ABBREVIATION_LETTERS
+    if word.isalpha() and (word.istitle() or word.isupper()):
+        return len(word) <= (4 if word.isupper() else 2)
+    return len(word) <= 7
 
 
 def plurals(word: str) -> list[str]:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from core.standing import Standing
 from terminology.entries import Entry, is_abbreviation, plurals, term_words
 from terminology.slots import Reading, Slot, SlotClass, Unit
 from terminology.vetting import reason_to_hold_back
@@ -211,29 +212,35 @@ def _build_trie(first_word: str, entries: list[Entry]) -> Node:
 
 
 def _choose(spellings: list[_Spelling], written: list[str]) -> tuple[Entry, ...]:
+    """Approved beats the starter pack, which beats other lists."""
     fits = [(fit, s.entry) for s in spellings if (fit := _fit(s, written)) is not None]
     if not fits:
         return ()
     # An unreviewed import never outranks a vouched-for term by being spelt more exactly.
-    ranks = [(not entry.is_vouched_for, fit, entry.tier) for fit, entry in fits]
-    best = min(ranks)
-    entries = [entry for rank, (_, entry) in zip(ranks, fits, strict=True) if rank == best]
-    if preferred := [entry for entry in entries if entry.preferred]:
-        return (preferred[-1],)
-    return _distinct_meanings(entries)
-
-
-def _distinct_meanings(entries: list[Entry]) -> tuple[Entry, ...]:
-    if ambiguous := [entry for entry in entries if entry.ambiguous]:
-        entries = ambiguous
-    elif entries[0].tier == 1:
+    best = min((not entry.is_vouched_for, fit) for fit, entry in fits)
+    entries = sorted(
+        (entry for fit, entry in fits if fit == best[1]),
+        key=lambda e: (
+            e.standing != Standing.APPROVED,
+            not e.is_vouched_for,
+            -e.priority,
+            e.term_id or 0,
+        ),
+    )
+    first = entries[0]
+    if first.standing == Standing.APPROVED and not first.ambiguous:
+        entries = [
+            e for e in entries if (e.standing, e.priority) == (first.standing, first.priority)
+        ]
+    elif any(entry.ambiguous and entry.is_vouched_for for entry in entries):
+        # An unreviewed list adds a meaning only where staff have kept it beside their own.
+        keeps_imports = first.standing == Standing.APPROVED
+        entries = [e for e in entries if e.ambiguous and (e.is_vouched_for or keeps_imports)]
+    elif first.is_vouched_for:
         # The starter's files overlap: these are wordings of one meaning, and a slot is safer.
-        return (min(entries, key=lambda entry: entry.slot_class == SlotClass.WORD),)
-    elif entries[0].tier == 0:
-        entries = entries[::-1]  # The latest approval stands.
-    entries = [entry for entry in entries if entry.chinese or entry.ambiguous] or entries[:1]
+        return (min(entries, key=lambda e: (not e.is_vouched_for, e.slot_class == SlotClass.WORD)),)
     by_chinese: dict[str, Entry] = {}
-    for entry in entries:
+    for entry in [entry for entry in entries if entry.chinese or entry.ambiguous] or entries:
         by_chinese.setdefault(entry.chinese, entry)
     return tuple(by_chinese.values())
 
@@ -257,9 +264,7 @@ def _fit(spelling: _Spelling, written: list[str]) -> int | None:
         return None if seen.lower() in _NOT_ORDERS_WHEN_SMALL else 3
     if not word.isalpha() or (len(word) > 2 and not _VOWEL(seen.lower())):
         return 3  # No ordinary word looks like cxr, hba1c or d/c.
-    if seen.isupper() and len(seen) > 1:
-        return 3
-    return None if spelling.entry.is_vouched_for or len(word) < 5 else 3
+    return 3 if len(word) > 4 or (seen.isupper() and len(seen) > 1) else None
 
 
 def _is_hyphenated(spelling: _Spelling) -> bool:

@@ -12,9 +12,7 @@ from terminology.rules.numerals import chinese_numeral
 from terminology.slots import SlotClass
 
 UNCLEAR_ORDER = gettext_noop("The date “%(text)s” was read as %(reading)s. It could be %(others)s.")
-MAYBE_FRACTION = gettext_noop(
-    "“%(text)s” was read as %(reading)s. It could be a fraction or score."
-)
+MAYBE_FRACTION = gettext_noop("“%(text)s” was read as %(reading)s. It could be a score.")
 MAYBE_DATE = gettext_noop("“%(text)s” was read as a fraction or score. It could be %(reading)s.")
 NO_SUCH_DATE = gettext_noop("“%(text)s” looks like a date, but there is no such day.")
 
@@ -264,7 +262,8 @@ def _named(match: re.Match[str], passage: Passage) -> Found | None:
 _NAMED_YEAR = rf"(?:(?:,? ?|[-/]| of )(?P<year>{_YEAR}))"
 month_first = rule(
     [*MONTHS, CODE],
-    rf"{_MONTH}[./-]? ?(?:the )?{_DAY}(?!\d)(?:{_THROUGH}(?P<last>\d\d?)(?!\d))?{_NAMED_YEAR}?{END}(?![/:]\d)",
+    rf"{_MONTH}[./-]? ?(?:the )?{_DAY}(?!\d)(?:{_THROUGH}(?P<last>\d\d?)(?!\d))?"
+    rf"{_NAMED_YEAR}?{END}(?![/:]\d)",
 )(_named)
 day_first = rule([DIGITS], rf"{_DAY}(?: of |[-/ ])?{_MONTH}(?:\.?{_NAMED_YEAR})?{END}")(_named)
 year_first = rule([DIGITS], rf"(?P<year>{_YEAR})[-/ ]{_MONTH}(?:\.?[-/ ]{_DAY})?{END}")(_named)

@@ -18,7 +18,8 @@ CARDINALS = {word: value for value, word in enumerate(_SMALL.split())} | {
 }
 ORDINALS = {word: value for value, word in enumerate(_ORDINALS.split(), 1)}
 
-_BELOW_100 = rf"(?:{any_of(_TENS.split())}(?:[- ]{any_of(_SMALL.split()[1:10])})?|{any_of(_SMALL.split())})\b"
+_ONES = any_of(_SMALL.split()[1:10])
+_BELOW_100 = rf"(?:{any_of(_TENS.split())}(?:[- ]{_ONES})?|{any_of(_SMALL.split())})\b"
 _BELOW_1000 = rf"{_BELOW_100}(?: hundred\b(?: (?:and )?{_BELOW_100})?)?"
 SPELT = rf"(?:{_BELOW_1000}(?: thousand\b(?: (?:and )?{_BELOW_1000})?)?)"
 

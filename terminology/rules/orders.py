@@ -31,7 +31,8 @@ def _span(match: re.Match[str]) -> str:
 
 @rule(
     [CODE, "q"],
-    rf"q\.? ?(\d+(?:\.\d)?)(?:(?: ?[-~] ?| to )(\d+))?[ .]?({any_of(_PERIODS)})({any_of(_TIMING)})?(prn)?{END}",
+    rf"q\.? ?(\d+(?:\.\d)?)(?:(?: ?[-~] ?| to )(\d+))?[ .]?({any_of(_PERIODS)})"
+    rf"({any_of(_TIMING)})?(prn)?{END}",
 )
 def every_interval_code(match: re.Match[str], passage: Passage) -> Found:
     interval = match[1] + (f"至{match[2]}" if match[2] else "")

@@ -72,7 +72,8 @@ def age_and_sex(match: re.Match[str], passage: Passage) -> Found | None:
 
 @rule(
     ["age", "aged"],
-    rf"(?<!nal )(?<!bone )aged?(?: of)? (\d{{1,3}})(?: years?(?: old)?)?{END}(?![- /]?(?:\d|mo|w|d))",
+    rf"(?<!nal )(?<!bone )aged?(?: of)? (\d{{1,3}})(?: years?(?: old)?)?"
+    rf"{END}(?![- /]?(?:\d|mo|w|d))",
 )
 def stated_age(match: re.Match[str], passage: Passage) -> Found:
     return number(match[1] + "歲", "age")
@@ -80,7 +81,8 @@ def stated_age(match: re.Match[str], passage: Passage) -> Found:
 
 @rule(
     [DIGITS],
-    rf"({_VALUES}) ?(?:(?:[°']|(?-i:o(?=C))|degrees? |deg ) ?(C|F|Celsius|Fahrenheit){END}|([℃℉°])|(?-i:(C)){END})",
+    rf"({_VALUES}) ?(?:(?:[°']|(?-i:o(?=C))|degrees? |deg ) ?(C|F|Celsius|Fahrenheit){END}"
+    rf"|([℃℉°])|(?-i:(C)){END})",
 )
 def temperature(match: re.Match[str], passage: Passage) -> Found | None:
     if match[4] and not re.fullmatch(r"(?:3\d|4[0-3])(?:\.\d+)?", match[1]):

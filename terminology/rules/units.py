@@ -81,6 +81,7 @@ _PER = (
 PER = rf"(?: ?/ ?{any_of(_PER.split('|'))}(?![A-Za-z\d]))"
 # One capital letter is a unit only where no side, vertebra or abbreviation can be meant.
 KEPT = (
-    rf"(?!L(?:'?t\b|[- ]?\d|/R\b| (?:side|arm|leg|knee|hip|hand|foot|eye|ear|breast|lung))|U/[ACOS]\b)"
+    rf"(?!L(?:'?t\b|[- ]?\d|/R\b| (?:side|arm|leg|knee|hip|hand|foot|eye|ear|breast|lung))"
+    rf"|U/[ACOS]\b)"
     rf"{any_of([*DOSE_UNITS, *_OTHER_UNITS.split('|')])}(?![A-Za-z\d])"
 )

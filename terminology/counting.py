@@ -1,0 +1,68 @@
+"""How often each term occurs in a corpus, and which of its words no term covers."""
+
+from collections import Counter
+from functools import lru_cache
+from typing import NamedTuple
+
+from terminology.entries import term_key
+from terminology.slots import SlotClass
+from terminology.tagger import Tagger
+from terminology.tokens import fold
+
+# A word of fewer sentences is not worth a doctor's time, and may be somebody's name.
+MIN_SENTENCES = 3
+MAX_UNKNOWN_WORDS = 5000
+MAX_WORD_LENGTH = 60
+
+
+class Unknown(NamedTuple):
+    key: str
+    written: str
+    count: int  # type: ignore[assignment]
+
+
+class CorpusCounts:
+    def __init__(self, tagger: Tagger) -> None:
+        self.sentences = 0
+        self.terms: Counter[str] = Counter()
+        self._unknown: Counter[str] = Counter()
+        self._tagger = tagger
+        self._key_of = lru_cache(maxsize=100_000)(self._find_key)
+
+    def _find_key(self, written: str) -> str:
+        readings = self._tagger.lexicon.lookup(written)
+        return term_key(readings[0].english if readings else written)
+
+    def add(self, sentence: str) -> None:
+        self.sentences += 1
+        tagged = self._tagger.tag(sentence)
+        words = self._tagger.lexicon.words(tagged.units, sentence)
+        terms = [slot for slot in tagged.slots if slot.standing] + words
+        self.terms.update(self._key_of(slot.text) for slot in terms)
+        covered = {offset for word in words for offset in range(word.start, word.end)}
+        unknown = {
+            fold(sentence[unit.start : unit.end])
+            for unit in tagged.units
+            if not unit.slot and unit.start not in covered and len(unit.key) > 1
+        }
+        # A term that has no Chinese yet is as unknown to a patient.
+        unknown.update(
+            slot.text
+            for slot in terms
+            if slot.chinese == slot.text and slot.slot_class != SlotClass.DRUG
+        )
+        self._unknown.update(word for word in unknown if word.isascii() and word[0].isalpha())
+
+    def commonest_unknown(self) -> list[Unknown]:
+        totals: Counter[str] = Counter()
+        spellings: dict[str, str] = {}
+        for written, count in self._unknown.most_common():
+            key = term_key(written)
+            if len(key) <= MAX_WORD_LENGTH and len(written) <= MAX_WORD_LENGTH:
+                totals[key] += count
+                spellings.setdefault(key, written)
+        return [
+            Unknown(key, spellings[key], count)
+            for key, count in totals.most_common(MAX_UNKNOWN_WORDS)
+            if count >= MIN_SENTENCES
+        ]

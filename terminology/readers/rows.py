@@ -1,0 +1,108 @@
+"""What every reader yields, and the checks that a row must pass."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePath
+from typing import NamedTuple
+
+from core.i18n import gettext_noop
+from terminology.entries import MAX_TERM_LENGTH, RESERVED_SOURCES
+from terminology.slots import SlotClass
+from terminology.tokens import HAN, fold
+
+NO_ENGLISH = gettext_noop("It has no English term.")
+UNKNOWN_CLASS = gettext_noop(
+    "Its class is not one of SURGERY, DIAGNOSIS, DRUG, TEST, BODY, PLACE, FREQUENCY, ROUTE or WORD."
+)
+NO_CLASS = gettext_noop("It has no class, and none was chosen for the list.")
+NOT_MEDICAL = gettext_noop("Its code is not that of a test, an operation or a treatment.")
+TOO_MANY_CELLS = gettext_noop(
+    "It has more cells than the header. Put quotes round text with commas."
+)
+_TOO_LONG = gettext_noop("A term may have at most 300 characters.")
+_DAMAGED = gettext_noop("A character of its Chinese is lost or spelt in parts.")
+_NEEDS_CHINESE = gettext_noop("A dictionary word needs its Chinese.")
+_CHINESE_AS_ENGLISH = gettext_noop(
+    "Its English is in Chinese. Are the columns the wrong way round?"
+)
+
+has_chinese = re.compile(f"[{HAN}]").search
+_has_letter = re.compile("[A-Za-z]").search
+_is_damaged = re.compile(
+    rf"[\ue000-\uf8ff\ufffd]|\?[{HAN}]|[{HAN}]\?|^\?+$|【[{HAN}]{{2,3}}】"
+).search
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b-\u200d\u2060\ufeff\u00ad]")
+
+
+class TermRow(NamedTuple):
+    file: str
+    number: int
+    english: str
+    slot_class: SlotClass
+    chinese: str
+    source: str
+    code: str = ""
+    note: str = ""
+
+    @property
+    def ambiguous(self) -> bool:
+        return "ambiguous" in self.note.lower() or "多義" in self.note
+
+
+class Rejected(NamedTuple):
+    file: str
+    number: int
+    english: str
+    chinese: str
+    reason: str
+    malformed: bool = False  # The author's slip, and not just a row that is of no use here.
+
+
+class ReadOptions(NamedTuple):
+    default_class: SlotClass | None = None  # For rows that name none.
+    semantic_types: Mapping[str, SlotClass | None] = {}
+    vocabularies: frozenset[str] = frozenset()  # UMLS sources to take; empty for all.
+
+
+def tidy(text: str) -> str:
+    return " ".join(_INVISIBLE.sub("", text).split())
+
+
+def fault_in(english: str, slot_class: SlotClass, chinese: str) -> str:
+    """Why this cannot be a term, or "" if it can."""
+    if max(len(english), len(chinese)) > MAX_TERM_LENGTH:
+        return _TOO_LONG
+    if not _has_letter(fold(english)):
+        return _CHINESE_AS_ENGLISH if has_chinese(english) else NO_ENGLISH
+    if _is_damaged(chinese):
+        return _DAMAGED
+    return _NEEDS_CHINESE if slot_class == SlotClass.WORD and not chinese else ""
+
+
+def make_row(
+    file: str,
+    number: int,
+    english: str,
+    slot_class: SlotClass,
+    chinese: str,
+    source: str = "",
+    code: str = "",
+    note: str = "",
+) -> TermRow | Rejected:
+    """A row without a source takes the file's name. No file may pass for the starter pack."""
+    english, chinese, source = tidy(fold(english)), tidy(chinese), tidy(source)
+    if fault := fault_in(english, slot_class, chinese):
+        return reject(file, number, english, chinese, fault, malformed=fault == _CHINESE_AS_ENGLISH)
+    if not source or source in RESERVED_SOURCES:
+        source = PurePath(file).stem
+        source += " (file)" if source in RESERVED_SOURCES else ""
+    return TermRow(
+        file, number, english, slot_class, chinese, source[:100], tidy(code)[:60], tidy(note)
+    )
+
+
+def reject(
+    file: str, number: int, english: str, chinese: str, reason: str, *, malformed: bool = False
+) -> Rejected:
+    english, chinese = (tidy(text[:MAX_TERM_LENGTH]) for text in (english, chinese))
+    return Rejected(file, number, english, chinese, reason, malformed)
