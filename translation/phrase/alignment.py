@@ -10,10 +10,12 @@ from translation.phrase.escaping import Tokens
 from translation.phrase.hmm import Cells, DirectedModel, Floats, Integers, Side
 from translation.phrase.tables import Alignment, Entry
 
-MODEL_ONE_ROUNDS = 4
+MODEL_ONE_ROUNDS = 8
 HMM_ROUNDS = 5
-DICTIONARY_PRIOR = 20.0
+DICTIONARY_PRIOR = 5.0
+GROWTH_THRESHOLD = 0.5
 LINK_THRESHOLD = 0.3
+_STOPS = frozenset(".?!。？！")
 _LONGEST_HINT = 5
 _CHARACTERS_PER_WORD = 2  # How far a word's link to one character vouches for its neighbours.
 
@@ -28,6 +30,7 @@ class SentencePair(NamedTuple):
 
 def align(pairs: Sequence[SentencePair], dictionary: Iterable[Entry] = ()) -> list[Alignment]:
     """The links of each pair, in order. Neither side of a pair may be empty."""
+    pairs = [_with_final_stop(pair) for pair in pairs]
     source, target, starts = _lay_out(pairs)
     priors, source_free, target_free = _priors(pairs, dictionary, source, target, starts)
     codes = source.words[source.cell_tokens].astype(np.int64) * (target.words.max() + 1)
@@ -38,21 +41,32 @@ def align(pairs: Sequence[SentencePair], dictionary: Iterable[Entry] = ()) -> li
 
     for _ in range(MODEL_ONE_ROUNDS):
         for model in (forward, backward):
-            posteriors = model.model_one_posteriors()
-            model.update(posteriors, posteriors)
+            model.update(model.model_one_posteriors())
     for _ in range(HMM_ROUNDS):
         ahead, back = forward.hmm_posteriors(), backward.hmm_posteriors()
         agreed = ahead * _spread(back, source.cell_tokens)
-        forward.update(ahead, agreed)
-        backward.update(back, ahead * back)
+        forward.update(agreed)
+        backward.update(ahead * back)
 
     linked = np.sqrt(ahead * agreed) > LINK_THRESHOLD
+    # A long translation's last characters are too far from the word's pick to be agreed on.
+    for _ in range(_CHARACTERS_PER_WORD):
+        linked |= (ahead > GROWTH_THRESHOLD) & (_spread(linked * 1.0, source.cell_tokens) > 0)
     alignments = []
     for pair, start in zip(pairs, starts.tolist(), strict=True):
         width = len(pair.target)
         found = np.flatnonzero(linked[start : start + len(pair.source) * width]).tolist()
         alignments.append(tuple(sorted({*(divmod(cell, width) for cell in found), *pair.links})))
     return alignments
+
+
+def _with_final_stop(pair: SentencePair) -> SentencePair:
+    """Links the closing marks, which the long jump after a final Chinese verb tends to miss."""
+    row, column = len(pair.source) - 1, len(pair.target) - 1
+    both_stop = pair.source[row] in _STOPS and pair.target[column] in _STOPS
+    if not both_stop or any(row == i or column == j for i, j in pair.links):
+        return pair
+    return pair._replace(links=(*pair.links, (row, column)))
 
 
 def _spread(posteriors: Floats, cell_words: Integers) -> Floats:
@@ -118,7 +132,13 @@ def _dictionary_matches(
     pair: SentencePair, translations: Mapping[Tokens, list[Tokens]]
 ) -> Iterator[tuple[slice, slice]]:
     source, target = tuple(pair.source), tuple(pair.target)
-    for start in range(len(source)):
+    for start, word in enumerate(source):
+        if word in target:  # A drug name or a number, copied as it is.
+            yield from (
+                (slice(start, start + 1), slice(c, c + 1))
+                for c, same in enumerate(target)
+                if same == word
+            )
         for end in range(start + 1, min(start + _LONGEST_HINT, len(source)) + 1):
             for wanted in translations.get(source[start:end], ()):
                 if wanted[0] not in target:

@@ -14,6 +14,7 @@ Floats = NDArray[np.floating]
 Integers = NDArray[np.integer]
 
 NULL_PROBABILITY = 0.15
+FREE_JUMPS = 0.4  # The share spread evenly: English and Chinese order their clauses differently.
 MAX_JUMP = 8  # Longer jumps share one weight.
 _BATCH_SIZE = 256
 _FLOOR = 1e-12
@@ -51,7 +52,8 @@ class DirectedModel:
         self._given_words[cells.word_pairs] = given.words[given.cell_tokens]
         vocabulary = int(emitted.words.max()) + 1
         self._translation: Floats = np.full(len(self._given_words), 1 / vocabulary, np.float32)
-        self._null: Floats = np.full(vocabulary, 1 / vocabulary)
+        # Not learnt: it would come to claim the words that move far, such as dates.
+        self._null = np.bincount(emitted.words) / max(len(emitted.words), 100)
         self._jumps: Floats = 1 / (1 + np.abs(np.arange(-MAX_JUMP, MAX_JUMP + 1) - 1))
         self._batches = list(_batches(given, emitted, cells.starts))
 
@@ -74,22 +76,19 @@ class DirectedModel:
             jumps = np.clip(positions[1:] - positions[:, None], -MAX_JUMP, MAX_JUMP) + MAX_JUMP
             sharing = (jumps[:, :, None] == jumps[:, None, :]).sum(axis=2)
             moves = self._jumps[jumps] / sharing
-            moves /= moves.sum(axis=1, keepdims=True)
+            moves *= (1 - FREE_JUMPS) / moves.sum(axis=1, keepdims=True)
+            moves += FREE_JUMPS / moves.shape[1]
             linked, moved = _forward_backward(links[batch.cells], null[batch.tokens], moves)
             posteriors[batch.cells] = linked
             jump_counts += np.bincount(jumps.ravel(), moved.ravel(), len(jump_counts))
         self._jumps = jump_counts / jump_counts.sum()
         return posteriors[:-1]
 
-    def update(self, posteriors: Floats, link_counts: Floats) -> None:
-        """Learn translations from `link_counts`, and null words from what is left unlinked."""
+    def update(self, link_counts: Floats) -> None:
         counts = np.bincount(self._cells.word_pairs, link_counts)
         # The added mass keeps a rare word from explaining everything around it.
         totals = np.bincount(self._given_words, counts) + 1
         self._translation = (counts / totals[self._given_words] + _FLOOR).astype(np.float32)
-        unlinked = np.maximum(1 - np.bincount(self._emitted.cell_tokens, posteriors), 0)
-        null_counts = np.bincount(self._emitted.words, unlinked) + 1e-3
-        self._null = null_counts / null_counts.sum()
 
     def _emissions(self) -> tuple[Floats, Floats]:
         links = self._translation[self._cells.word_pairs] * self._cells.priors

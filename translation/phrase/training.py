@@ -21,11 +21,11 @@ PhraseFilter = Callable[[Tokens, Tokens, Alignment], bool]
 LONGEST_SOURCE, LONGEST_TARGET = 100, 200  # Longer pairs align badly and slowly.
 DEFAULT_WEIGHTS: Weights = {
     "UnknownWordPenalty0": (1.0,),
-    "WordPenalty0": (-1.0,),
-    "PhrasePenalty0": (0.2,),
-    "TranslationModel0": (0.2, 0.2, 0.2, 0.2, 0.2),
+    "WordPenalty0": (-0.8,),
+    "PhrasePenalty0": (0.1,),
+    "TranslationModel0": (0.4, 0.2, 0.3, 0.1, 0.25),
     "LexicalReordering0": (0.3,) * 6,
-    "Distortion0": (0.3,),
+    "Distortion0": (0.2,),
     "LM0": (0.5,),
 }
 
