@@ -1,8 +1,10 @@
 """The starter pack: fictional, model-labelled summaries and terms that ship with MedSum."""
 
 import csv
+import hashlib
 import json
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,3 +39,17 @@ def _rows(glob: str) -> Iterator[dict[str, str]]:
     for path in sorted(STARTER_DIR.glob(glob)):
         with path.open(encoding="utf-8", newline="") as lines:
             yield from csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE, restval="")
+
+
+@cache
+def starter_misspellings() -> dict[str, str]:
+    """Common slips in ordinary words, each with its right spelling. None is a drug."""
+    return {row["wrong"]: row["right"] for row in _rows("misspellings-*.tsv")}
+
+
+def starter_digest() -> str:
+    """Changes whenever the pack does."""
+    digest = hashlib.sha256()
+    for path in sorted([*STARTER_DIR.glob("*.jsonl"), *STARTER_DIR.glob("*.tsv")]):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -1,0 +1,1 @@
+"""Phrase-based translation with the slots masked: everything before and after the decoder."""

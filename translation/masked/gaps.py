@@ -1,0 +1,111 @@
+"""Words that the phrase table must not, or cannot, translate."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from core.flags import Flag, Severity, Span
+from core.i18n import gettext_noop
+from core.standing import Standing
+from core.starter import starter_misspellings
+from terminology.lexicon import Lexicon
+from terminology.slots import SlotClass, TaggedSentence
+from translation.draft import Origin, Piece
+from translation.masked.restoring import as_written
+from translation.masked.words import Word, is_chinese, is_placeholder
+
+_VERBATIM = re.compile(r"&#?\w{1,8};|\[\w?\]|\b[A-Za-z]+(?:\|[A-Za-z]+)+|[(（] ?[+-]+ ?[)）]")
+_TRANSLATED_MARKS = frozenset(",.;:()-/?!\"'、，。")
+_INFLECTIONS = (
+    *(("ies", "y"), ("ied", "y"), ("ily", "y"), ("ically", "ic"), ("es", ""), ("s", "")),
+    *(("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""), ("ly", ""), ("'s", "")),
+    *(("ing", "ed"), ("s", "ed"), ("s", "d"), ("", "ed"), ("", "d"), ("", "s"), ("ed", "ing")),
+)
+_SHORTEST_GUESS = 6
+_MISSPELT = gettext_noop(
+    "“%(written)s” was read as “%(meant)s”. Check that this is what was meant."
+)
+
+
+class Fill(NamedTuple):
+    """The Chinese for the words within a span of the English."""
+
+    span: Span
+    pieces: tuple[Piece, ...]
+
+
+class GapFiller:
+    def __init__(self, lexicon: Lexicon, vocabulary: frozenset[str]) -> None:
+        self._lexicon = lexicon
+        self._vocabulary = vocabulary
+
+    def fills(self, tagged: TaggedSentence, words: Sequence[Word]) -> Iterator[Fill]:
+        """In order of precedence. They may overlap."""
+        text = tagged.text
+        for match in _VERBATIM.finditer(text):
+            yield Fill(match.span(), (Piece(match.group(), Origin.ENGINE, match.span()),))
+        unknown = [word for word in words if self._is_unknown(word)]
+        for entry in self._lexicon.words(tagged.units, text):
+            span = entry.start, entry.end
+            fills_gap = any(entry.start <= word.start < entry.end for word in unknown)
+            if entry.standing == Standing.APPROVED or fills_gap:
+                yield Fill(span, (Piece(entry.chinese, Origin.TERM, span),))
+        for word in words:
+            is_symbol = not word.token[0].isalnum() and word.token not in _TRANSLATED_MARKS
+            if not word.slot and (is_symbol or is_chinese(word.token) or word in unknown):
+                yield Fill((word.start, word.end), (as_written(word, text),))
+
+    def _is_unknown(self, word: Word) -> bool:
+        return not word.slot and word.token not in self._vocabulary
+
+    def mend(self, tagged: TaggedSentence, words: Sequence[Word]) -> tuple[list[Word], list[Flag]]:
+        """Read an unknown word as another form, or the right spelling, of a known one."""
+        mended, flags = [], []
+        for word in words:
+            written = tagged.text[word.start : word.end]
+            is_name = not written.islower() and (word.start > 0 or not written.istitle())
+            if self._is_unknown(word) and not is_name and not self._lexicon.lookup(written):
+                if stem := self._known_form(word.token):
+                    word = word._replace(token=stem)
+                elif meant := self._respelt(word.token):
+                    word = word._replace(token=meant)
+                    values, span = {"written": written, "meant": meant}, (word.start, word.end)
+                    flags.append(Flag("misspelling", Severity.WARNING, _MISSPELT, values, span))
+            mended.append(word)
+        return mended, flags
+
+    def _known_form(self, token: str) -> str | None:
+        for ending, other in _INFLECTIONS:
+            stem = token.removesuffix(ending)
+            if token.endswith(ending) and len(stem) >= 4:
+                undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
+                for form in (stem + other, undoubled + other):
+                    if form in self._vocabulary:
+                        return form
+        return None
+
+    def _respelt(self, token: str) -> str | None:
+        """The one known word that is a single slip away. A word near any drug is left alone."""
+        from rapidfuzz.distance import OSA
+        from rapidfuzz.process import extract
+
+        if (listed := starter_misspellings().get(token)) in self._vocabulary:
+            return listed
+        if len(token) < _SHORTEST_GUESS or not token.isalpha():
+            return None
+        near = extract(token, self._ordinary_words, scorer=OSA.distance, score_cutoff=1)
+        # The first letters carry opposites: afebrile, adduct and abduct.
+        near = [found for found in near if found[0][:2] == token[:2]]
+        if len(near) != 1 or extract(token, self._drugs, scorer=OSA.distance, score_cutoff=2):
+            return None
+        return str(near[0][0])
+
+    @cached_property
+    def _ordinary_words(self) -> list[str]:
+        return sorted(word for word in self._vocabulary if not is_placeholder(word))
+
+    @cached_property
+    def _drugs(self) -> list[str]:
+        entries = self._lexicon.entries()
+        return [entry.english.lower() for entry in entries if entry.slot_class == SlotClass.DRUG]

@@ -1,0 +1,77 @@
+"""Training the built-in engine's model from translated sentences."""
+
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from terminology.slots import SlotClass
+from terminology.tagger import Tagger
+from translation.engines.base import Pair
+from translation.engines.phrase_based import table_entry
+from translation.masked.corpus import masked_pair
+from translation.masked.joins import joined_positions
+from translation.masked.model import save_source_model
+from translation.masked.phrase_filter import is_safe
+from translation.masked.word_order import WordOrder
+from translation.phrase.alignment import align
+from translation.phrase.escaping import Tokens
+from translation.phrase.tables import Alignment, Entry
+from translation.phrase.training import SentencePair, TrainedModel, train
+
+LONGEST_SENTENCE = 100
+
+
+def train_model(
+    pairs: Iterable[Pair],
+    tagger: Tagger,
+    folder: Path,
+    progress: Callable[[float], None] = lambda share: None,
+) -> TrainedModel:
+    """Write a model into `folder`: Moses's files, the word-order model and the vocabulary."""
+    masked = (masked_pair(tagger.tag(pair.en), pair.zh) for pair in pairs)
+    sentences = [
+        pair
+        for pair in masked
+        if 0 < len(pair.source) <= LONGEST_SENTENCE and 0 < len(pair.target) <= 2 * LONGEST_SENTENCE
+    ]
+    dictionary = _dictionary(tagger)
+    corpus = sentences + [SentencePair(*entry) for entry in dictionary]
+    alignments = align(corpus, dictionary)[: len(sentences)]
+    progress(0.2)
+
+    sources = [pair.source for pair in sentences]
+    word_order = WordOrder.learn(sources, alignments)
+    orders = word_order.orders(sources, [joined_positions(source) for source in sources])
+    progress(0.4)
+
+    vocabulary = set()
+
+    def keep(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
+        safe = is_safe(source, target, alignment)
+        if safe and len(source) == 1:
+            vocabulary.add(source[0])
+        return safe
+
+    trained = train(
+        map(_reordered, sentences, orders),
+        folder,
+        dictionary=dictionary,
+        keep=keep,
+        progress=lambda share: progress(0.4 + 0.6 * share),
+    )
+    save_source_model(folder, word_order, vocabulary)
+    return trained
+
+
+def _dictionary(tagger: Tagger) -> list[Entry]:
+    entries = (
+        table_entry(Pair(entry.english, entry.chinese))
+        for entry in tagger.lexicon.entries()
+        if entry.slot_class == SlotClass.WORD and entry.chinese and entry.is_vouched_for
+    )
+    return sorted({entry for entry in entries if entry.source and entry.target})
+
+
+def _reordered(pair: SentencePair, order: Sequence[int]) -> SentencePair:
+    new_place = {old: new for new, old in enumerate(order)}
+    links = [(new_place[source], target) for source, target in pair.links]
+    return SentencePair([pair.source[old] for old in order], pair.target, links)
