@@ -1,13 +1,18 @@
 """How much of a corpus a set of patterns covers, and the order that covers it soonest."""
 
 import heapq
+import math
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
 from patterns.mining.algorithms.corpus import Corpus, Ints, Mask, Pattern, run_starts, sort_pairs
 
 Footprints = Mapping[Pattern, Ints]
+
+GOALS = (0.25, 0.5, 0.75, 0.9, 1.0)  # Shares of what a whole queue adds.
+_CURVE_POINTS = 150
 
 
 def find_footprints(corpus: Corpus, patterns: Iterable[Pattern]) -> dict[Pattern, Ints]:
@@ -78,6 +83,31 @@ def by_new_text(
 def patterns_needed(gains: Sequence[int], tokens: int) -> int:
     """How many patterns from the front of an order it takes to add this many tokens."""
     return int(np.searchsorted(np.cumsum([0, *gains]), tokens))
+
+
+def compare_orders(
+    orders: Mapping[str, Sequence[Pattern]], footprints: Footprints, covered: Mask
+) -> dict[str, Any]:
+    """For orders of the same patterns: tokens covered against patterns translated."""
+    gains = {name: cover(covered.copy(), order, footprints) for name, order in orders.items()}
+    any_gains = next(iter(gains.values()))
+    before, added = int(np.count_nonzero(covered)), sum(any_gains)
+    # Closer together at the start, where the curves bend.
+    stops = np.unique((np.linspace(0, 1, _CURVE_POINTS) ** 2 * len(any_gains)).astype(int))
+    goals = sorted({math.ceil(added * share) for share in GOALS} - {0})
+    return {
+        "approved": before,
+        "reachable": before + added,
+        "curves": {
+            name: np.column_stack([stops, np.cumsum([before, *own])[stops]]).tolist()
+            for name, own in gains.items()
+        },
+        "needed": [
+            {"tokens": before + goal}
+            | {name: patterns_needed(own, goal) for name, own in gains.items()}
+            for goal in goals
+        ],
+    }
 
 
 def _gain(covered: Mask, footprint: Ints) -> int:

@@ -1,0 +1,49 @@
+"""Step (a): replace slots by their classes."""
+
+import numpy as np
+
+from core.jobs import JobContext
+from patterns.mining.algorithms.bundles import pack, unpack
+from patterns.mining.algorithms.corpus import Corpus
+from patterns.mining.algorithms.forms import forms
+from patterns.mining.algorithms.sampling import lottery_number
+from patterns.mining.models import Chunk
+from patterns.mining.scope import Scope
+from patterns.mining.steps.base import Outcome
+from terminology.selectors import current_tagger
+
+CHUNK_WORDS = 100_000
+CHUNK_SUMMARIES = 900  # Their ids are the parameters of one query.
+
+
+def plan(scope: Scope) -> list[bytes]:
+    """Cut the chosen summaries into chunks. Those added later are not part of the run."""
+    groups: list[list[int]] = []
+    words = CHUNK_WORDS
+    for pk, word_count in (
+        scope.summaries().values_list("pk", "word_count").distinct().order_by("pk")
+    ):
+        if words >= CHUNK_WORDS or len(groups[-1]) >= CHUNK_SUMMARIES:
+            groups.append([])
+            words = 0
+        groups[-1].append(pk)
+        words += word_count
+    return [pack(summary_ids=group) for group in groups]
+
+
+def work(chunk: Chunk, context: JobContext) -> Outcome:
+    chosen = Scope(**chunk.run.scope).sentences(unpack(chunk.input)["summary_ids"])
+    rows = list(chosen.values_list("pk", "section__summary_id", "text"))
+    tagger = current_tagger()
+    sentences = []
+    for done, (_, _, text) in enumerate(rows):
+        context.progress(done, len(rows))
+        sentences.append(forms(tagger.tag(text)))
+    return Outcome(
+        pack(
+            corpus=Corpus.from_sentences(sentences),
+            sentence_ids=np.array([pk for pk, _, _ in rows], np.int64),
+            summary_ids=np.array([summary_id for _, summary_id, _ in rows], np.int64),
+            lottery=np.array([lottery_number(row[2], chunk.run.seed) for row in rows], np.int64),
+        )
+    )
