@@ -2,10 +2,14 @@ from django.apps import AppConfig
 from django.db.models.signals import post_migrate
 
 from summaries.search import install_index
+from terminology import corpus
 
 
 class SummariesConfig(AppConfig):
     name = "summaries"
 
     def ready(self) -> None:
+        from summaries.selectors import masked_sentences
+
         post_migrate.connect(install_index, sender=self)
+        corpus.register(masked_sentences)

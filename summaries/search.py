@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from django.db import connection, connections
+from django.db import connection, connections, transaction
 from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
@@ -48,10 +48,17 @@ _INSTALL = {
 def install_index(using: str, **kwargs: Any) -> None:
     """Run after every migration, because SQLite drops a table's triggers when it alters it."""
     database = connections[using]
-    if "summaries_summary" in database.introspection.table_names():
-        with database.cursor() as cursor:
-            for statement in _INSTALL[database.vendor]:
-                cursor.execute(statement)
+    tables = database.introspection.table_names()
+    if "summaries_summary" not in tables:
+        return
+    with transaction.atomic(using), database.cursor() as cursor:
+        for statement in _INSTALL[database.vendor]:
+            cursor.execute(statement)
+        if database.vendor == "sqlite" and "summaries_search" not in tables:
+            cursor.execute(
+                "INSERT INTO summaries_search (rowid, words) "
+                f"SELECT id, {_searched('')} FROM summaries_summary"
+            )
 
 
 def matching(query: str, field: str = "pk") -> Q:

@@ -104,7 +104,7 @@ def _ends_sentence(text: str, cut: int) -> bool:
         return following[:1].isupper() and not text.endswith("(?)", 0, cut)
     written = _word_before(text, cut - 1)
     word = written.lower()
-    if word in LEADING_ABBREVIATIONS or (not rest[0].isspace() and re.search("@|www", word)):
+    if word in LEADING_ABBREVIATIONS or re.search(r"@|www\.", word + "." + rest.split(" ")[0]):
         return False
     if following in SENTENCE_OPENERS:
         return True

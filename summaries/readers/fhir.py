@@ -1,5 +1,6 @@
 """FHIR R4 document bundles. Prose is read from sections and from the resources they cite."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
@@ -198,14 +199,17 @@ def _dosage(dosage: Resource) -> str:
         times = _text(dosage, "timing.repeat.frequency") or "1"
         timing = f"{times} times every {period} {_text(dosage, 'timing.repeat.periodUnit')}"
     reason = _concept(dosage, "asNeededCodeableConcept")
+    dose = _quantity(dosage, "doseAndRate.doseQuantity") or _range(dosage, "doseAndRate.doseRange")
     parts = [
-        _quantity(dosage, "doseAndRate.doseQuantity") or _range(dosage, "doseAndRate.doseRange"),
+        dose,
         _concept(dosage, "route"),
         timing,
         "prn" if reason or _text(dosage, "asNeededBoolean").lower() == "true" else "",
         f"for {reason}" if reason else "",
     ]
     written = _text(dosage, "text") or " ".join(filter(None, parts))
+    if dose and not re.search(rf"(?<![\w.]){re.escape(dose.split()[0])}(?![\d.])", written):
+        written = f"{dose} {written}"
     return f"{written} {_text(dosage, 'patientInstruction')}".strip()
 
 

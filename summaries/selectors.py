@@ -1,0 +1,50 @@
+"""Reading the corpus."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count, Q, QuerySet, Sum
+
+from summaries.identifiers import find_identifiers
+from summaries.models import CorpusImport, Section, Sentence, Summary
+from summaries.search import matching
+from summaries.sections import BY_KEY, SectionKind
+
+_PAGE = 5000
+
+
+def corpus_counts() -> dict[str, int]:
+    return Summary.objects.aggregate(
+        summaries=Count("purpose"),
+        to_translate=Count("purpose", filter=Q(purpose=Summary.Purpose.TRANSLATE)),
+        words=Sum("word_count", default=0),
+        sentences=Sum("sentence_count", default=0),
+    )
+
+
+def section_counts() -> list[tuple[SectionKind | None, int]]:
+    """How many sections there are of each kind, commonest first. None is any other kind."""
+    counts = Section.objects.values_list("key").annotate(count=Count("key")).order_by("-count")
+    return [(BY_KEY.get(key), count) for key, count in counts]
+
+
+def corpus_imports() -> QuerySet[CorpusImport]:
+    return CorpusImport.objects.select_related("job", "created_by").order_by("-pk")
+
+
+def find_summaries(query: str) -> QuerySet[Summary]:
+    return Summary.objects.filter(matching(query)).defer("text").order_by("-pk")
+
+
+def masked_sentences() -> Iterator[str]:
+    """Every sentence, with its identifiers cut out. No query stays open between pages."""
+    rows = Sentence.objects.order_by("pk").values_list(
+        "pk", "text", "section__summary__patient_name"
+    )
+    last = 0
+    while page := list(rows.filter(pk__gt=last)[:_PAGE]):
+        last = page[-1][0]
+        for _pk, text, patient_name in page:
+            for found in reversed(find_identifiers(text, [patient_name])):
+                # A mask's own word would be counted as one of the corpus.
+                text = f"{text[: found.start]}_{text[found.end :]}"
+            yield text
