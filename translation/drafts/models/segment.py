@@ -1,0 +1,139 @@
+import hashlib
+import json
+
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import pgettext_lazy
+
+from core.flags import Flag
+from translation.drafts.models.draft import Draft
+
+
+class Segment(models.Model):
+    """A sentence and its Chinese as they stand. Its revisions say how they came to."""
+
+    draft = models.ForeignKey(Draft, models.CASCADE, related_name="segments")
+    section = models.ForeignKey("summaries.Section", models.CASCADE, related_name="+")
+    sentence = models.ForeignKey(
+        "summaries.Sentence", models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+    position = models.PositiveIntegerField()
+    is_heading = models.BooleanField(default=False)  # One that has no usual Chinese title.
+    starts_line = models.BooleanField(default=False)
+    source = models.TextField()
+    target = models.TextField(blank=True)
+    version = models.PositiveIntegerField(default=0)  # The number of the revision in force.
+    changed_in = models.PositiveIntegerField(default=0)  # A version of the draft.
+    machine = models.ForeignKey(
+        "Revision", models.SET_NULL, null=True, blank=True, related_name="+"
+    )  # The machine draft that the editing began from.
+    editor = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )  # Once this is set, no machine draft replaces the Chinese.
+    awaits_draft = models.BooleanField(default=True)
+    source_changed = models.BooleanField(default=False)  # Since the Chinese was last edited.
+    withheld = models.BooleanField(default=False)
+    readings = models.JSONField(default=dict, blank=True)
+    own_flags = models.JSONField(default=list, blank=True)
+    summary_flags = models.JSONField(default=list, blank=True)
+    error_count = models.PositiveSmallIntegerField(default=0)  # Those not overridden.
+    warning_count = models.PositiveSmallIntegerField(default=0)
+    joined_to = models.ForeignKey(
+        "self", models.CASCADE, null=True, blank=True, related_name="absorbed"
+    )  # Set when it leaves the summary; it stays for its history.
+
+    class Meta:
+        ordering = ["position"]
+
+    @property
+    def flags(self) -> list[Flag]:
+        return [Flag.from_stored(row) for row in [*self.own_flags, *self.summary_flags]]
+
+    def finding_key(self, flag: Flag) -> str:
+        """Names a flag on exactly this wording, so an override lapses when the text changes."""
+        facts = [self.source, self.target, flag.check, dict(flag.params), flag.source_span]
+        return hashlib.sha256(json.dumps(facts, sort_keys=True).encode()).hexdigest()[:32]
+
+
+class Cause(models.TextChoices):
+    MACHINE = "machine", pgettext_lazy("revision", "Machine draft")
+    EDIT = "edit", pgettext_lazy("revision", "Edited")
+    ALTERNATIVE = "alternative", pgettext_lazy("revision", "Took an alternative")
+    SIMILAR = "similar", pgettext_lazy("revision", "Took a similar sentence")
+    READING = "reading", pgettext_lazy("revision", "Chose a reading")
+    RESTORE = "restore", pgettext_lazy("revision", "Restored an earlier text")
+    MEND = "mend", pgettext_lazy("revision", "Mended the English")
+    SPLIT = "split", pgettext_lazy("revision", "Split")
+    JOIN = "join", pgettext_lazy("revision", "Joined")
+
+
+class Revision(models.Model):
+    """One state of a sentence. Rows are added and never changed."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="revisions")
+    number = models.PositiveIntegerField()
+    cause = models.CharField(max_length=12, choices=Cause)
+    # False for a text that lost a conflict, and for a machine draft of an edited sentence.
+    applied = models.BooleanField(default=True)
+    source = models.TextField()
+    target = models.TextField(blank=True)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    created_at = models.DateTimeField(default=timezone.now)
+    editing_ms = models.PositiveIntegerField(default=0)
+    save_id = models.CharField(max_length=64, blank=True)
+    # Machine drafts only.
+    engine = models.CharField(max_length=40, blank=True)
+    model = models.CharField(max_length=200, blank=True)
+    pieces = models.JSONField(default=list, blank=True)
+    alternatives = models.JSONField(default=list, blank=True)
+    engine_flags = models.JSONField(default=list, blank=True)
+    flags = models.JSONField(default=list, blank=True)  # The engine's and the checks'.
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(fields=["segment", "number"], name="one_revision_a_number"),
+            models.UniqueConstraint(
+                fields=["segment", "save_id"],
+                condition=~models.Q(save_id=""),
+                name="one_revision_a_save",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(cause="machine") | models.Q(author__isnull=False),
+                name="an_edit_has_an_author",
+            ),
+        ]
+
+
+class Override(models.Model):
+    """A clinician's reason for letting an error stand."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="overrides")
+    finding_key = models.CharField(max_length=32)
+    flag = models.JSONField()
+    reason = models.TextField()
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(fields=["segment", "finding_key"], name="one_override_a_flag"),
+            models.CheckConstraint(condition=~models.Q(reason=""), name="an_override_has_a_reason"),
+        ]
+
+
+class Withholding(models.Model):
+    """A decision to leave a sentence out of the patient's copy, or to put it back."""
+
+    segment = models.ForeignKey(Segment, models.CASCADE, related_name="withholdings")
+    withheld = models.BooleanField()
+    reason = models.TextField(blank=True)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["pk"]
