@@ -1,0 +1,40 @@
+"""Turn a selection in the editor into the start of a term or a pattern."""
+
+from typing import NamedTuple
+
+from annotate.workbench.highlight import find_partners
+from patterns.notation import slot_names, write_english
+from terminology.slots import SlotClass, TaggedSentence
+
+
+class Proposal(NamedTuple):
+    english: str
+    chinese: str
+    slot_class: SlotClass
+    pattern_english: str
+    pattern_chinese: str
+    is_pattern: bool  # The likelier of the two.
+
+
+def propose_from(tagged: TaggedSentence, english: str, chinese: str) -> Proposal:
+    """`english` is widened to whole words. If it is not in the sentence, all of that is taken."""
+    start = tagged.text.find(english.strip()) if english.strip() else -1
+    end = start + len(english.strip())
+    units = [unit for unit in tagged.units if unit.start < end and start < unit.end]
+    units = units or tagged.units
+    slots = {index: unit.slot for index, unit in enumerate(units) if unit.slot}
+    keys = [unit.key for unit in units]
+    names = slot_names(keys)
+
+    pattern, positions = chinese, [index for index in slots if index in names]
+    partners = find_partners([slots[index] for index in positions], chinese, {})
+    for which, (left, right) in sorted(partners.items(), key=lambda pair: pair[1], reverse=True):
+        pattern = pattern[:left] + names[positions[which]] + pattern[right:]
+    return Proposal(
+        english=tagged.text[units[0].start : units[-1].end] if units else "",
+        chinese=chinese,
+        slot_class=slots[max(slots)].slot_class if slots else SlotClass.WORD,
+        pattern_english=write_english(keys),
+        pattern_chinese=pattern,
+        is_pattern=len(names) > 1 or (bool(names) and len(units) > 3),
+    )
