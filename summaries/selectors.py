@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from django.db.models import Count, Q, QuerySet, Sum
 
+from core.models import User
+from core.roles import Permission
 from summaries.identifiers import find_identifiers
 from summaries.models import CorpusImport, Section, Sentence, Summary
 from summaries.search import matching
@@ -33,6 +35,13 @@ def corpus_imports() -> QuerySet[CorpusImport]:
 
 def find_summaries(query: str) -> QuerySet[Summary]:
     return Summary.objects.filter(matching(query)).defer("text").order_by("-pk")
+
+
+def readable_summaries(user: User) -> QuerySet[Summary]:
+    """A clinician has no business with the summaries that are only there to be mined."""
+    if user.can(Permission.IMPORT_DATA):
+        return Summary.objects.all()
+    return Summary.objects.filter(purpose=Summary.Purpose.TRANSLATE)
 
 
 def masked_sentences() -> Iterator[str]:

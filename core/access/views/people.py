@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.contrib import messages
 from django.db.models import Q
+from django.forms import model_to_dict
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -49,7 +50,9 @@ def add_person(request: SignedInRequest) -> HttpResponse:
 @requires(Permission.MANAGE_PEOPLE)
 def change_person(request: SignedInRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
-    form = PersonForm(_posted(request, "details"), initial=vars(person).copy())
+    form = PersonForm(
+        _posted(request, "details"), initial=model_to_dict(person, PersonForm.base_fields)
+    )
     password_form = TemporaryPasswordForm(_posted(request, "password"))
     posted = form if form.is_bound else password_form
     if posted.is_valid():
