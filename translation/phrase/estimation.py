@@ -11,6 +11,7 @@ from translation.phrase.tables import Alignment, format_alignment
 
 SCORE_COUNT = 5  # Phrase and lexical probabilities both ways, and being in the dictionary.
 TRANSLATIONS_KEPT = 20
+_SCORES = " ".join(["%.4g"] * SCORE_COUNT)
 _NULL = ""
 _ORIENTATION_PRIOR = 1.5
 
@@ -84,16 +85,17 @@ class PhraseCounts:
             by_source[source].append((target, count))
             by_target[target].append(count)
 
-        def margin(counts: list[int]) -> tuple[int, float, float]:
+        @cache
+        def margin(counts: tuple[int, ...]) -> tuple[int, float, float]:
             """The total, the mass that discounting frees, and the share of all distinct pairs."""
-            freed = sum([discount[min(count, 3)] for count in counts])
+            freed = sum([discount[count if count < 3 else 3] for count in counts])
             return sum(counts), freed, len(counts) / len(self._counts)
 
-        target_margins = {target: margin(counts) for target, counts in by_target.items()}
+        target_margins = {target: margin(tuple(counts)) for target, counts in by_target.items()}
         reordering = self._reordering_scorer()
-        escaped = cache(escape)
+        escaped, alignment_text = cache(escape), cache(format_alignment)
         for source, targets in by_source.items():
-            source_total, source_freed, source_share = margin([count for _, count in targets])
+            source_total, source_freed, source_share = margin(tuple([n for _, n in targets]))
             source_text = " ".join(map(escaped, source))
             rows = []
             for target, count in targets:
@@ -114,7 +116,7 @@ class PhraseCounts:
                 key = f"{source_text} ||| {' '.join(map(escaped, target))}"
                 orientations = tuple(self._orientations.get((source, target), (0,) * 6))
                 yield (
-                    f"{key} ||| {_numbers(scores)} ||| {format_alignment(links)}\n",
+                    f"{key} ||| {_SCORES % scores} ||| {alignment_text(links)}\n",
                     f"{key} ||| {reordering(orientations)}\n",
                 )
 

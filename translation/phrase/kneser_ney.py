@@ -40,10 +40,10 @@ def arpa_lines(
         for ngram, count in level.items():
             context = ngram[:-1]
             totals[context] += count
-            freed[context] += discount[min(count, 3)]
+            freed[context] += discount[count if count < 3 else 3]
         backoffs.update((context, freed[context] / total) for context, total in totals.items())
         lower = {
-            ngram: (count - discount[min(count, 3)]) / totals[ngram[:-1]]
+            ngram: (count - discount[count if count < 3 else 3]) / totals[ngram[:-1]]
             + backoffs[ngram[:-1]] * lower[ngram[1:]]
             for ngram, count in level.items()
         }

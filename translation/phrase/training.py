@@ -1,6 +1,8 @@
 """Training a phrase-based model, in Moses's file formats, from tokenised parallel text."""
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,10 +39,24 @@ class TrainedModel(NamedTuple):
     phrase_pairs: int
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Training makes millions of tuples and no cycles, and the collector would scan them often."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def train(
     pairs: Iterable[SentencePair],
     folder: Path,
     *,
+    alignments: Sequence[Alignment] | None = None,
     dictionary: Iterable[Entry] = (),
     keep: PhraseFilter | None = None,
     extra_text: Iterable[Sequence[str]] = (),
@@ -51,6 +67,7 @@ def train(
 ) -> TrainedModel:
     """Write a model into `folder`. The same input always gives the same bytes.
 
+    `alignments`, one for each pair, save aligning the pairs again.
     `dictionary` guides the alignment, and enters the phrase table and the language model. `keep`
     is asked about every phrase pair, with positions counted from the start of the phrase.
     `extra_text` is more target sentences for the language model. `progress` is told the share done.
@@ -63,7 +80,12 @@ def train(
     entries = [Entry(*entry) for entry in distinct if _is_usable(*entry)]
 
     corpus = sentences + [SentencePair(*entry) for entry in entries]
-    alignments = align(corpus, entries)
+    if alignments is None:
+        alignments = align(corpus, entries)
+    else:
+        ready = zip(given, alignments, strict=True)
+        alignments = [links for pair, links in ready if _is_usable(pair.source, pair.target)]
+        alignments += align(corpus[len(sentences) :], entries) if entries else []
     progress(0.3)
 
     counts = PhraseCounts()

@@ -118,3 +118,15 @@ def test_unusable_pairs_are_counted_and_one_good_pair_is_enough(tmp_path):
     assert text(Decoder.load(model.moses_ini).decode(sentence("fever"))[0]) == "燒"
     with pytest.raises(InputError, match="no usable sentence pairs"):
         train([pair("fever", "")], tmp_path)
+
+
+def test_ready_alignments_are_used_as_given(tmp_path):
+    pairs = [pair("", "甲"), pair("a b", "甲 乙")]
+    train(pairs, tmp_path, alignments=[(), ((0, 1), (1, 0))], dictionary=[Entry(["c"], ["丙"])])
+    table = (tmp_path / "phrase-table.txt").read_text().splitlines()
+    assert [line.rsplit(" ||| ", 2)[0] for line in table] == [
+        "a b ||| 甲 乙",
+        "a ||| 乙",
+        "b ||| 甲",
+        "c ||| 丙",
+    ]
