@@ -1,1 +1,18 @@
 """The engines other than the built-in one."""
+
+from medsum_site.settings import env
+
+MEDSUM_MOSES_BIN = env.text("MEDSUM_MOSES_BIN")
+# A hospital's own model, trained on plain text. Without it Moses runs MedSum's live model.
+MEDSUM_MOSES_INI = env.text("MEDSUM_MOSES_INI")
+MEDSUM_MOSES_SECONDS = env.number("MEDSUM_MOSES_SECONDS", 30)
+MEDSUM_MOSES_LOAD_SECONDS = env.number("MEDSUM_MOSES_LOAD_SECONDS", 600)
+
+MEDSUM_LLM_URL = env.text("MEDSUM_LLM_URL")
+MEDSUM_LLM_MODEL = env.text("MEDSUM_LLM_MODEL")
+MEDSUM_LLM_KEY = env.text("MEDSUM_LLM_KEY")
+MEDSUM_LLM_SECONDS = env.number("MEDSUM_LLM_SECONDS", 60)
+MEDSUM_LLM_CONCURRENCY = env.number("MEDSUM_LLM_CONCURRENCY", 4)
+MEDSUM_LLM_ALLOW_OFFSITE = env.flag("MEDSUM_LLM_ALLOW_OFFSITE")
+
+MEDSUM_NEURAL_MODEL = env.text("MEDSUM_NEURAL_MODEL", "Helsinki-NLP/opus-mt-en-zh")

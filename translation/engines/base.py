@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from core.errors import UserError
-from terminology.slots import TaggedSentence
+from terminology.slots import TaggedSentence, Unit
 from translation.draft import Piece, Translation
 
 
@@ -48,7 +48,7 @@ class Health(NamedTuple):
 
 
 class Engine(ABC):
-    name: ClassVar[str]
+    name: str
     wants_similar: ClassVar[bool] = False
 
     @property
@@ -56,9 +56,24 @@ class Engine(ABC):
     def model(self) -> str:
         """The name of the model behind it, which each draft records."""
 
-    @abstractmethod
     def translate(self, requests: Sequence[Request]) -> list[Translation | EngineError]:
         """An answer for each request. Raises `EngineError` if the engine is down altogether."""
+        return [self.answer(request) for request in requests]
 
-    @abstractmethod
-    def health(self) -> Health: ...
+    def answer(self, request: Request) -> Translation | EngineError:
+        try:
+            return self.translate_one(request)
+        except EngineError as error:
+            return error
+
+    def translate_one(self, request: Request) -> Translation:
+        """An engine supplies this, or `translate` if it works in batches."""
+        raise NotImplementedError
+
+    def health(self) -> Health:
+        """Whether it can translate now. The sentence tried is nobody's."""
+        unit = Unit("stable", 0, 6, None)
+        answer = self.answer(Request(TaggedSentence("stable", [unit])))
+        if isinstance(answer, EngineError):
+            return Health(False, str(answer))
+        return Health(True, self.model)

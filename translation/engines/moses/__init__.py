@@ -1,0 +1,1 @@
+"""The Moses decoder, kept as a child process."""
