@@ -8,10 +8,9 @@ from terminology.tagger import Tagger
 from translation.engines.base import Pair
 from translation.engines.phrase_based import table_entry
 from translation.masked.corpus import masked_pair
-from translation.masked.joins import joined_positions
 from translation.masked.model import save_source_model
 from translation.masked.phrase_filter import is_safe
-from translation.masked.word_order import WordOrder
+from translation.masked.word_order import MARKED_WHEN_MOVED, MOVED, Placed, WordOrder
 from translation.phrase.alignment import align
 from translation.phrase.escaping import Tokens
 from translation.phrase.tables import Alignment, Entry
@@ -40,7 +39,7 @@ def train_model(
 
     sources = [pair.source for pair in sentences]
     word_order = WordOrder.learn(sources, alignments)
-    orders = word_order.orders(sources, [joined_positions(source) for source in sources])
+    orders = [word_order.arrange(source) for source in sources]
     progress(0.4)
 
     vocabulary = set()
@@ -68,10 +67,16 @@ def _dictionary(tagger: Tagger) -> list[Entry]:
         for entry in tagger.lexicon.entries()
         if entry.slot_class == SlotClass.WORD and entry.chinese and entry.is_vouched_for
     )
-    return sorted({entry for entry in entries if entry.source and entry.target})
+    usable = {entry for entry in entries if entry.source and entry.target}
+    moved = {
+        Entry((source[0] + MOVED, *source[1:]), target)
+        for source, target in usable
+        if source[0] in MARKED_WHEN_MOVED and len(source) > 1
+    }
+    return sorted(usable | moved)
 
 
-def _reordered(pair: SentencePair, order: Sequence[int]) -> SentencePair:
-    new_place = {old: new for new, old in enumerate(order)}
+def _reordered(pair: SentencePair, order: Sequence[Placed]) -> SentencePair:
+    new_place = {word.position: new for new, word in enumerate(order)}
     links = [(new_place[source], target) for source, target in pair.links]
-    return SentencePair([pair.source[old] for old in order], pair.target, links)
+    return SentencePair([word.token for word in order], pair.target, links)

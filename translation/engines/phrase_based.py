@@ -12,9 +12,9 @@ from translation.checks import check_translation
 from translation.draft import Piece, Translation
 from translation.engines.base import Engine, EngineError, Health, Pair, Request
 from translation.masked.gaps import Fill, GapFiller
-from translation.masked.joins import joined_positions
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
+from translation.masked.word_order import Placed
 from translation.masked.words import (
     PRONOUN,
     Word,
@@ -58,6 +58,7 @@ class PhraseEngine(Engine):
     ) -> None:
         self.decoder = decoder
         self._word_order = source_model.word_order
+        self._vocabulary = source_model.vocabulary
         self._gaps = GapFiller(lexicon, source_model.vocabulary)
         self._model = model
 
@@ -107,8 +108,12 @@ class PhraseEngine(Engine):
 
         tokens = [word.token for word in words]
         blocks = [*fixed, *_occurrences(tokens, request.lexical)]
-        joined = joined_positions(tokens).union(*(block[1:] for block in blocks))
-        order = self._word_order.order(tokens, joined) if reorder else list(range(len(words)))
+        placed = (
+            self._word_order.arrange(tokens, blocks)
+            if reorder
+            else [Placed(*word) for word in enumerate(tokens)]
+        )
+        order = [word.position for word in placed]
         new_place = {old: new for new, old in enumerate(order)}
 
         forced = [
@@ -116,7 +121,8 @@ class PhraseEngine(Engine):
             for block, pieces in fixed.items()
         ]
         in_forced = {gap for span in forced for gap in range(span.start + 1, span.end)}
-        ordered = tuple(tokens[old] for old in order)
+        ordered = tuple(
+ token if token in self._vocabulary else tokens[position] for position, token in placed)
         walls = tuple(gap for gap in _walls(ordered) if gap not in in_forced)
         return Prepared(
             SourceSentence(ordered, tuple(sorted(forced)), walls),

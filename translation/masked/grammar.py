@@ -1,9 +1,10 @@
-"""A rough part of speech for each word of chart English. It is only a hint for word order."""
+"""A rough part of speech for each word of chart English. It guides word order and nothing else."""
 
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
+from core.starter import starter_terms
 from translation.masked.words import POSSESSIVE, PRONOUN, is_placeholder
 
 _KINDS_FILE = Path(__file__).parent.parent / "data" / "word-kinds.txt"
@@ -13,50 +14,103 @@ _ENDINGS = (
     ("ing", "gerund"),
     *((ending, "adjective") for ending in ("al", "ic", "ous", "ive", "ble", "ar", "ful", "less")),
 )
-NOMINAL = frozenset({"noun", "adjective", "determiner", "slot", "number", "side", "modifier"})
-VERBAL = frozenset({"verb", "participle", "be", "have", "modal", "passive"})
+LONGEST_EXPRESSION = 4
+NOMINAL = frozenset(
+    {"noun", "adjective", "determiner", "slot", "number", "side", "modifier", "period"}
+)
+AUXILIARY = frozenset({"be", "have", "modal"})
+VERBAL = frozenset({"verb", "participle", "gerund", *AUXILIARY})
+_BEFORE_NOUNS = frozenset({"determiner", "side", "adjective", "modifier"})
+_CLAUSE_OPENERS = frozenset({"start", ",", ";", "linker", "conjunction"})
 
 
 @cache
-def _listed_kinds() -> dict[str, str]:
+def listed_kinds() -> dict[str, str]:
+    """Closed classes and irregular words. An expression's words are joined by underscores."""
     lines = (line.partition(":") for line in _KINDS_FILE.read_text("utf-8").splitlines())
     return {word: kind for kind, _colon, words in lines for word in words.split()}
 
 
+@cache
+def _verb_stems() -> frozenset[str]:
+    """A word can be a verb if the dictionary has its past form."""
+    words = (row["english"] for row in starter_terms() if row["class"] == "WORD")
+    pasts = [word for word in words if word.endswith("ed") and word.isalpha() and len(word) > 4]
+    stems = (stem for past in pasts for stem in (past[:-1], past[:-2], past[:-3], past[:-3] + "y"))
+    return frozenset(stems) | {"follow_up"}
+
+
 def _kind_alone(token: str) -> str:
-    if token == PRONOUN:
-        return "pronoun"
-    if token == POSSESSIVE:
-        return "determiner"
+    if token in (PRONOUN, POSSESSIVE):
+        return "pronoun" if token == PRONOUN else "determiner"
     if token.startswith("@DATE"):
         return "time"
     if is_placeholder(token):
         return "number" if token.startswith("@NUMBER") else "slot"
-    if listed := _listed_kinds().get(token):
+    if listed := listed_kinds().get(token):
         return listed
     if not token[0].isalnum():
         return token
-    by_ending = (
-        kind for end, kind in _ENDINGS if token.endswith(end) and len(token) > len(end) + 2
-    )
-    return next(by_ending, "noun")
+    endings = (kind for end, kind in _ENDINGS if token.endswith(end) and len(token) > len(end) + 1)
+    return next(endings, "noun")
 
 
-def word_kinds(tokens: Sequence[str]) -> list[str]:
+def word_kinds(tokens: Sequence[str], known: Sequence[str] = ()) -> list[str]:
+    """`known` gives the kinds that are already settled, and "" for the others."""
     kinds = [_kind_alone(token) for token in tokens]
-    before = "start"
-    for index, kind in enumerate(kinds):
-        after = kinds[index + 1] if index + 1 < len(kinds) else "end"
-        if kind in ("participle", "verb") and before == "be":
-            kinds[index] = "passive"
-        elif kind == "noun" and before in ("modal", "pronoun"):
-            kinds[index] = "verb"
-        elif kind in ("participle", "gerund", "verb") and before in ("determiner", "side"):
-            kinds[index] = "modifier" if after in NOMINAL else "noun"
-        elif kind == "participle" and after in NOMINAL and before in ("start", "preposition"):
-            kinds[index] = "modifier"
-        elif kind == "participle" and after in NOMINAL and before in ("verb", "participle"):
-            kinds[index] = "modifier"
-        if kind not in ("adverb", "not"):
-            before = kinds[index]
+    for index, kind in enumerate(known):
+        kinds[index] = kind or kinds[index]
+    before, before_token, has_verb = "start", "", False
+    for index, token in enumerate(tokens):
+        if not (known and known[index]):
+            after = kinds[index + 1] if index + 1 < len(kinds) else "end"
+            kinds[index] = _in_context(token, kinds[index], before, before_token, after, has_verb)
+        has_verb = kinds[index] in VERBAL or (has_verb and kinds[index] not in _CLAUSE_OPENERS)
+        if kinds[index] not in ("adverb", "not") and token != "@NUMBER_list":
+            before, before_token = kinds[index], token
     return kinds
+
+
+def _in_context(
+    token: str, kind: str, before: str, before_token: str, after: str, has_verb: bool
+) -> str:
+    takes_noun = after in NOMINAL and after != "determiner"
+    if token == POSSESSIVE and not (after in NOMINAL or after in ("participle", "gerund")):
+        return "pronoun"
+    if kind == "adverb" and after in ("adjective", "modifier") and before not in AUXILIARY:
+        return "adjective"
+    if kind == "particle":
+        return kind if before in VERBAL else "noun"
+    if kind == "modifier":
+        is_predicate = before in ("be", "pronoun") or not takes_noun
+        verb = "gerund" if token.endswith("ing") else "participle"
+        return verb if is_predicate and before not in _BEFORE_NOUNS else kind
+    if kind in ("participle", "gerund", "verb") and before in _BEFORE_NOUNS:
+        if before_token not in ("this", "both", "all", POSSESSIVE) or takes_noun:
+            return "modifier" if takes_noun else kind if kind != "gerund" else "noun"
+    if kind == "participle" and takes_noun and before_token != "to":
+        after_verb = before in ("verb", "participle") or (before == "have" and after == "noun")
+        return "modifier" if after_verb or before in ("preposition", "start") else kind
+    if kind == "gerund":
+        if before == "be" or after in ("determiner", "side", "number"):
+            return kind
+        if before in ("subordinator", "preposition", ","):
+            return kind if after in ("slot", "preposition") else "noun"
+        return kind if before in NOMINAL and after == "preposition" and has_verb else "noun"
+    if kind in ("noun", "adjective") and _is_used_as_verb(token, before, before_token, after):
+        return "verb"
+    return kind
+
+
+def _is_used_as_verb(token: str, before: str, before_token: str, after: str) -> bool:
+    if before == "modal":
+        return True
+    if token not in _verb_stems() and token.removesuffix("s") not in _verb_stems():
+        return False
+    if before == "pronoun" and before_token != POSSESSIVE:
+        return True
+    has_object = after in ("determiner", "slot", "side", "number")
+    if before_token == "to" or before in _CLAUSE_OPENERS:
+        return has_object and not token.endswith("s") and token != "follow_up"
+    # Broken grammar: "biopsy was perform on".
+    return before == "be" and after in ("preposition", ".", "end") and token[-1] != "s"

@@ -1,121 +1,71 @@
-"""What the word-order model looks at, for each pair of words in a sentence."""
+"""What the word-order model looks at, for two phrases of one clause."""
 
 import zlib
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterator
 
-import numpy as np
-from numpy.typing import NDArray
+from translation.masked.phrases import Node
 
-from translation.masked.grammar import NOMINAL, VERBAL, word_kinds
+TABLE_SIZE = 1 << 18
 
-Positions = NDArray[np.intp]
-
-FURTHEST = 16
-_TRAITS = (
-    "word kind before after kind_before kind_after opener opener_kind head last_head verb "
-    "next_opener clause"
-).split()
-_COUNTED = ({","}, VERBAL, {"preposition"}, {"conjunction"}, {"linker", "relative"}, set(";:()"))
-# A trait ending in 1 is the earlier word's, in 2 the later word's.
+# A trait ending in 1 is the earlier phrase's, in 2 the later one's.
 _TEMPLATES = [
     template.split()
     for template in """
-    kind1 kind2 distance | kind1 kind2 between | word1 word2 | word1 kind2 between
-    kind1 word2 between | word1 word2 between | word1 distance | word2 distance
-    word1 after1 kind2 | before1 word1 kind2 | kind1 word2 after2 | kind1 before2 word2
-    word1 word2 after2 | word1 before2 word2 | word1 after1 word2 | before1 word1 word2
-    kind_before1 kind1 kind2 kind_after2 | kind1 kind_after1 kind_before2 kind2
-    kind1 kind_after1 kind2 kind_after2 | kind_before1 kind1 kind_before2 kind2
-    opener1 opener2 between | opener1 head1 opener2 head2 | opener2 head2 between
-    opener1 head1 between | opener_kind1 kind1 opener2 head2 between | word1 opener2 head2
-    opener1 opener2 head2 | head1 opener2 head2 between | word1 opener2 between
-    opener1 word2 between | opener1 head1 word2 | opener1 kind1 opener2 kind2 between
-    verb2 opener2 kind1 between | verb2 opener2 head2 opener_kind1 | verb2 opener1 opener2
-    last_head2 opener2 head2 kind1 between | opener2 head2 next_opener2 opener_kind1 kind1
-    opener_kind1 kind1 opener_kind2 kind2 between | opener1 next_opener1 opener2 between
-    clause1 clause2 opener_kind1 opener2 between | clause1 word2 kind1 between
-    word1 head1 kind2 between | word1 next_opener1 kind2 between | word1 kind2 clause2 between
+    role1 role2 | role1 role2 between | role1 role2 head2 | role1 head1 role2
+    role1 head1 role2 head2 | kind1 role2 head2 between | kind1 kind2 between
+    role1 role2 verb | kind1 role2 head2 verb | kind1 role2 head2 voice between
+    kind1 head1 kind2 voice between | role1 role2 after2 | role1 role2 before1
+    role1 role2 before2 between | role1 after1 role2 | kind1 role2 first2 between
+    kind1 first1 role2 | kind1 role2 head2 after2 | kind1 role2 head2 size2
+    role1 role2 verb subject | kind1 role2 head2 before_head2 | kind1 role2 last2
+    kind1 last1 role2 | kind1 kind2 voice subject between | kind1 role2 verb before2 head2
+    role1 size1 role2 after2 | kind1 role2 ending2 voice
     """.strip()
     .replace("\n", "|")
     .split("|")
 ]
+FEATURE_COUNT = len(_TEMPLATES)
 
 
-def word_pairs(lengths: Sequence[int]) -> tuple[Positions, Positions]:
-    """Each two near words of one sentence, as positions in the sentences laid end to end."""
-    ends = np.repeat(np.cumsum(lengths), lengths)
-    first, distance = np.nonzero(
-        np.arange(len(ends))[:, None] + np.arange(1, FURTHEST + 1) < ends[:, None]
-    )
-    return first, first + distance + 1
+def pair_features(parent: Node) -> Iterator[tuple[int, int, list[int]]]:
+    """For each two children: their places, and the cells of the weight table that apply."""
+    children = parent.children
+    verb = next((child for child in children if child.kind == "verbs"), None)
+    shared = {
+        "verb": parent.text,
+        "voice": verb.opener if verb else parent.kind,
+        "subject": children[0].text if children[0].kind == "nouns" else children[0].kind,
+    }
+    described = [_traits(children, index) for index in range(len(children))]
+    for first, earlier in enumerate(described):
+        values = shared | {f"{name}1": value for name, value in earlier.items()}
+        for second in range(first + 1, len(children)):
+            values.update({f"{name}2": value for name, value in described[second].items()})
+            values["between"] = " ".join(sorted({c.kind for c in children[first + 1 : second]}))
+            cells = [
+                zlib.crc32("|".join([values[name] for name in template]).encode(), number)
+                % TABLE_SIZE
+                for number, template in enumerate(_TEMPLATES)
+            ]
+            yield first, second, cells
 
 
-def pair_features(
-    sentences: Sequence[Sequence[str]], first: Positions, second: Positions, bits: int
-) -> NDArray[np.int32]:
-    """A row of hashed features for each pair."""
-    described = [row for tokens in sentences for row in _describe(tokens)]
-    traits = np.array([list(map(_number, row)) for row in described], np.uint32)
-    traits = traits.reshape(-1, len(_TRAITS)).T
-    values = {"distance": np.minimum(second - first, 7).astype(np.uint32)}
-    for name, column in zip(_TRAITS, traits, strict=True):
-        values[f"{name}1"], values[f"{name}2"] = column[first], column[second]
-    values["between"] = np.zeros(len(first), np.uint32)
-    for kinds in _COUNTED:
-        seen = np.cumsum([row[1] in kinds for row in described], dtype=np.uint32)
-        most = 2 if "preposition" in kinds else 1
-        values["between"] = values["between"] * 3 + np.minimum(seen[second] - seen[first], most)
-
-    features = np.empty((len(first), len(_TEMPLATES)), np.int32)
-    for number, template in enumerate(_TEMPLATES):
-        mixed = np.full(len(first), number, np.uint32)
-        for name in template:
-            mixed = (mixed ^ (mixed >> 15) ^ values[name]) * np.uint32(2654435761)
-        features[:, number] = mixed >> (32 - bits)
-    return features
+def _role(node: Node) -> str:
+    return f"{node.kind} {node.opener}"
 
 
-@lru_cache(maxsize=50_000)
-def _number(trait: str) -> int:
-    return zlib.crc32(trait.encode())
-
-
-def _describe(tokens: Sequence[str]) -> list[tuple[str, ...]]:
-    """Each word's traits. A phrase is an opening word and the noun group after it."""
-    kinds = word_kinds(tokens)
-    words, padded_kinds = ["^", *tokens, "$"], ["^", *kinds, "$"]
-    starts = [
-        index
-        for index, kind in enumerate(kinds)
-        if index == 0 or not (kind in NOMINAL or _continues(kinds[index - 1], kind))
-    ]
-    rows: list[tuple[str, ...]] = []
-    last_head = verb = clause = "^"
-    for start, end in zip(starts, [*starts[1:], len(tokens)], strict=False):
-        kind = kinds[start]
-        opener, opener_kind = ("^", "^") if kind in NOMINAL else (tokens[start], kind)
-        head = tokens[end - 1] if end - start > 1 or kind in NOMINAL else ""
-        if kind in VERBAL:
-            verb = tokens[start]
-        for index in range(start, end):
-            rows.append(
-                (
-                    *(tokens[index], kinds[index], words[index], words[index + 2]),
-                    *(padded_kinds[index], padded_kinds[index + 2]),
-                    *(opener, opener_kind, head, last_head, verb, words[end + 1], clause),
-                )
-            )
-        last_head = head or opener
-        if kind in VERBAL or kind in ("linker", "relative", ",", ";"):
-            clause = kind
-        elif start == 0:
-            clause = opener
-    return rows
-
-
-def _continues(before: str, kind: str) -> bool:
-    """Whether a word that is no noun still belongs to the phrase before it."""
-    if kind == "time":
-        return before in ("preposition", "determiner", "adjective", "number", "time")
-    return before == "preposition" and kind == "preposition"
+def _traits(children: list[Node], index: int) -> dict[str, str]:
+    node = children[index]
+    texts = [leaf.text for leaf in node.leaves() if leaf.text != node.opener] or [node.text]
+    return {
+        "kind": node.kind,
+        "role": _role(node),
+        "head": node.text,
+        "ending": node.text[-3:],
+        "first": texts[0],
+        "last": texts[-1],
+        "size": str(min(len(texts), 4)),
+        "before": _role(children[index - 1]) if index else "",
+        "before_head": children[index - 1].text if index else "",
+        "after": _role(children[index + 1]) if index + 1 < len(children) else "",
+    }

@@ -1,28 +1,37 @@
-"""Putting English words into Chinese order before they are decoded.
+"""Putting English phrases into Chinese order before they are decoded.
 
 Time, place, means and cause come before the verb in Chinese, often further away than a phrase
-decoder can move them. A logistic model, learned from the word alignments, says how likely each two
-words are to change places (Tromble and Eisner 2009). The order chosen is the best of those that
-swapping neighbouring blocks can reach.
+decoder can move them. A shallow parse says what may move, so a list, a side or a dose is never
+parted from its noun. A logistic model, learned from the word alignments, says how likely two
+phrases of a clause are to change places.
 """
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Self
+from statistics import median
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from translation.masked.order_features import pair_features, word_pairs
+from translation.masked.clauses import parse
+from translation.masked.order_features import FEATURE_COUNT, TABLE_SIZE, pair_features
+from translation.masked.phrases import Node
 from translation.phrase.tables import Alignment
 
-TABLE_BITS = 20
-_EPOCHS = 3
-_BATCH = 2048
-_STEP = 0.06
-_LONGEST_SEARCH = 60
-_STAY_BIAS = 0.1
+# "for" before the verb is 因 and after it 以便, so one that has moved is a word of its own.
+MARKED_WHEN_MOVED = frozenset({"for", "with", "in", "on", "at", "by", "to", "of", "from", "over"})
+MOVED = "~"
+
+_EPOCHS, _BATCH, _STEP = 4, 64, 0.08
+_MOST_PHRASES = 14
+_NEVER = -100.0
+_FIGURES = ("@DRUG", "@NUMBER", "@DATE")
+
+
+class Placed(NamedTuple):
+    position: int
+    token: str
 
 
 class WordOrder:
@@ -38,100 +47,108 @@ class WordOrder:
 
     @classmethod
     def learn(cls, sentences: Sequence[Sequence[str]], alignments: Sequence[Alignment]) -> Self:
-        places = np.concatenate(
-            [
-                _places(len(tokens), links)
-                for tokens, links in zip(sentences, alignments, strict=True)
-            ]
-        )
-        first, second = word_pairs([len(tokens) for tokens in sentences])
-        ordered = np.abs(places[first] - places[second]) > 0
-        first, second = first[ordered], second[ordered]
-        swapped = (places[first] > places[second]).astype(np.float32)
-        features = pair_features(sentences, first, second, TABLE_BITS)
+        examples = [
+            example
+            for tokens, alignment in zip(sentences, alignments, strict=True)
+            for example in _examples(parse(tokens), alignment)
+        ]
+        features = np.array([cells for cells, _ in examples], np.intp).reshape(-1, FEATURE_COUNT)
+        swapped = np.array([label for _, label in examples], np.float32)
 
-        weights = np.zeros(1 << TABLE_BITS, np.float32)
-        squares = np.full(1 << TABLE_BITS, 0.1, np.float32)
+        weights = np.zeros(TABLE_SIZE, np.float32)
+        squares = np.full(TABLE_SIZE, 0.1, np.float32)
         random = np.random.default_rng(0)
         for _epoch in range(_EPOCHS):
             shuffled = random.permutation(len(swapped))
             for start in range(0, len(shuffled), _BATCH):
                 batch = shuffled[start : start + _BATCH]
-                rows = features[batch]
-                errors = _probability(weights[rows].sum(axis=1)) - swapped[batch]
-                cells, gradients = rows.ravel(), np.repeat(errors, rows.shape[1])
+                errors = (1 + np.tanh(weights[features[batch]].sum(axis=1) / 2)) / 2 - swapped[batch]
+                cells, gradients = features[batch].ravel(), np.repeat(errors, FEATURE_COUNT)
                 np.add.at(squares, cells, gradients * gradients)
                 np.subtract.at(weights, cells, _STEP * gradients / np.sqrt(squares[cells]))
         return cls(weights.astype(np.float16).astype(np.float32))
 
-    def order(self, tokens: Sequence[str], joined: Collection[int] = ()) -> list[int]:
-        """Positions in their new order. One in `joined` stays right after the one before it."""
-        return self.orders([tokens], [joined])[0]
+    def arrange(self, tokens: Sequence[str], blocks: Sequence[range] = ()) -> list[Placed]:
+        """The words in their new order. Each of `blocks` stays whole and unchanged."""
+        fixed = {position for block in blocks for position in block}
+        return [
+            Placed(position, tokens[position] + (MOVED if marked and position not in fixed else ""))
+            for leaf, marked in self._walk(parse(tokens, blocks), False)
+            for position in leaf.positions
+        ]
 
-    def orders(
-        self, sentences: Sequence[Sequence[str]], joined: Sequence[Collection[int]]
-    ) -> list[list[int]]:
-        first, second = word_pairs([len(tokens) for tokens in sentences])
-        features = pair_features(sentences, first, second, TABLE_BITS)
-        gains = 2 * _probability(self._weights[features].sum(axis=1)) - 1 - _STAY_BIAS
-        orders, offset = [], 0
-        for tokens, stay in zip(sentences, joined, strict=True):
-            size = len(tokens)
-            own = slice(*np.searchsorted(first, [offset, offset + size]))
-            matrix = np.full((size, size), -1.0)
-            matrix[first[own] - offset, second[own] - offset] = gains[own]
-            orders.append(_best_order(np.triu(matrix, 1), stay))
-            offset += size
-        return orders
+    def _walk(self, node: Node, moved: bool) -> Iterator[tuple[Node, bool]]:
+        if not node.children:
+            yield node, moved and node.text in MARKED_WHEN_MOVED
+            return
+        order = self._order(node) if _may_reorder(node) else list(range(len(node.children)))
+        if moved and node.kind == "owner":
+            order.reverse()  # B 的 A
+        for place, index in enumerate(order):
+            child = node.children[index]
+            has_moved = node.free and any(later < index for later in order[place + 1 :])
+            yield from self._walk(child, has_moved or (moved and child.text == node.opener))
+
+    def _order(self, node: Node) -> list[int]:
+        size = len(node.children)
+        gains = [[0.0] * size for _ in range(size)]
+        for first, second, cells in pair_features(node):
+            gains[first][second] = (
+                _NEVER
+                if _must_keep_order(node.children[first], node.children[second])
+                else float(np.tanh(self._weights[cells].sum() / 2))
+            )
+        return _best_order(gains)
 
 
-def _probability(scores: NDArray[np.float32]) -> NDArray[np.float32]:
-    return 1 / (1 + np.exp(-np.clip(scores, -30, 30)))
+def _may_reorder(node: Node) -> bool:
+    return node.free and 1 < len(node.children) <= _MOST_PHRASES
 
 
-def _places(length: int, alignment: Alignment) -> NDArray[np.float64]:
-    """Where in the Chinese each word's translation stands; NaN for a word without one."""
-    linked: list[list[int]] = [[] for _ in range(length)]
-    for source, target in alignment:
-        linked[source].append(target)
-    return np.array([sorted(at)[(len(at) - 1) // 2] if at else np.nan for at in linked])
+def _must_keep_order(earlier: Node, later: Node) -> bool:
+    if earlier.opener == "negated":
+        return later.kind == "nouns"
+    if later.opener in ("without", "w/o", "no"):  # It would come to govern the earlier phrase.
+        return earlier.kind != "verbs" or later.opener == "no"
+    # "Cisplatin was changed to carboplatin": the order is the meaning.
+    shared = {leaf.text for leaf in earlier.leaves()} & {leaf.text for leaf in later.leaves()}
+    return later.opener in ("to", "into", "") and any(text.startswith(_FIGURES) for text in shared)
 
 
-def _best_order(gains: NDArray[np.float64], joined: Collection[int]) -> list[int]:
-    """`gains[i, j]` is won by putting word j before word i."""
+def _examples(node: Node, alignment: Alignment) -> Iterator[tuple[list[int], bool]]:
+    for child in node.children:
+        yield from _examples(child, alignment)
+    if _may_reorder(node):
+        places = [_place(child, alignment) for child in node.children]
+        for first, second, cells in pair_features(node):
+            earlier, later = places[first], places[second]
+            if earlier is not None and later is not None and earlier != later:
+                yield cells, earlier > later
+
+
+def _place(node: Node, alignment: Alignment) -> float | None:
+    """Where in the Chinese a phrase stands. Its small words align too loosely to tell."""
+    leaves = list(node.leaves())
+    content = [leaf for leaf in leaves if leaf.kind not in ("preposition", "be", "have", ",")]
+    positions = {position for leaf in content or leaves for position in leaf.positions}
+    linked = [target for source, target in alignment if source in positions]
+    return median(linked) if linked else None
+
+
+def _best_order(gains: list[list[float]]) -> list[int]:
+    """The best order that swapping neighbouring blocks can reach.
+
+    `gains[i][j]` is won by putting j before i.
+    """
     size = len(gains)
-    edges = [gap for gap in range(size) if gap == 0 or gap not in joined] + [size]
-    sums = np.pad(gains.cumsum(0).cumsum(1), (1, 0))[np.ix_(edges, edges)].tolist()
-    # A gap that no profitable swap crosses splits the search in two.
-    wanted = np.pad((gains > 0).cumsum(0).cumsum(1), (1, 0))
-    cuts = [0]
-    for number, gap in enumerate(edges[1:], start=1):
-        if wanted[gap, size] == wanted[gap, gap] or number - cuts[-1] == _LONGEST_SEARCH:
-            cuts.append(number)
-    return [
-        position
-        for low, high in pairwise(cuts)
-        for block in _best_blocks(sums, low, high)
-        for position in range(edges[block], edges[block + 1])
-    ]
-
-
-def _best_blocks(sums: list[list[float]], low: int, high: int) -> list[int]:
-    best = {(start, start + 1): (0.0, [start]) for start in range(low, high)}
-    for width in range(2, high - low + 1):
-        for start in range(low, high - width + 1):
-            end = start + width
-            top, choice = -1.0, (start + 1, False)
+    best = {(start, start + 1): (0.0, [start]) for start in range(size)}
+    for width in range(2, size + 1):
+        for start in range(size - width + 1):
+            end, options = start + width, []
             for middle in range(start + 1, end):
-                swap = (
-                    sums[middle][end]
-                    - sums[middle][middle]
-                    - sums[start][end]
-                    + sums[start][middle]
-                )
-                score = best[start, middle][0] + best[middle, end][0] + max(swap, 0.0)
-                if score > top:
-                    top, choice = score, (middle, swap > 0)
-            left, right = best[start, choice[0]][1], best[choice[0], end][1]
-            best[start, end] = top, right + left if choice[1] else left + right
-    return best[low, high][1]
+                (left_gain, left), (right_gain, right) = best[start, middle], best[middle, end]
+                swap = sum(gains[i][j] for i in left for j in right)
+                order = right + left if swap > 0 else left + right
+                options.append((left_gain + right_gain + max(swap, 0.0), order))
+            best[start, end] = max(options, key=lambda option: option[0])
+    return best[0, size][1]
