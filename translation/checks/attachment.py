@@ -44,12 +44,16 @@ def find_misplaced(
     owners: Sequence[Anchor],
     *,
     shared_by_lists: bool = True,
+    trails_its_drug: bool = False,
 ) -> Iterator[Misplaced]:
-    """`shared_by_lists` says that in "A and B were held" the cue is A's as well as B's."""
+    """`shared_by_lists` says that in "A and B were held" the cue is A's as well as B's.
+
+    `trails_its_drug` says that a cue in a phrase of its own belongs to the drug before it.
+    """
     if len(owners) < 2 or not sources:
         return
-    ours = _assign(pair.english, sources, owners, shared_by_lists)
-    theirs = _assign(pair.chinese, targets, owners, shared_by_lists)
+    ours = _assign(pair.english, sources, owners, shared_by_lists, trails_its_drug)
+    theirs = _assign(pair.chinese, targets, owners, shared_by_lists, trails_its_drug)
     for cue, owned in ours:
         same = [(other, held) for other, held in theirs if other.value == cue.value]
         if not cue.firm or not owned or any(held & owned for _, held in same):
@@ -75,12 +79,15 @@ def _strayed(cue: Cue, owned: set[Anchor], same: _Owned, ours: _Owned) -> Mispla
     return None
 
 
-def _assign(half: Half, cues: Sequence[Cue], owners: Sequence[Anchor], lists: bool) -> _Owned:
+def _assign(
+    half: Half, cues: Sequence[Cue], owners: Sequence[Anchor], lists: bool, carry: bool
+) -> _Owned:
     """A cue belongs to the owners in its own phrase, up to the next cue of another value."""
     ordered = sorted(owners, key=lambda owner: owner.span_in(half.language))
     spans = [owner.span_in(half.language) for owner in ordered]
     firm = sorted((cue for cue in cues if cue.firm), key=lambda cue: cue.span)
     if _IN_TURN.search(half.text):
+        ordered = [owner for owner in ordered if owner.slot or owner.wordings == ()]
         if len(firm) != len(ordered):
             return []
         return [(cue, {owner}) for cue, owner in zip(firm, ordered, strict=True)]
@@ -95,7 +102,7 @@ def _assign(half: Half, cues: Sequence[Cue], owners: Sequence[Anchor], lists: bo
         start = max([start, *(rival.end for rival in rivals if rival.end <= run[0])])
         near = {o for o, span in zip(ordered, spans, strict=True) if overlaps(span, (start, end))}
         earlier = [o for o, span in zip(ordered, spans, strict=True) if span[1] <= start]
-        if not near and not lists and earlier and earlier[-1].slot_class is SlotClass.DRUG:
+        if not near and carry and earlier and earlier[-1].slot_class is SlotClass.DRUG:
             near = {earlier[-1]}  # Aspirin 100 mg，每日一次
         found.append((cue, near))
     return found

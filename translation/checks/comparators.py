@@ -11,7 +11,7 @@ from translation.checks.comparison import Comparison, Half
 from translation.checks.quantities import Quantity
 
 _ABOVE_BEFORE = (
-    r">=?|≥|(?:more|greater|higher|longer|larger|older|bigger|faster|heavier) than|above|exceed\w*"
+    r">=?|≥|(?:more|greater|higher|longer|larger|older|bigger|faster|heavier) than|above|for over|exceed\w*"
     r"|at least|minimum(?: of)?|超過|[大高多長快]於|至少|最少|起碼|逾|超出"
 )
 _BELOW_BEFORE = (
@@ -40,11 +40,18 @@ _IS_ABOVE = {"above": True, "over": True, "below": False, "under": False}
 
 
 class Bound(NamedTuple):
-    """`directions` holds True for above. It holds both after "do not take more than"."""
+    """`hedged` says that a negation earlier in the clause may turn it: "do not take more than"."""
 
     span: Span
-    directions: frozenset[bool]
+    above: bool
     firm: bool
+    hedged: bool = False
+    turned: bool = False  # "No more than" is below already.
+
+    def agrees_with(self, other: "Bound") -> bool:
+        if (self.above != self.hedged) == (other.above != other.hedged):
+            return True
+        return self.above == other.above and not (self.turned or other.turned)
 
 
 def find_bound(half: Half, quantity: Quantity) -> Bound | None:
@@ -55,20 +62,17 @@ def find_bound(half: Half, quantity: Quantity) -> Bound | None:
         match = after
     if not match:
         more = re.search("[多餘]", text[slice(*quantity.span)])
-        return Bound(quantity.span, frozenset({True}), firm=False) if more else None
+        return Bound(quantity.span, above=True, firm=False) if more else None
     kind = next(kind for kind in _IS_ABOVE if match[kind])
-    above = _IS_ABOVE[kind] != bool(match.groupdict().get("not"))
-    directions = {above}
-    if _NEGATED.search(
-        text, 0, match.end("not") if match.groupdict().get("not") else match.start()
-    ):
-        directions.add(not above)
+    turned = bool(match.groupdict().get("not"))
+    hedged = bool(_NEGATED.search(text, 0, match.start()))
     span = min(match.start(), quantity.start), max(match.end(), quantity.end)
     over_a_measure = match[kind].lower() in ("over", "under") and (
         text[quantity.start].isdigit()
         and (not quantity.unit or quantity.unit.dimension not in _ALSO_AFTER_PLAIN_OVER)
     )
-    return Bound(span, frozenset(directions), kind in ("above", "below") or over_a_measure)
+    firm = kind in ("above", "below") or over_a_measure
+    return Bound(span, _IS_ABOVE[kind] != turned, firm, hedged, turned)
 
 
 class ComparatorCheck(Check):
@@ -79,7 +83,7 @@ class ComparatorCheck(Check):
         for source, target in pair.numbers.same:
             ours, theirs = find_bound(pair.english, source), find_bound(pair.chinese, target)
             if ours and theirs:
-                if not ours.directions & theirs.directions and (ours.firm or theirs.firm):
+                if not ours.agrees_with(theirs) and (ours.firm or theirs.firm):
                     yield self.flag(pair, CHANGED, ours.span, theirs.span)
             elif ours and ours.firm and not _stated_apart(ours, pair.chinese):
                 yield self.flag(pair, LOST, source=ours.span)
@@ -89,11 +93,9 @@ class ComparatorCheck(Check):
 
 def _stated_apart(bound: Bound, other: Half) -> bool:
     """The comparator stands away from its number, as in 至少要休息2週."""
-    words = [
-        _ABOVE_BEFORE + "|以上" if above else _BELOW_BEFORE + "|以下" for above in bound.directions
-    ]
+    words = f"{_ABOVE_BEFORE}|以上" if bound.above != bound.hedged else f"{_BELOW_BEFORE}|以下"
     attached = [found.span for q in other.quantities if (found := find_bound(other, q))]
     return any(
         not any(start <= match.start() < end for start, end in attached)
-        for match in re.finditer("|".join(words), other.text, re.IGNORECASE)
+        for match in re.finditer(words, other.text, re.IGNORECASE)
     )

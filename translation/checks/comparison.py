@@ -65,7 +65,11 @@ class Comparison:
     @cached_property
     def numbers(self) -> NumberMatches:
         """A numeral inside a term, such as the 3 of 三酸甘油酯 or of T3, needs no counterpart."""
-        matches = match_numbers(self.english.quantities, self.chinese.quantities)
+        matches = match_numbers(
+            self.english.quantities,
+            self.chinese.quantities,
+            said_once=bool(re.search("[各均皆都同]|分別", self.chinese.text)),
+        )
         terms = [anchor for anchor in self.anchors if anchor.exact]
         glossed = (
             {q.value for _, wording in self.glosses for q in find_quantities(wording) if not q.unit}

@@ -22,7 +22,7 @@ CHANGE = Topic(
         "down",
         r"decreas\w+|reduc\w+|lower(?:ed|ing)|dropp(?:ed|ing)|drop|fell(?= (?:from|to) \d)|declin\w+"
         r"|down-?titrated|titrated down|de-?escalated|halved?|diminish\w+|low|taper\w*"
-        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss",
+        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss|desaturat\w+",
         "減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低|降階|低(?=血)|低下",
         r"down|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+|reliev\w+"
         r"|cut|below|under|olig\w+|shr[aui]nk|wean\w*|restrict\w+|limit\w*|<|↓",
@@ -30,6 +30,27 @@ CHANGE = Topic(
     ),
 )
 OPPOSITES = (
+    Topic(
+        Sense(
+            "above",
+            "above|higher than|exceed\\w*",
+            "高於|超過",
+            r"over|more|>|beyond|high\w*",
+            "[高上超]",
+        ),
+        Sense(
+            "below", "below|lower than", "低於", r"under|less|<|low\w*|sub\w+", "[低下]|不[到足]"
+        ),
+    ),
+    Topic(
+        Sense(
+            "suggested",
+            r"suggest(?:s|ed|ing)|impress\w+|considered",
+            "疑似|可能",
+            chinese_loose="建議|初步|考慮",
+        ),
+        Sense("confirmed", r"confirm\w+|prove[dn]|definite", "確診|證實|確定", r"diagnos\w+", "確"),
+    ),
     Topic(
         Sense(
             "better",
@@ -40,10 +61,10 @@ OPPOSITES = (
         ),
         Sense(
             "worse",
-            r"wors\w+|deteriorat\w+|aggravat\w+|exacerbat\w+",
+            r"wors\w+|progress(?:ed|ion)|deteriorat\w+|aggravat\w+|exacerbat\w+",
             "惡化|加劇|變差|加重",
             r"progress\w*|increas\w+|declin\w+|flare\w*|poor\w*",
-            "[差重劇]|急性發作",
+            "[差重劇]|急性發作|進展|演變",
         ),
     ),
     Topic(
@@ -191,6 +212,7 @@ class AllergyCheck(TopicCheck):
     id = "allergy"
     name = gettext_noop("Allergy")
     topics = (ALLERGY,)
+    owner_classes = frozenset({SlotClass.DRUG})
 
 
 class RelativeCheck(TopicCheck):

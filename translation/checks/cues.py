@@ -48,10 +48,10 @@ NEGATION = Topic(
     ),
     english_idioms=(
         rf"{_NOT_EXCLUDED}|not only|(?:whether )?or not|no\. ?\d+|no matter|with or without"
-        r"|(?:gram|triple|coagulase)[- ]negative|negative[- ]pressure|not otherwise specified"
+        r"|(?:gram|triple|coagulase)[- ]negative|negative[- ](?:pressure|(?:fluid )?balance)|not otherwise specified"
     ),
     chinese_idioms=(
-        rf"{_CHINESE_NOT_EXCLUDED}|[以來]排除|非常|未來|不過|不但|不僅|不只|不論|無論|不管|是否|與否"
+        rf"{_CHINESE_NOT_EXCLUDED}|[以來]排除|非常|未來|不過(?![敏量度多])|不但|不僅|不只|不論|無論|不管|是否|與否"
         r"|有無|有沒有|能否|不間?斷|不知不覺|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
         r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|無意[間中]|不經意|無名指|淹沒|沒入"
         r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|別[的人處]|[陰會]陰|陰[道莖囊部唇影]|免疫|防[曬護]"
@@ -62,9 +62,9 @@ NEGATION = Topic(
 _NEGATIVE_WORD = re.compile(
     r"不(?:適(?![合用宜])|舒服|全|整|齊|良|佳|好|足|夠|振|安(?![全排])|穩|清|明(?!顯)|詳|順|暢|通|易"
     r"|孕|便|均|正(?!常)|調|當|利|寧|耐|對稱|規[則律]|自[主覺]|典型|完[全整]|平衡|協調|省人事|定|連續"
-    r"|透明|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起|到|已|堪|支|濟|符|變|一[定致]|理想)"
-    r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識|反應|顯影|侵[入襲]"
-    r"|血管|水|糖|渣|麩質|脈|功能|呼吸(?!困難|急|窘|道|衰|喘|費))|未(?:分化|滿|婚|成[年熟]|知|明|遂|足月)|沒力"
+    r"|透[明光]|節制|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起|到|已|堪|支|濟|符|變|一[定致]|理想)"
+    r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識|反應|顯影"
+    r"|血管|水|糖|渣|麩質|脈|功能)|未(?:分化|滿|婚|成[年熟]|知|明|遂|足月)|沒力"
 )
 
 DOUBT = Topic(
@@ -72,7 +72,7 @@ DOUBT = Topic(
         "doubt",
         english=(
             rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icions?|icious|\.)|possibl[ey]|probabl[ey]"
-            r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|stop))|might|maybe|perhaps|questionable|presum\w+"
+            r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|stop|bear|drive|start))|might|maybe|perhaps|questionable|presum\w+"
             r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for"
         ),
         chinese=rf"{_CHINESE_NOT_EXCLUDED}|疑似|懷疑|可疑|疑為|疑有|可能|或許|也許|疑",
@@ -98,7 +98,7 @@ SIDE = Topic(
     Sense(
         "bilateral",
         english=(
-            r"bilateral(?:ly)?|bil|bilat|b/l|(?:left and right|right and left)(?! \w+ respectively)"
+            r"bilateral(?:ly)?|(?<![A-Z]-)bil(?![ :]*\d)|bilat|b/l|(?:left and right|right and left)(?! \w+ respectively)"
             r"|both(?= (?:(?!had|ha[sv]e?)\w+ )?(?:sides?|eyes?|ears?|lungs?|kidneys?|arms?|legs?|hands?|feet|knees?"
             r"|hips?|limbs?|breasts?|ankles?|shoulders?|thighs?|extremities|wrists?|ovaries)\b)"
             r"|(?-i:OU|BLE|BUE)"
@@ -109,13 +109,13 @@ SIDE = Topic(
     ),
     Sense(
         "left",
-        english=rf"left|lt|l't|(?-i:L{_LIMB_OR_LOBE}|(?<![/\d])(?<!\d )L(?= [a-z]{{3,}}))",
+        english=rf"left|lt|l't|(?-i:OS(?! (?:of|was|rate))|L{_LIMB_OR_LOBE}|(?<![/\d])(?<!\d )L(?= [a-z]{{3,}}))",
         chinese=r"左側?",
         english_loose=r"(?-i:L[A-Z]{1,4}|L|OS|AS)|levo\w+|sinist\w+",
     ),
     Sense(
         "right",
-        english=r"right|rt(?<!(?-i:RT))|r't|(?-i:R(?:[UML]L|[UL][QE]|CA|V|BBB|IJ|MCA|ICA|SO))",
+        english=r"right|rt(?<!(?-i:RT))(?!-?PA)|r't|(?-i:OD(?=.*(?:OS|eye|gtt))|R(?:[UML]L|[UL][QE]|CA|V|BBB|IJ|MCA|ICA|SO))",
         chinese=r"右側?",
         english_loose=r"(?-i:R[A-Z]{1,4}|R|OD|AD)|dextr\w+",
     ),

@@ -10,7 +10,7 @@ from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.attachment import Misplaced, find_misplaced
-from translation.checks.base import MOVED, Check
+from translation.checks.base import Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.glossary import chinese_drug_names, drug_names
 from translation.checks.quantities import Quantity
@@ -19,6 +19,17 @@ from translation.checks.text import blank, overlaps
 
 _LATIN_WORD = re.compile(r"[A-Za-z]{3,}")
 _LOOK_ALIKE = 60
+_DOSE_DIMENSIONS = (
+    "mass",
+    "volume",
+    "unit",
+    "equivalent",
+    "tablet",
+    "puff",
+    "drop",
+    "pack",
+    "vial",
+)
 
 
 class DrugCheck(Check):
@@ -47,7 +58,13 @@ class DrugCheck(Check):
             added += others
             if added and not lost:
                 lost = [term.source for term in drugs][: len(added)]
+            lost += [term.source for term in drugs if _left_no_trace(term, pair)]
         yield from self.differences(pair, lost, added)
+
+
+def _left_no_trace(term: Anchor, pair: Comparison) -> bool:
+    rest = blank(pair.chinese.text, (anchor.target for anchor in pair.anchors if anchor.target))
+    return not set(rest) & set("藥劑素液" + "".join(w for w in term.wordings if not w.isascii()))
 
 
 def _is_missing(term: Anchor, pair: Comparison) -> bool:
@@ -92,8 +109,12 @@ class PairingCheck(Check):
         drugs = [anchor for anchor in pair.anchors if anchor.slot_class is SlotClass.DRUG]
         terms = [anchor for anchor in pair.anchors if anchor.slot]
         found: list[Misplaced] = []
-        for sources, targets in _figures(pair):
-            found += find_misplaced(pair, sources, targets, drugs, shared_by_lists=False)
+        for dimension, sources, targets in _figures(pair):
+            if dimension != "other":
+                shared = dimension != "dose"
+                found += find_misplaced(
+                    pair, sources, targets, drugs, shared_by_lists=shared, trails_its_drug=True
+                )
             found += _swapped(find_misplaced(pair, sources, targets, terms, shared_by_lists=False))
         dates = _dates(pair.english), _dates(pair.chinese)
         found += _swapped(find_misplaced(pair, *dates, pair.anchors))
@@ -101,12 +122,13 @@ class PairingCheck(Check):
             yield self.misplacement(pair, misplaced)
 
 
-def _figures(pair: Comparison) -> Iterator[tuple[list[Cue], list[Cue]]]:
+def _figures(pair: Comparison) -> Iterator[tuple[str, list[Cue], list[Cue]]]:
     """The figures of both sides, in groups that could be mistaken for one another."""
-    yield pair.english.schedule.periods, pair.chinese.schedule.periods
+    yield "period", pair.english.schedule.periods, pair.chinese.schedule.periods
     for dimension in sorted({_dimension(source) for source, _ in pair.numbers.same}):
         same = [match for match in pair.numbers.same if _dimension(match[0]) == dimension]
         yield (
+            dimension,
             [Cue(*source.span, source.amount, source.firm) for source, _ in same],
             [Cue(*target.span, source.amount, target.firm) for source, target in same],
         )
@@ -121,7 +143,7 @@ def _swapped(misplaced: Iterable[Misplaced]) -> list[Misplaced]:
 
 def _dimension(quantity: Quantity) -> str:
     kind = quantity.unit.dimension if quantity.unit else ""
-    return kind if kind in ("times", "time", "tablet") else "measure"
+    return kind if kind in ("times", "time") else "dose" if kind in _DOSE_DIMENSIONS else "other"
 
 
 def _dates(half: Half) -> list[Cue]:

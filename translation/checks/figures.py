@@ -1,8 +1,8 @@
 """Checks on numbers, units, comparators, dates and frequencies."""
 
 import re
-from itertools import pairwise
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from core.flags import Flag, Span
 from core.i18n import gettext_noop

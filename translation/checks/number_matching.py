@@ -15,8 +15,10 @@ class NumberMatches:
     added: list[Quantity] = field(default_factory=list)
 
 
-def match_numbers(sources: Sequence[Quantity], targets: Sequence[Quantity]) -> NumberMatches:
-    """Surer pairings go first. A number may be repeated, or said once for two (早晚各1顆)."""
+def match_numbers(
+    sources: Sequence[Quantity], targets: Sequence[Quantity], *, said_once: bool
+) -> NumberMatches:
+    """Surer pairings go first. Chinese may repeat a number, or have it `said_once` (早晚各1顆)."""
     ours, theirs, matches = list(sources), list(targets), NumberMatches()
 
     def pair_off(
@@ -45,7 +47,9 @@ def match_numbers(sources: Sequence[Quantity], targets: Sequence[Quantity]) -> N
         firm=1,
     )
     matches.other_unit += pair_off(lambda a, b: a.value == b.value, firm=2)
-    matches.lost = [q for q in ours if q.firm and not any(_equal(q, t) for t in targets)]
+    matches.lost = [
+        q for q in ours if q.firm and not (said_once and any(_equal(q, t) for t in targets))
+    ]
     matches.added = [q for q in theirs if q.firm and not any(_equal(s, q) for s in sources)]
     return matches
 
@@ -65,7 +69,13 @@ def _compatible(source: Quantity, target: Quantity) -> bool:
     if source.value != target.value or (source.unit and target.unit):
         return False
     unit = source.unit or target.unit
-    if not unit or unit.dimension in OPTIONAL_DIMENSIONS or (target.unit and unit.dimension == "percent"):
+    if (
+        not unit
+        or unit.dimension in OPTIONAL_DIMENSIONS
+        or (target.unit and unit.dimension == "percent")
+    ):
         return True
-    # "Aged 70" and "at 9" gain 歲; "a 2-day course" cannot lose 天.
-    return (not source.unit and unit.dimension == "time") or not (source.firm and target.firm)
+    # "Aged 70" gains 歲 and "overnight" 一天; "a 2-day course" cannot lose 天.
+    if not source.unit:
+        return unit.dimension == "time" or not target.firm
+    return not source.firm

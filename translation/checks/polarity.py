@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from typing import ClassVar, NamedTuple
+from dataclasses import dataclass
+from typing import ClassVar
 
 from core.flags import Flag, Span
 from core.i18n import gettext_noop
@@ -14,23 +15,35 @@ from translation.checks.cues import DOUBT, NEGATION, is_negative_word
 from translation.checks.scopes import Scope, find_scope
 from translation.checks.senses import Cue, Language, Topic
 from translation.checks.text import overlaps, within
+from translation.checks.topic_check import complete_cues
 
 _FINDINGS = frozenset({SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST})
 
 
-_LIST = re.compile("[、或]")
+_LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
 
-class _Marked(NamedTuple):
+@dataclass(eq=False)
+class _Marked:
     """A cue, with the anchors that it surely covers and those that it might."""
 
     scope: Scope
     sure: list[Anchor]
     possible: list[Anchor]
+    spans_a_list: bool
 
     @property
     def cue(self) -> Cue:
         return self.scope.cue
+
+    def affinity(self, other: "_Marked") -> int:
+        ours, theirs = set(self.sure), set(other.sure)
+        return (
+            8 * len(ours & theirs)
+            + 4 * (len(ours & set(other.possible)) + len(theirs & set(self.possible)))
+            + 2 * bool(set(self.possible) & set(other.possible))
+            + (self.cue.firm and other.cue.firm)
+        )
 
 
 class ScopeCheck(Check):
@@ -43,96 +56,70 @@ class ScopeCheck(Check):
         targets = self.topic.firm(pair.chinese.text, Language.CHINESE)
         if not sources and not targets:
             return
-        ours, theirs = (
-            self._mark(pair, pair.english, sources),
-            self._mark(pair, pair.chinese, targets),
-        )
-        for marked, anchor in _unanswered(ours, theirs):
+        targets = [c._replace(firm=not is_negative_word(pair.chinese.text, c)) for c in targets]
+        sources, targets = complete_cues(pair, self.topic, sources, targets)
+        ours = [_mark(pair, pair.english, cue) for cue in sources]
+        theirs = [_mark(pair, pair.chinese, cue) for cue in targets]
+        answered = _pair_off(ours, theirs)
+        for marked, anchor in _unanswered(ours, theirs, answered):
             span = _reach(marked, anchor, Language.ENGLISH)
             yield self.flag(pair, self.lost, span, anchor.target if anchor else None)
-        for marked, anchor in _unanswered(theirs, ours):
+        for marked, anchor in _unanswered(theirs, ours, answered):
             span = _reach(marked, anchor, Language.CHINESE)
             yield self.flag(pair, self.added, anchor.source if anchor else None, span)
 
-    def _mark(self, pair: Comparison, half: Half, firm: list[Cue]) -> list[_Marked]:
-        language, marked = half.language, []
-        cues = firm + self.topic.loose(half.text, language)
-        if language is Language.ENGLISH:
-            cues += self._implied(pair, cues)
-        for cue in cues:
-            if self._is_part_of_term(pair, half, cue):
-                continue
-            if is_negative_word(half.text, cue):
-                cue = cue._replace(firm=False)
-            scope = find_scope(half.text, cue, language)
-            sure = [a for a in pair.anchors if within(a.span_in(language), scope.sure)]
-            if scope.sure[0] >= cue.end:
-                sure = _first_and_listed(half, sure)
-            possible = [a for a in pair.anchors if overlaps(a.span_in(language), scope.possible)]
-            marked.append(_Marked(scope, sure, possible))
-        return marked
 
-    def _implied(self, pair: Comparison, cues: list[Cue]) -> list[Cue]:
-        spans = {
-            span for span, wording in pair.glosses if self.topic.firm(wording, Language.CHINESE)
-        }
-        return [
-            Cue(*span, self.id, firm=False)
-            for span in spans
-            if not any(overlaps(span, cue.span) for cue in cues)
-        ]
+def _mark(pair: Comparison, half: Half, cue: Cue) -> _Marked:
+    language = half.language
+    scope = find_scope(half.text, cue, language)
+    anchors = sorted(pair.anchors, key=lambda anchor: anchor.span_in(language))
+    sure = [a for a in anchors if within(a.span_in(language), scope.sure)]
+    possible = [a for a in anchors if overlaps(a.span_in(language), scope.possible)]
+    listed = bool(_LIST.search(half.text, min(cue.end, scope.sure[0]), scope.possible[1]))
+    if language is Language.CHINESE and not _LIST.search(half.text, *scope.sure):
+        # In 無預兆偏頭痛, words in a row, only the first is denied.
+        sure = sure[:1] if sure and sure[0].slot_class is SlotClass.DIAGNOSIS else sure
+    return _Marked(scope, sure, possible, listed and cue.firm)
 
-    def _is_part_of_term(self, pair: Comparison, half: Half, cue: Cue) -> bool:
-        """The 不 of 心律不整, or "non-" in "non-contrast CT", once both sides have the term."""
-        for anchor in pair.anchors:
-            if anchor.exact and within(cue.span, anchor.span_in(half.language)):
-                source, target = (
-                    pair.english.quote(anchor.source),
-                    pair.chinese.quote(anchor.span_in(Language.CHINESE)),
-                )
-                if anchor.slot and anchor.slot_class in _FINDINGS:
-                    return True
-                if not self.topic.firm(source, Language.ENGLISH):
-                    return bool(self.topic.firm(target, Language.CHINESE))
+
+def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> set[_Marked]:
+    """Each cue answers one cue of the other side, the nearest in what it covers first."""
+    candidates = [(a, b) for a in ours for b in theirs if _may_answer(a, b)]
+    answered: set[_Marked] = set()
+    for first, second in sorted(candidates, key=lambda both: -both[0].affinity(both[1])):
+        if first not in answered and second not in answered:
+            answered |= {first, second}
+    return answered
+
+
+def _may_answer(first: _Marked, second: _Marked) -> bool:
+    if not (first.cue.firm or second.cue.firm):
         return False
-
-
-def _first_and_listed(half: Half, anchors: list[Anchor]) -> list[Anchor]:
-    """In 無預兆偏頭痛 only the first word is denied; in a list, each is."""
-    if half.language is Language.ENGLISH or _LIST.search(half.text):
-        return anchors
-    ordered = sorted(anchors, key=lambda anchor: anchor.span_in(half.language))
-    return ordered[:1] if ordered and ordered[0].slot_class is SlotClass.DIAGNOSIS else ordered
+    if not (first.possible and second.possible) or set(first.possible) & set(second.possible):
+        return True
+    return first.cue.firm and second.cue.firm and not (first.sure and second.sure)
 
 
 def _unanswered(
-    cues: list[_Marked], others: list[_Marked]
+    cues: list[_Marked], others: list[_Marked], answered: set[_Marked]
 ) -> Iterator[tuple[_Marked, Anchor | None]]:
-    """Firm cues that nothing on the other side answers, each with the finding it leaves bare."""
-    firm = [marked for marked in cues if marked.cue.firm]
-    for marked in firm:
-        rivals = [rival for rival in firm if rival is not marked]
-        findings = [anchor for anchor in marked.sure if anchor.slot_class in _FINDINGS]
-        answers = [other for other in others if _may_answer(other, marked, rivals)]
-        bare = [a for a in findings if not any(_covers(other, a) for other in others)]
+    """Firm cues that the other side lacks, each with the finding that this leaves bare."""
+    for marked in cues:
+        if not marked.cue.firm:
+            continue
+        covered = {anchor for other in others for anchor in other.possible}
+        bare = [a for a in marked.sure if a.slot_class in _FINDINGS and a not in covered]
         if bare:
             yield marked, bare[0]
-        elif not answers:
+        elif marked not in answered and not any(_shares(marked, other) for other in others):
             yield marked, None
 
 
-def _covers(other: _Marked, anchor: Anchor) -> bool:
-    return anchor in other.possible
-
-
-def _may_answer(other: _Marked, marked: _Marked, rivals: list[_Marked]) -> bool:
-    if set(marked.sure) & set(other.possible) or set(other.sure) & set(marked.possible):
-        return True
-    if other.sure and any(set(other.sure) & set(rival.sure) for rival in rivals):
-        return False
-    if marked.possible and other.possible and not set(marked.possible) & set(other.possible):
-        return other.cue.firm and not (marked.sure and other.sure)
-    return True
+def _shares(marked: _Marked, other: _Marked) -> bool:
+    """One cue over a list answers several: "no fever, no cough" and 無發燒、咳嗽."""
+    if marked.cue.value == "doubt":  # Doubt is often said twice: 疑似…，有待排除.
+        return other.cue.firm and (not marked.sure or bool(set(marked.sure) & set(other.possible)))
+    return other.spans_a_list and set(marked.sure) <= set(other.possible)
 
 
 def _reach(marked: _Marked, anchor: Anchor | None, language: Language) -> Span:

@@ -51,14 +51,14 @@ _SCALES = {"萬": 10_000, "千": 1000, "k": 1000, "million": 1_000_000}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 _UNIT_AFTER = re.compile(
-    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive) )?"
+    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive|hospital|post\w+) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身])| and a half)?"
 )
 _AGE_AND_SEX = re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
-_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到為]) ?")
+_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NUMERAL_IDIOM = re.compile(
     r"十二指腸|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
@@ -145,17 +145,21 @@ def _is_negative(text: str, match: re.Match[str]) -> bool:
     """A sign, as in T-score -2.8, and not a range, a hyphen or a bullet."""
     before = text[max(match.start() - 3, 0) : match.start()]
     return bool(
-        match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[為是至到值數約(:=])-$|負$", before)
+        match["digits"] and re.search(r"(?:[A-Za-z,:][ (]|[為是至到值數約量(:=])-$|負$", before)
     )
 
 
 def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None) -> bool:
+    if match["digits"] and re.search(
+        r"(?<![A-Za-z])(?:[SF][aipv]|P[a]?C?|C)?O$", text[: match.start()]
+    ):
+        return False  # O2 and SpO2 are names.
     if match["digits"] or match["top"] or match["under"]:
         return not (value == 1 and unit == Unit("times"))
     if match["article"]:
         return False
     if match["ordinal"]:
-        return value > 1
+        return value > 1 and unit is not None
     if value == 1:
         return unit is not None and unit.dimension not in ("times", "tablet", "degree")
     if match["han"]:
@@ -169,7 +173,8 @@ def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
     """In "2-3 cm" and "from 5 to 10 mg" the last unit serves both numbers."""
     for index in range(len(found) - 2, -1, -1):
         first, second = found[index], found[index + 1]
-        if not first.unit and second.unit and _RANGE.fullmatch(text, first.end, second.start):
+        linked = _RANGE.fullmatch(text, first.end, second.start)
+        if linked and second.unit and not first.unit and first.firm == second.firm:
             found[index] = first._replace(unit=second.unit, per=second.per)
     return found
 

@@ -127,10 +127,11 @@ _CHINESE: list[_Rule] = [
     (re.compile(rf"(?<![第\d.十])[一1]{_HAN_SPAN}"), _hinted),
     (re.compile(r"(?<=[^\d])24 ?小時"), _fixed(DAY, firm=False)),
 ]
+_COUNT_FOLLOWS = re.compile(rf"內?[^\d,;。]{{0,6}}?{_HAN_RANGE}[次回]")
 _SHORTHAND = re.compile(r"(?<![A-Za-z])(?i:Q?W) ?(?P<days>[1-7](?:[,.、/]?[1-7])*)(?![\dA-Za-z])")
 _DAY_NAMES = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 _NAMED_DAY = english(f"(?P<day>{'|'.join(_DAY_NAMES)})days?")
-_HAN_DAY = "[一二三四五六日](?![次顆錠粒天劑針包回片])"
+_HAN_DAY = "[一二三四五六日](?![次顆錠粒天劑針包片])"
 _HAN_DAYS = re.compile(
     rf"(?P<every>每個?)?(?<![\d一二兩三四五六七八九十數])(?<![\d一二兩三四五六七八九十數]個)(?:週|周|星期|禮拜)"
     rf"(?P<days>{_HAN_DAY}(?:[、及和與,/]?(?:週|周|星期)?{_HAN_DAY})*)"
@@ -152,7 +153,7 @@ def read_schedule(text: str, language: Language) -> Schedule:
             periods.append(Cue(*match.span(), Period(hours[0], hours[-1]), firm))
             if count:
                 times.append(Cue(*match.span(), count, firm and count > 1))
-            if firm or count:
+            if firm or count or _COUNT_FOLLOWS.match(text, match.end()):
                 text = blank(text, [match.span()])
     return Schedule(sorted(periods, key=lambda cue: cue.span), times, weekdays, text)
 

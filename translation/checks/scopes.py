@@ -30,6 +30,7 @@ _EN_SURE_END = _words(
 _EN_PHRASE = _words(
     f"{_TURN}|and|with|because|after|before|when|while|if|that|which|since", _STOP + r"|[,(]"
 )
+_EN_LOOSE = _words(_TURN, _STOP + r"|, (?=and )")
 _EN_LIST_END = re.compile(r"\b(?:or|nor)\b", re.IGNORECASE)
 _EN_BACKWARD = re.compile(
     r"negative|neg|absent|none|nil|ruled out|excluded|free|\(.*|denied|refused|avoided|suspected"
@@ -57,6 +58,9 @@ _ZH_FORWARD_ONLY = re.compile("無|沒有|否認|疑似|懷疑|避免|勿|禁止
 
 
 def find_scope(text: str, cue: Cue, language: Language) -> Scope:
+    if not cue.firm:
+        boundary = _EN_LOOSE if language is Language.ENGLISH else _ZH_CLAUSE
+        return Scope(cue, cue.span, stretch(text, cue.span, boundary))
     return _english(text, cue) if language is Language.ENGLISH else _chinese(text, cue)
 
 

@@ -25,22 +25,23 @@ class TopicCheck(Check):
             sources = topic.firm(pair.english.text, Language.ENGLISH)
             targets = topic.firm(pair.chinese.text, Language.CHINESE)
             if sources or targets:
-                sources += topic.loose(pair.english.text, Language.ENGLISH)
-                sources += _implied(pair, topic, sources)
-                targets += topic.loose(pair.chinese.text, Language.CHINESE)
-                sources, targets = _outside_terms(pair, sources, targets)
+                sources, targets = complete_cues(pair, topic, sources, targets)
                 yield from self._compare(pair, *self.interpret(pair, sources, targets))
 
     def _compare(self, pair: Comparison, sources: list[Cue], targets: list[Cue]) -> Iterator[Flag]:
         lost, added = unmatched(sources, targets), unmatched(targets, sources)
-        spare_sources, spare_targets = _spare(sources, targets), _spare(targets, sources)
-        if spare_sources and spare_targets:
-            lost, added = lost or spare_sources, added or spare_targets
+        # Left, left and right against left, right and right: each value is there, yet one changed.
+        spare = _spare(sources, targets), _spare(targets, sources)
+        if lost or added:
+            spare = _spare(sources, _firm(targets)), _spare(targets, _firm(sources))
+        if all(spare):
+            lost, added = lost or spare[0], added or spare[1]
         if (lost and added) or ((lost or added) and not self.contradictions_only):
             yield from self.differences(pair, [c.span for c in lost], [c.span for c in added])
         else:
             for misplaced in find_misplaced(pair, sources, targets, self.owners(pair)):
-                yield self.misplacement(pair, misplaced)
+                if not (misplaced.new_owner and self.contradictions_only):
+                    yield self.misplacement(pair, misplaced)
 
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
@@ -57,6 +58,10 @@ def unmatched(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
     return [cue for cue in cues if cue.firm and cue.value not in stated]
 
 
+def _firm(cues: Sequence[Cue]) -> list[Cue]:
+    return [cue for cue in cues if cue.firm]
+
+
 def _spare(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
     """Firm cues beyond the number that the other side has of the same value."""
     available = Counter(other.value for other in others)
@@ -68,25 +73,37 @@ def _spare(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
     return spare
 
 
+def complete_cues(
+    pair: Comparison, topic: Topic, sources: list[Cue], targets: list[Cue]
+) -> tuple[list[Cue], list[Cue]]:
+    """Add the loose cues to the firm ones, and drop those that a translated word settles."""
+    sources = sources + topic.loose(pair.english.text, Language.ENGLISH)
+    sources += _implied(pair, topic, sources)
+    targets = targets + topic.loose(pair.chinese.text, Language.CHINESE)
+    for anchor in pair.anchors:
+        ours = [cue for cue in sources if within(cue.span, anchor.source)]
+        theirs = [cue for cue in targets if within(cue.span, anchor.span_in(Language.CHINESE))]
+        if anchor.exact and _settles(anchor, ours, theirs):
+            sources = [cue for cue in sources if cue not in ours]
+            targets = [cue for cue in targets if cue not in theirs]
+    return sources, targets
+
+
+def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:
+    """The 不 of 心律不整 is spent on "arrhythmia", and "loss" on 喪失: neither answers for more."""
+    if anchor.slot:
+        return {cue.value for cue in ours if cue.firm} <= {cue.value for cue in theirs}
+    return not any(cue.firm for cue in ours + theirs)
+
+
 def _implied(pair: Comparison, topic: Topic, stated: list[Cue]) -> list[Cue]:
     implied = (
         Cue(*span, cue.value, firm=False)
         for span, wording in pair.glosses
-        if not any(cue.firm and overlaps(span, cue.span) for cue in stated)
         for cue in topic.firm(wording, Language.CHINESE)
+        if not any(
+            overlaps(span, other.span) and (other.firm or other.value == cue.value)
+            for other in stated
+        )
     )
     return list(dict.fromkeys(implied))
-
-
-def _outside_terms(
-    pair: Comparison, sources: list[Cue], targets: list[Cue]
-) -> tuple[list[Cue], list[Cue]]:
-    """A term rendered as the dictionary has it settles the cues inside it: 高血壓, 降血糖藥."""
-    for anchor in pair.anchors:
-        if anchor.exact and anchor.slot and anchor.target:
-            ours = [cue for cue in sources if within(cue.span, anchor.source)]
-            theirs = [cue for cue in targets if within(cue.span, anchor.target)]
-            if {cue.value for cue in ours if cue.firm} <= {cue.value for cue in theirs}:
-                sources = [cue for cue in sources if cue not in ours]
-                targets = [cue for cue in targets if cue not in theirs]
-    return sources, targets

@@ -47,7 +47,7 @@ ROUTE = Topic(
     Sense(
         "inhaled",
         r"inhaled|inhalation(?! injur)|inhl?|nebuli[sz]\w+",
-        "吸入(?!性肺炎|性[損灼嗆]?傷)|霧化",
+        "吸入(?!器|輔助|性肺炎|性[損灼嗆]?傷)|霧化",
         r"inhal\w+|puffs?|neb|mdi|dpi|aspirat\w+|ICS|LA[BM]A|breath\w*|FiO2",
         "噴|吸",
     ),
@@ -93,12 +93,12 @@ HOUR = Topic(
         r"(?-i:Q?HS|q?hs)|h\.s\.?|bedtime|before (?:sleep|bed)",
         "睡前|就寢",
         r"\w*HS\w*|night\w*|bed|sleep\w*|QN",
-        "睡|晚|夜",
+        "睡|晚上|夜",
     ),
     Sense(
         "morning",
         r"q(?:d ?)?am|every morning",
-        "每[日天]?早[上晨]",
+        "每[日天]?早[上晨]|早上(?=[服使]用)",
         r"mornings?|a\.?m|breakfast|QD",
         "早|晨|上午",
     ),
@@ -116,7 +116,7 @@ NEED = Topic(
         r"(?:[qbt]\w{1,4}|hs)?prn|p\.r\.n\.?|(?:as|if|when) (?:needed|necessary)",
         "(?:需要|必要)時|視需要",
         r"required|if|when\w*|need\w*|necessary|sos|rescue|demand|for",
-        "需要|必要|時|若|如|視情況|備用|按需",
+        "需要|必要|(?<![小同暫])時|若|如|視情況|備用|按需",
     ),
 )
 
@@ -127,7 +127,7 @@ ACTION = Topic(
         r"taper\w*(?: (?:off|down))?",
         "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減",
         r"wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
-        "減|降|調低|逐[漸步]",
+        "減|降|調低|脫離",
     ),
     Sense(
         "hold",
@@ -138,9 +138,9 @@ ACTION = Topic(
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|discontinu\w+|(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
+        r"stop(?:s|ped|ping)?|discontinu\w+|withdrawn|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
         "停[用藥掉服]|停止|中止|終止",
-        r"ceased?|off|quit\w*|withdr\w+|cessation|no|not|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
+        r"ceased?|off|quit\w*|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
         "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|撤|不[要可能得]再|勿再|退",
     ),
@@ -149,7 +149,7 @@ ACTION = Topic(
         r"resum\w+|restart\w*|re-?initiat\w+",
         "恢復[使服]用|重新(?:開始|[使服]用|給予)|恢復用藥",
         r"again|back|re\w+|continu\w+",
-        "恢復|重新|再|重啟|回復|繼續",
+        "恢復|重新|(?<![未不])再|重啟|回復|繼續",
     ),
     Sense(
         "continue",
@@ -216,13 +216,18 @@ class ActionCheck(TopicCheck):
     ) -> tuple[list[Cue], list[Cue]]:
         """To stop for a stated while is to hold, and not to stop is to continue."""
         same = {"hold": "stop", "stop": "hold"} if _FOR_A_WHILE.search(pair.english.text) else {}
-        for cues, half in ((sources, pair.english), (targets, pair.chinese)):
+        halves = (sources, pair.english), (targets, pair.chinese)
+        denied = [
+            [cue for cue in cues if cue.firm and _NOT_BEFORE.search(half.text, 0, cue.start)]
+            for cues, half in halves
+        ]
+        for (cues, half), ours, theirs in zip(halves, denied, reversed(denied), strict=True):
             for cue in [cue for cue in cues if cue.firm]:
-                if cue.value in same:
-                    cues.append(cue._replace(value=same[str(cue.value)], firm=False))
+                values = [same[str(cue.value)]] if cue.value in same else []
                 if cue.value == "taper" and re.search("off|停", half.quote(cue.span)):
-                    cues.append(cue._replace(value="stop", firm=False))
-                if _NOT_BEFORE.search(half.text, 0, cue.start):
-                    opposite = "stop" if cue.value == "continue" else "continue"
-                    cues.append(cue._replace(value=opposite, firm=False))
+                    values.append("stop")
+                if cue in ours and not theirs:
+                    cues[cues.index(cue)] = cue._replace(firm=False)
+                    values += ["stop", "hold"] if cue.value == "continue" else ["continue"]
+                cues += [cue._replace(value=value, firm=False) for value in values]
         return sources, targets

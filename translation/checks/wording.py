@@ -16,7 +16,7 @@ from translation.taiwan_wording import find_mainland_wording, find_simplified
 
 # With this much Chinese left for each word not found, the clause is only worded otherwise.
 _CHARACTERS_PER_WORD = 2.5
-_CLAUSE = re.compile(r"\b(?:(?!\b(?:but|and|so|because)\b)[^,;])+", re.IGNORECASE)
+_CLAUSE = re.compile(r"\b(?:(?!\b(?:but|and|or|so|because)\b)[^,;])+", re.IGNORECASE)
 _LATIN_RUN = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{2,}(?:[ '/-][A-Za-z]+)*(?![A-Za-z\d])|(?<=\d)#")
 
 
