@@ -10,6 +10,7 @@ setup: .venv/installed
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "MedSum needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	-MEDSUM_HOME=.medsum $(BIN)/medsum get_parser
 	touch $@
 
 # The demo keeps its fictional data apart from any real installation.

@@ -6,6 +6,8 @@ from core.models import User
 from core.roles import Role
 from tests.support import PASSWORD
 
+pytest_plugins = ["tests.audit_guard"]
+
 
 @pytest.fixture(autouse=True)
 def _fresh_caches():

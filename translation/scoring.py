@@ -7,7 +7,7 @@ from core.flags import Severity
 from terminology.slots import SlotClass
 from translation.draft import Origin, SentenceDraft
 from translation.engines.base import Pair
-from translation.pipeline import Drafter
+from translation.pipeline import MEMORY, Drafter
 
 _TERM_CLASSES = {
     SlotClass.SURGERY,
@@ -51,6 +51,7 @@ def evaluate(drafter: Drafter, pairs: Sequence[Pair]) -> dict[str, Any]:
         **{name: round(score, 2) for name, score in scores.items()},
         "sentences": len(pairs),
         "sentences_with_errors": error_count(drafts),
+        "fallbacks": sum(draft.engine not in (drafter.engine.name, MEMORY) for draft in drafts),
         "engine": drafter.engine.name,
         "model": drafter.engine.model,
         "signatures": {name: str(each.get_signature()) for name, each in metrics.items()},

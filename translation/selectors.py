@@ -20,7 +20,9 @@ _decoder: Latest[Decoder] = Latest()
 
 def current_drafter(engine: str | None = None) -> Drafter:
     """With the engine named, or else the admin's choice."""
-    chosen = builtin_engine()
+    from translation.engines.registry import get_engine  # It builds on this module.
+
+    chosen = get_engine(engine)
     return Drafter(current_tagger(), chosen, current_patterns(), None, builtin_engine)
 
 

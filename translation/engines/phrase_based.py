@@ -10,7 +10,7 @@ from terminology.slots import TaggedSentence
 from terminology.tokens import tokenize
 from translation.checks import check_translation
 from translation.draft import Piece, Translation
-from translation.engines.base import Engine, EngineError, Health, Pair, Request
+from translation.engines.base import Engine, Pair, Request
 from translation.masked.gaps import Fill, GapFiller
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
@@ -66,19 +66,7 @@ class PhraseEngine(Engine):
     def model(self) -> str:
         return self._model
 
-    def health(self) -> Health:
-        return Health(True, self._model)
-
-    def translate(self, requests: Sequence[Request]) -> list[Translation | EngineError]:
-        answers: list[Translation | EngineError] = []
-        for request in requests:
-            try:
-                answers.append(self._translate(request))
-            except EngineError as error:
-                answers.append(error)
-        return answers
-
-    def _translate(self, request: Request) -> Translation:
+    def translate_one(self, request: Request) -> Translation:
         """The best candidate that the checks pass, or failing that the one with fewest errors."""
         reordered = list(self._candidates(self.prepare(request)))
         chosen, fewest = reordered[0], None

@@ -13,6 +13,7 @@ from translation.services import ensure_starter_model
 class Command(MedSumCommand):
     help = "Create or upgrade the database, load the starter pack and build the model."
     needs_database = False
+    requires_system_checks = "__all__"
 
     def handle(self, *args: Any, **options: Any) -> None:
         require_connection()
