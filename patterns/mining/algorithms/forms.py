@@ -17,7 +17,13 @@ _PLAIN_WORDS = {
     SlotClass.ROUTE: "orally",
 }
 # "For 3 days" and "a 70-year-old man" do not parse as "for two" and "a two man".
-_PLAIN_NUMBERS = {"duration": "days", "age": "elderly", "ordinal": "second", "count": "twice"}
+_PLAIN_NUMBERS = {
+    "dose": "tablets",
+    "duration": "days",
+    "age": "elderly",
+    "ordinal": "second",
+    "count": "twice",
+}
 
 
 def plain_word(slot: Slot) -> str:

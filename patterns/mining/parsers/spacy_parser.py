@@ -12,6 +12,16 @@ from patterns.mining.parsers.base import Parser, Words
 
 MODEL_PACKAGE = "en_core_web_sm"
 _UNUSED_COMPONENTS = ["tagger", "attribute_ruler", "lemmatizer", "ner", "senter"]
+_NO_SPACE_BEFORE = frozenset([*",.;:?!)]%-/", "'s"])
+_NO_SPACE_AFTER = frozenset("([-/")
+
+
+def _spaces(words: Words) -> list[bool]:
+    """Whether a space follows each word in print. The model tells a hyphen from a dash by it."""
+    return [
+        word not in _NO_SPACE_AFTER and following not in _NO_SPACE_BEFORE
+        for word, following in zip(words, [*words[1:], "."], strict=True)
+    ]
 
 
 def find_model(folder: Path) -> Path | None:
@@ -58,7 +68,7 @@ class SpacyParser(Parser):
         from spacy.tokens import Doc
 
         strings = self.pipeline.vocab.strings
-        docs = (Doc(self.pipeline.vocab, words=list(words)) for words in sentences)
+        docs = (Doc(self.pipeline.vocab, list(words), _spaces(words)) for words in sentences)
         for doc in self.pipeline.pipe(docs):
             offsets, labels = doc.to_array(["HEAD", "DEP"]).T
             heads = [word + offset for word, offset in enumerate(offsets.view("int64").tolist())]
