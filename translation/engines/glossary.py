@@ -105,9 +105,13 @@ def _is_required(slot: Slot) -> bool:
 
 
 def _wordings(gloss: Gloss) -> list[tuple[Piece, ...]]:
-    """An ambiguous abbreviation may take any of its readings; its flag stays either way."""
-    others = gloss.slot.other_readings if gloss.slot else ()
-    return [gloss.pieces, *((replace(gloss.pieces[0], text=other.chinese),) for other in others)]
+    """An ambiguous abbreviation may take any of its readings, and a drug may stay as written."""
+    if not (slot := gloss.slot):
+        return [gloss.pieces]
+    others = [other.chinese for other in slot.other_readings]
+    if slot.slot_class == SlotClass.DRUG and slot.standing != Standing.APPROVED:
+        others.append(slot.text)
+    return [gloss.pieces, *((replace(gloss.pieces[0], text=other),) for other in others)]
 
 
 def _finder(wording: str) -> re.Pattern[str]:

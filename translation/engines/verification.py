@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from core.flags import Flag, Severity
 from core.i18n import gettext as _
 from core.i18n import gettext_noop
+from terminology.lexicon import Lexicon
 from terminology.slots import TaggedSentence
 from translation.checks import check_translation
 from translation.engines.base import EngineError
-from translation.engines.glossary import Gloss
+from translation.engines.glossary import Gloss, attribute
+from translation.engines.grounding import lost_terms, unsupported_chinese
 from translation.masked.restoring import FULL_WIDTH
 from translation.taiwan_wording import to_taiwan
 
@@ -29,6 +31,7 @@ _LEAD_IN = re.compile(r"翻譯|譯文|以下是|註：|抱歉")
 CUT_SHORT = gettext_noop("The translation is cut short.")
 _MISSING = gettext_noop("“%(english)s” must appear as “%(chinese)s”.")
 _ADDED = gettext_noop("The translation says more than the English does.")
+_INVENTED = gettext_noop("Nothing in the English says “%(chinese)s”.")
 _NOT_CHINESE = gettext_noop("Most of the English was not translated.")
 
 
@@ -52,21 +55,21 @@ def tidy(answer: str, glosses: Sequence[Gloss] = ()) -> str:
 
 
 def find_faults(
-    chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss], missing: Sequence[Gloss]
+    chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss], lexicon: Lexicon
 ) -> list[Flag]:
-    """Empty if the translation may be shown. `missing` are the glosses that it lacks."""
-    faults = [
-        fault(_MISSING, english=gloss.english, chinese=gloss.chinese)
-        for gloss in missing
-        if gloss.required
-    ]
+    """Empty if the translation may be shown."""
+    missing = attribute(chinese, glosses, tagged)[1]
+    lost = [*(gloss for gloss in missing if gloss.required), *lost_terms(chinese, missing)]
+    faults = [fault(_MISSING, english=gloss.english, chinese=gloss.chinese) for gloss in lost]
     faults += map(fault, _shape_faults(chinese, tagged, glosses))
-    return faults + [
+    faults += [
         flag
         for flag in check_translation(tagged, chinese)
         if flag not in tagged.flags
         and (flag.severity == Severity.ERROR or flag.check in _REFUSED_WARNINGS)
     ]
+    invented = unsupported_chinese(chinese, tagged, glosses, lexicon)
+    return list(dict.fromkeys([*faults, *(fault(_INVENTED, chinese=text) for text in invented)]))
 
 
 def _shape_faults(chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss]) -> Iterator[str]:

@@ -56,11 +56,10 @@ class LlmEngine(Engine):
             messages = prompt.messages(request, glosses, chinese, faults)
             reply = self._client.complete(messages, max_tokens=256 + len(tagged.text))
             chinese = tidy(_unwrapped(reply.text, tagged.text), glosses)
-            pieces, missing = attribute(chinese, glosses, tagged)
             if not reply.finished or not chinese:
                 faults = [fault(CUT_SHORT)]
-            elif not (faults := find_faults(chinese, tagged, glosses, missing)):
-                return Translation(pieces)
+            elif not (faults := find_faults(chinese, tagged, glosses, self._lexicon)):
+                return Translation(attribute(chinese, glosses, tagged)[0])
         raise refusal(faults)
 
 

@@ -81,7 +81,7 @@ class NeuralEngine(Engine):
             {p.english for *_, parts in plans for p in parts if isinstance(p, Simplified)}
         )
         chinese = dict(zip(texts, self._model.translate(texts), strict=True)) if texts else {}
-        return [_assemble(*plan, chinese) for plan in plans]
+        return [_assemble(*plan, chinese, self._lexicon) for plan in plans]
 
 
 def _parts(tagged: TaggedSentence, glosses: Sequence[Gloss]) -> Iterator[_Part]:
@@ -132,6 +132,7 @@ def _assemble(
     glosses: Sequence[Gloss],
     parts: Sequence[str | Gloss | Simplified | None],
     chinese: dict[str, str | None],
+    lexicon: Lexicon,
 ) -> Translation | EngineError:
     restored: list[str | Gloss] = []
     for part in parts:
@@ -147,5 +148,5 @@ def _assemble(
     for item in restored:
         pieces += item.pieces if isinstance(item, Gloss) else attribute(item, (), tagged)[0]
     translation = Translation(typeset(pieces, tagged.text))
-    faults = find_faults(translation.text, tagged, glosses, missing=())
+    faults = find_faults(translation.text, tagged, glosses, lexicon)
     return refusal(faults) if faults else translation
