@@ -10,6 +10,7 @@ import { watchPointing } from "./pointing.js";
 import { Sheet } from "./sheet.js";
 
 const POLL_WHILE_DRAFTING_MS = 1000;
+const MOST_POLLS = 300; // With no worker, endless polling would keep an idle sign-in alive.
 const COMPARE_AFTER_MS = 2500;
 
 const byId = (id) => document.getElementById(id);
@@ -24,6 +25,7 @@ let active = null;
 let selectedEnglish = "";
 let unlocked = false;
 let syncTimer = null;
+let polls = 0;
 
 function activate(line) {
   if (line === active) return;
@@ -99,10 +101,12 @@ function syncIn(milliseconds) {
 }
 
 function pollWhileDrafting() {
-  if (root.querySelector('.line[data-state="drafting"]')) syncIn(POLL_WHILE_DRAFTING_MS);
+  polls = root.querySelector('.line[data-state="drafting"]') ? polls + 1 : 0;
+  if (polls > 0 && polls <= MOST_POLLS) syncIn(POLL_WHILE_DRAFTING_MS);
 }
 
 function reconnect() {
+  polls = 0;
   autosave.flush();
   syncIn(0);
 }
