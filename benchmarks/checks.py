@@ -3,7 +3,7 @@
 import argparse
 import random
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 
 from benchmarks.common import json_rows, percentile
@@ -36,11 +36,15 @@ def report_reference_data() -> None:
     for kind, cases in kinds.items():
         bad, good = (share((case[0], case[column]) for case in cases) for column in (1, 2))
         print(f"| {kind} | {bad} | {good} |")
-    references = ((tagger.tag(row["en"]), row["zh"]) for row in json_rows("eval/dev.jsonl"))
+    references = [(tagger.tag(row["en"]), row["zh"]) for row in json_rows("eval/dev.jsonl")]
     print(f"\nErrors on the dev references: {share(references)}")
+    flags = (flag for case in references for flag in check_translation(*case))
+    print("Flags on them, by check:", dict(Counter(flag.check for flag in flags).most_common()))
 
 
-def report_mutations(title: str, kinds: dict[str, Mutation], clean: list[Case], limit: int, seed: int) -> None:
+def report_mutations(
+    title: str, kinds: dict[str, Mutation], clean: list[Case], limit: int, seed: int
+) -> None:
     chance, everything = random.Random(seed), []
     print(f"\n| {title} | Errors |\n| --- | ---: |")
     for kind, mutation in kinds.items():

@@ -3,7 +3,18 @@
 from core.flags import Flag
 from core.i18n import gettext
 from terminology.slots import TaggedSentence
-from translation.checks import consistency, contrasts, drugs, figures, polarity, treatment, wording
+from translation.checks import (
+    consistency,
+    contrasts,
+    drugs,
+    figures,
+    people,
+    polarity,
+    switches,
+    terms,
+    treatment,
+    wording,
+)
 from translation.checks.base import Check
 from translation.checks.comparators import ComparatorCheck
 from translation.checks.comparison import Comparison
@@ -31,7 +42,10 @@ CHECKS: tuple[Check, ...] = (
     contrasts.ChangeCheck(),
     contrasts.OppositeCheck(),
     contrasts.AllergyCheck(),
-    contrasts.RelativeCheck(),
+    people.RelativeCheck(),
+    switches.SwitchCheck(),
+    terms.AbbreviationCheck(),
+    terms.CodeCheck(),
     wording.UntranslatedCheck(),
     wording.ApprovedTermCheck(),
     wording.OmissionCheck(),

@@ -46,6 +46,12 @@ class Anchor:
     def slot_class(self) -> SlotClass:
         return self.slot.slot_class if self.slot else SlotClass.WORD
 
+    @property
+    def is_drug(self) -> bool:
+        """A drug, or a word that no list knows, which is most often a brand."""
+        unknown = not self.slot and len(self.wordings) == 1 and self.wordings[0].isalpha()
+        return self.slot_class is SlotClass.DRUG or (unknown and self.wordings[0].isascii())
+
     def span_in(self, language: Language) -> Span:
         return self.source if language is Language.ENGLISH else self.target or (-1, -1)
 

@@ -6,8 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from core.flags import Span
-from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
+from translation.checks.clauses import clause_at
 from translation.checks.comparison import Comparison, Half
 from translation.checks.senses import Cue, Language
 from translation.checks.text import blank, english, overlaps, stretch, within
@@ -68,13 +68,29 @@ def find_misplaced(
             yield misplaced
 
 
+def find_spread(
+    pair: Comparison, sources: Sequence[Cue], targets: Sequence[Cue], owners: Sequence[Anchor]
+) -> Iterator[Misplaced]:
+    """Cues that the Chinese extends to an owner from another English clause."""
+    ours = _assign(pair.english, sources, owners, lists=True, carry=False)
+    for found, held in _assign(pair.chinese, targets, owners, lists=True, carry=False):
+        same = [(cue, owned) for cue, owned in ours if cue.value == found.value]
+        clauses = [clause_at(pair.english.text, cue.span, Language.ENGLISH) for cue, _ in same]
+        outsiders = [a for a in held if not any(within(a.source, clause) for clause in clauses)]
+        for cue, owned in same:
+            if found.firm and cue.firm and owned and outsiders:
+                old, new = (min(group, key=lambda a: a.source) for group in (owned, outsiders))
+                yield Misplaced(cue, old, found, new)
+                break
+
+
 def _strayed(cue: Cue, owned: set[Anchor], same: _Owned, ours: _Owned) -> Misplaced | None:
     """Drugs are found surely enough to say that one has taken what was another's."""
     entitled = {owner for other, held in ours if other.value == cue.value for owner in held}
     for other, held in same:
         if other.firm and held and not held & entitled:
             old, new = (min(group, key=lambda a: a.source) for group in (owned, held))
-            if old.slot_class is new.slot_class is SlotClass.DRUG:
+            if old.is_drug and new.is_drug:
                 return Misplaced(cue, old, other, new)
     return None
 
@@ -102,7 +118,7 @@ def _assign(
         start = max([start, *(rival.end for rival in rivals if rival.end <= run[0])])
         near = {o for o, span in zip(ordered, spans, strict=True) if overlaps(span, (start, end))}
         earlier = [o for o, span in zip(ordered, spans, strict=True) if span[1] <= start]
-        if not near and carry and earlier and earlier[-1].slot_class is SlotClass.DRUG:
+        if not near and carry and earlier and earlier[-1].is_drug:
             near = {earlier[-1]}  # Aspirin 100 mg，每日一次
         found.append((cue, near))
     return found

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
+from itertools import pairwise
 
 from core.flags import Span
 from terminology.slots import Slot, SlotClass, TaggedSentence
@@ -17,6 +18,8 @@ from translation.checks.schedule import Schedule, read_schedule
 from translation.checks.senses import Language
 from translation.checks.text import blank, fold, within
 from translation.checks.units import Unit
+
+_BEFORE_A_DATE = "(?:(?<=\\bon )|(?<=since )|(?<=until ))"
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Comparison:
             self.chinese.quantities,
             said_once=bool(re.search("[各均皆都同]|分別", self.chinese.text)),
         )
+        _pair_fractions(self.english.text, self.chinese.quantities, matches)
         terms = [anchor for anchor in self.anchors if anchor.exact]
         glossed = (
             {q.value for _, wording in self.glosses for q in find_quantities(wording) if not q.unit}
@@ -108,6 +112,16 @@ class Comparison:
         return [gloss for gloss in dict.fromkeys(found) if not gloss[1].isascii()]
 
 
+def _pair_fractions(english: str, targets: list[Quantity], matches: NumberMatches) -> None:
+    """2/3 was read as two numbers, like a blood pressure; 三分之二 as one."""
+    for top, bottom in list(pairwise(matches.lost)):
+        if english[top.end : bottom.start] == "/" and bottom.value and top in matches.lost:
+            same = [q for q in targets if q.value == top.value / bottom.value]
+            if same:
+                matches.lost = [q for q in matches.lost if q not in (top, bottom)]
+                matches.added = [q for q in matches.added if q not in same]
+
+
 def _read_moments(source: str, slots: list[Slot], target: str) -> tuple[list[Moment], list[Moment]]:
     """A date that one side writes in bare digits, such as 1/22, is read as the other side reads it."""
     english, chinese = [], find_moments(target)
@@ -122,7 +136,8 @@ def _read_moments(source: str, slots: list[Slot], target: str) -> tuple[list[Mom
     for moment in chinese:
         if spelling := _bare_spelling(moment):
             rest = blank(source, (known.span for known in english))
-            if bare := re.search(rf"(?<![\d/.]){spelling}(?![\d/])", rest):
+            lead = _BEFORE_A_DATE if moment.day else ""
+            if bare := re.search(rf"{lead}(?<![\d/.]){spelling}(?![\d/])", rest):
                 english.append(moment._replace(span=bare.span()))
     return english, chinese
 

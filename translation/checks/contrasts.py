@@ -1,19 +1,25 @@
 """Checks on meanings that have an opposite: side, direction, doubt, allergy, whose history."""
 
+import re
+from collections.abc import Iterator
+
+from core.flags import Flag
 from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
+from translation.checks.base import LOST
 from translation.checks.comparison import Comparison
 from translation.checks.cues import SIDE
 from translation.checks.senses import Cue, Sense, Topic
+from translation.checks.text import blank, within
 from translation.checks.topic_check import TopicCheck
 
 CHANGE = Topic(
     Sense(
         "up",
         r"increas\w+|elevat\w+|rais(?:e[sd]?|ing)|ros?e|ris(?:e[sn]?|ing)|up-?titrated|titrated up"
-        r"|escalated|doubled?|gain(?:ed)?|climbed|high(?:er)?|hyper(?:[a-z]+emia|tension|thyroidism)",
-        "增加|[上回]升|升高|升[至到為]|提高|調[高升]|增[至為量高多]|加量|加倍|[偏過]高|升階|高(?=血)|亢進",
+        r"|escalated|doubled?|gain(?:ed)?|enlarged|leu[ck]ocytosis|climbed|high(?:er)?|hyper(?:[a-z]+emia|tension|thyroidism)",
+        "變[大多高]|胖了|加[到至大]|增加|[上回]升|升高|升[至到為]|提高|調[高升]|增[至為量高多]|加量|加倍|[偏過]高|升階|高(?=血)|亢進",
         r"up|more|hyper\w+|\w+cytosis|\w+philia|add\w*|improv\w+|enlarg\w+|grew|worse\w*|progress\w+"
         r"|peak\w*|above|over|exce\w+|poly\w+|recover\w+|>|↑",
         "[增升高加多長大抬漲]|↑",
@@ -22,9 +28,9 @@ CHANGE = Topic(
         "down",
         r"decreas\w+|reduc\w+|lower(?:ed|ing)|dropp(?:ed|ing)|drop|fell(?= (?:from|to) \d)|declin\w+"
         r"|down-?titrated|titrated down|de-?escalated|halved?|diminish\w+|low|taper\w*"
-        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss|desaturat\w+",
-        "減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低|降階|低(?=血)|低下",
-        r"down|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+|reliev\w+"
+        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss|lost(?= \d)|shr[au]nk|\w+penia|desaturat\w+",
+        "變[小少低]|縮小|瘦了|減到|減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低|降階|低(?=血)|低下",
+        r"down|small\w*|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+|reliev\w+"
         r"|cut|below|under|olig\w+|shr[aui]nk|wean\w*|restrict\w+|limit\w*|<|↓",
         "[減降低少小退掉縮]|差|↓",
     ),
@@ -32,20 +38,64 @@ CHANGE = Topic(
 OPPOSITES = (
     Topic(
         Sense(
+            "unlikely",
+            r"unlikely|(?:less|not) (?:likely|favou?red)|low (?:probability|possibility|suspicion)",
+            "不太?可能|不太?像|較不|(?:可能性|機[率會])[較很偏不]?[低小]|(?:可能性|機[率會])不[高大]",
+            "not?",
+            "[不低]",
+        ),
+        Sense(
+            "likely",
+            r"(?:most|more|very|highly) (?:likely|suspected)|probabl[ey]|likely|favou?r(?:ed)?",
+            "[很最極較]有?可能|高度懷疑|(?:可能性|機[率會])[較很]?[高大]",
+            r"suspect\w*|high",
+            "可能|疑|傾向",
+        ),
+    ),
+    Topic(
+        Sense(
+            "pending",
+            r"pending|awaited|not yet (?:available|reported)",
+            "尚未出|等待|待[報確]",
+            chinese_loose="[尚待還]",
+        ),
+        Sense("reported", "negative|positive|normal|benign", "陰性|陽性|正常|良性", "no|not"),
+    ),
+    Topic(
+        Sense(
+            "planned",
+            r"will|planned|scheduled|is going to",
+            "預[計定]|將(?=[於會在])|計[畫劃]",
+            r"plan\w*|arrang\w+|for|to",
+            "[將擬會]|安排",
+        ),
+        Sense(
+            "done",
+            r"underwent|s/p|was (?:done|performed)",
+            "已經?(?:接受|完成|施行|進行)|曾接受",
+            r"\w+ed|had|has",
+        ),
+    ),
+    Topic(
+        Sense(
             "above",
             "above|higher than|exceed\\w*",
-            "高於|超過",
+            "(?<![不勿得可])(?:高於|超過)",
             r"over|more|>|beyond|high\w*",
             "[高上超]",
         ),
         Sense(
-            "below", "below|lower than", "低於", r"under|less|<|low\w*|sub\w+", "[低下]|不[到足]"
+            "below",
+            "below|lower than",
+            "(?<![不勿得可])低於",
+            r"under|less|<|low\w*|sub\w+",
+            "[低下]|不[到足]",
         ),
     ),
     Topic(
         Sense(
             "suggested",
-            r"suggest(?:s|ed|ing)|impress\w+|considered",
+            r"suggest(?:s|ed|ing)|considered",
             "疑似|可能",
             chinese_loose="建議|初步|考慮",
         ),
@@ -61,7 +111,7 @@ OPPOSITES = (
         ),
         Sense(
             "worse",
-            r"wors\w+|progress(?:ed|ion)|deteriorat\w+|aggravat\w+|exacerbat\w+",
+            r"wors\w+|(?<=disease )progress(?:ed|ion)|deteriorat\w+|aggravat\w+|exacerbat\w+",
             "惡化|加劇|變差|加重",
             r"progress\w*|increas\w+|declin\w+|flare\w*|poor\w*",
             "[差重劇]|急性發作|進展|演變",
@@ -83,10 +133,16 @@ OPPOSITES = (
         Sense(
             "normal",
             "normal|unremarkable",
-            "(?<!不)正常|[無未沒][有見]?(?:明顯|特殊)?異常",
+            "(?<!不)正常|[無未沒]有?見?(?:明顯|特殊|任何)?異常",
             r"no|not|without|negative|WNL",
         ),
-        Sense("abnormal", r"abnormal\w*", "異常|不正常", r"impair\w+|dys\w+|anomal\w+", "不"),
+        Sense(
+            "abnormal",
+            r"(?<!no )abnormal\w*",
+            "(?<![無未沒有見顯殊何])異常|(?<![沒未])有異常|不正常",
+            r"impair\w+|dys\w+|anomal\w+",
+            "不",
+        ),
     ),
     Topic(
         Sense(
@@ -136,36 +192,9 @@ ALLERGY = Topic(
 )
 
 
-RELATIVE = Topic(
-    Sense(
-        "grandfather",
-        "grand(?:father|pa)s?",
-        "外?祖父(?!母)|爺爺|外公|阿公",
-        "grandparents?",
-        "祖父母",
-    ),
-    Sense(
-        "grandmother", "grand(?:mother|ma)s?", "外?祖母|奶奶|外婆|阿嬤", "grandparents?", "祖父母"
-    ),
-    Sense("father", "father|dad", "父親|爸爸|[其案]父(?!母)", r"parents?|paternal", "父"),
-    Sense("mother", "mother|mom", "母親|媽媽|其母|案母", r"parents?|maternal", "母|產婦"),
-    Sense("parents", "parents", "(?<!祖)父母|雙親", "parent|father|mother|family", "家長|爸媽"),
-    Sense("brother", "brothers?", "哥哥|弟弟|兄弟(?![姊姐])|兄長", "siblings?", "[兄弟哥]|手足"),
-    Sense("sister", "sisters?", "姊姊|姐姐|妹妹|(?<!兄弟)[姊姐]妹", "siblings?", "[姊姐妹]|手足"),
-    Sense("son", "sons?", "兒子", r"child\w*|boys?", "[長次么獨其]子|子女"),
-    Sense("daughter", "daughters?", "女兒", r"child\w*|girls?", "[長次么獨其]女|子女|媳"),
-    Sense("husband", "husband", "丈夫", "spouse|partner", "先生|配偶|夫|老公"),
-    Sense("wife", "wife", "妻子|太太", "spouse|partner|lady|woman|Mrs", "妻|配偶|老婆"),
-    Sense("uncle", "uncles?", "[叔伯舅]父|叔叔|舅舅", chinese_loose="[叔伯舅]|[姑姨]丈"),
-    Sense("aunt", "aunts?", "阿姨|姑姑|[姑姨][媽母]", chinese_loose="[姑姨嬸]|[伯舅][母媽]"),
-    Sense("cousin", "cousins?", "[堂表][兄弟姊姐妹哥親]+"),
-    Sense(
-        "family",
-        r"family (?:history|hx)|(?-i:FHx?)",
-        "家族病?史",
-        r"famil\w+|hereditary|relatives?",
-        "家[族人屬中]|親[屬戚]",
-    ),
+_ALLERGENS = re.compile(
+    r"allerg(?:ic|y|ies)(?: history)?(?: to|:) (?P<what>(?:(?!\b(?:but|with|which|so|was|no)\b)[\w -])+)",
+    re.IGNORECASE,
 )
 
 
@@ -212,11 +241,22 @@ class AllergyCheck(TopicCheck):
     id = "allergy"
     name = gettext_noop("Allergy")
     topics = (ALLERGY,)
-    owner_classes = frozenset({SlotClass.DRUG})
+    keeps_to_its_clause = True
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        yield from list(super().run(pair)) or self._allergen_lost(pair)
+
+    def owners(self, pair: Comparison) -> list[Anchor]:
+        allergens = _allergens(pair)
+        return [anchor for anchor in pair.anchors if anchor.is_drug or anchor in allergens]
+
+    def _allergen_lost(self, pair: Comparison) -> Iterator[Flag]:
+        rest = set(blank(pair.chinese.text, (a.target for a in pair.anchors if a.target)))
+        for term in _allergens(pair):
+            if not term.target and not term.is_drug and not rest & set("".join(term.wordings)):
+                yield self.flag(pair, LOST, source=term.source)
 
 
-class RelativeCheck(TopicCheck):
-    id = "relative"
-    name = gettext_noop("Whose history")
-    topics = (RELATIVE,)
-    owner_classes = frozenset({SlotClass.DIAGNOSIS})
+def _allergens(pair: Comparison) -> list[Anchor]:
+    named = [match.span("what") for match in _ALLERGENS.finditer(pair.english.text)]
+    return [term for term in pair.terms if any(within(term.source, span) for span in named)]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Hashable
 
-from translation.checks.senses import Cue, Language, Sense, Topic
+from translation.checks.senses import NOTHING, Cue, Language, Sense, Topic
 from translation.checks.text import fold
 
 _NOT_EXCLUDED = (
@@ -12,6 +12,13 @@ _NOT_EXCLUDED = (
 )
 _CHINESE_NOT_EXCLUDED = r"(?:無法|不能|未能|難以|尚未|不可|[不未待需須應要])(?:完全|進一步|加以|再|先|被|予以)?排除|待排"
 
+_CHINESE_TO_EXCLUDE = "(?<![可予得加足])[以來]排除|為了?排除"
+
+
+def _family(name: str, english: str, chinese: str) -> Sense:
+    return Sense(name, NOTHING, NOTHING, english, chinese)
+
+
 NEGATION = Topic(
     Sense(
         "negation",
@@ -19,39 +26,57 @@ NEGATION = Topic(
             r"no|not|\w+n't|cannot|never|neither|nor|none|nothing|nil|without|w/o|unable"
             r"|den(?:y|ie[sd]|ying)|negative|neg|absent|absence|free (?:of|from)|(?<=-)free"
             r"|ruled out|excluded|avoid\w*|refus(?:e[sd]?|ing|al)|afebrile|(?-i:NKD?A)"
-            r"|\( ?- ?\)"
+            r"|\( ?- ?\)|failed to|asymptomatic|un(?:resect|palp|detect)\w*"
+            r"|inoperable|contraindicated|prohibited|forbidden|(?<=was )free|(?<=were )free|(?<=is )free"
         ),
         chinese=(
             r"沒有|否認|無法|不能|不可|不要|不得|尚未|並非|避免|避開|禁止|禁用|拒絕|陰性|排除"
-            r"|[不無未沒勿]|\( ?- ?\)"
+            r"|[不無未沒勿]|別(?=[再吃喝用開做碰提抽搬讓把自])|\( ?- ?\)"
         ),
         english_loose=(
-            r"un(?!der|til|it|i[lfo]|less)\w{3,}|non-?\w*|\w+less\w*|unless|until|fail\w*|lack\w*"
-            r"|in(?:ab|act|ad|app|com|conc|cons|cont|cor|cur|dep|eff|elig|op|suf|tol|vis|vol)\w+"
-            r"|intact|intractable|im(?:mob|pal|pos|pair|prop|mat|bal)\w+|irre\w+|illegible"
-            r"|a(?:sympt|typ|nur|septic|pn|phas|vasc|menor|nicter|traum|systol|rrhy|norex)\w+"
-            r"|poor\w*|hardly|barely|seldom|rarely|difficult\w*|trouble|lost|loss|miss\w*|off|out"
-            r"|declin\w+|against|instead|rather|refractory|resistant|contraindicat\w+|prohibit\w+"
-            r"|forbid\w*|refrain\w*|abst\w+|prevent\w*|prophyla\w+|stop\w*|quit\w*|discontinu\w+"
-            r"|h[eo]ld|withh[eo]ld|cancel\w*|defer\w*|postpon\w+|omit\w*|skip\w*|excused|spar\w+"
-            r"|room air|nulli\w+|guarded|stay\w* (?:at )?(?:home|away)|away|cessation|regardless"
-            r"|free|clear\w*|normal\w*|smooth\w*|stationary|persist\w*|pending|await\w*|in vain"
-            r"|resolved|subsided|disappear\w*|ceased|gone|limit\w*|restrict\w*|max\w*|at most"
-            r"|little|ignor\w+|neglect\w*|hesitat\w+|reluctant|forg[eo]t\w*|too|except|only|same"
-            r"|bed-?(?:ridden|bound)|idiopathic|occult|silent|naive|plain|fasting|dry|exclu\w+"
-            r"|(?-i:NPO|DNR|DNI|AAD|AMA|WNL|NP|NAD|NED|N/A|DC)|rules? out|ruling out"
+            r"unless|until|instead|rather|against|except|only|regardless|too|room air|exclu\w+"
+            r"|rules? out|ruling out|(?-i:NPO|DNR|DNI|AAD|AMA|NP|N/A)|fasting|idiopathic|occult"
+            r"|silent|naive|plain|dry|bed-?(?:ridden|bound)|excused|spar\w+|guarded|off|out"
         ),
-        chinese_loose=(
-            r"[非免禁忌拒否缺失難戒停止防]|別|正常|順利|消[失退]|[已漸]退|退燒|緩解|最多|至多|以[內下]"
-            r"|遠離|欠|差|困難|一樣|相同|依舊|仍|才|陰"
-        ),
+        chinese_loose=r"[非否陰才]",
+    ),
+    # Words that may stand for a negation, in families: one of them answers its like first.
+    _family(
+        "lacking",
+        r"un(?!der|til|it|i[lfo]|less)\w{3,}|non-?\w*|(?!un|regard)\w+less\w*|fail\w*|lack\w*"
+        r"|in(?:ab|act|ad|app|com|conc|cons|cont|cor|cur|dep|dis|eff|elig|op|suf|tol|vis|vol)\w+"
+        r"|intractable|im(?:mob|pal|pos|pair|prop|mat|bal)\w+|irre\w+|illegible|nulli\w+|sessile|amnesia|indefinite\w*"
+        r"|a(?:sympt|typ|nur|septic|pn|phas|vasc|menor|nicter|traum|systol|rrhy|norex)\w+"
+        r"|poor\w*|hardly|barely|seldom|rarely|difficult\w*|trouble|lost|loss|miss\w*|little"
+        r"|refractory|resistant|in vain|ignor\w+|neglect\w*|forg[eo]t\w*|free",
+        "[缺失難欠差]|昏迷",
+    ),
+    _family(
+        "forbidding",
+        r"declin\w+|contraindicat\w+|prohibit\w+|forbid\w*|refrain\w*|abst\w+|prevent\w*"
+        r"|prophyla\w+|stay\w* (?:at )?home|away|hesitat\w+|reluctant",
+        "[免禁忌拒防]|遠離",
+    ),
+    _family(
+        "stopping",
+        r"stop\w*|quit\w*|discontinu\w+|h[eo]ld|withh[eo]ld|cancel\w*|defer\w*|postpon\w+"
+        r"|omit\w*|skip\w*|cessation|ceased|(?-i:DC)",
+        "停止?|戒|止(?![痛血咳吐瀉癢])",
+    ),
+    _family(
+        "normal", r"clear\w*|normal\w*|smooth\w*|intact|quiet|(?-i:WNL|NAD|NED)", "正常|順利|乾淨"
+    ),
+    _family("ended", r"resolved|subsided|disappear\w*|gone", "消[失退]|[已漸]退|退燒|緩解"),
+    _family("unchanged", r"stationary|persist\w*|pending|await\w*|same|still", "一樣|相同|依舊|仍"),
+    _family(
+        "bounded", r"limit\w*|restrict\w*|max\w*|at most|above|below|least", "最多|至多|以[內下]"
     ),
     english_idioms=(
         rf"{_NOT_EXCLUDED}|not only|(?:whether )?or not|no\. ?\d+|no matter|with or without"
         r"|(?:gram|triple|coagulase)[- ]negative|negative[- ](?:pressure|(?:fluid )?balance)|not otherwise specified"
     ),
     chinese_idioms=(
-        rf"{_CHINESE_NOT_EXCLUDED}|[以來]排除|非常|未來|不過(?![敏量度多])|不但|不僅|不只|不論|無論|不管|是否|與否"
+        rf"{_CHINESE_NOT_EXCLUDED}|{_CHINESE_TO_EXCLUDE}|非常|未來|不過(?![敏量度多])|不但|不僅|不只|不論|無論|不管|是否|與否"
         r"|有無|有沒有|能否|不間?斷|不知不覺|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
         r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|無意[間中]|不經意|無名指|淹沒|沒入"
         r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|別[的人處]|[陰會]陰|陰[道莖囊部唇影]|免疫|防[曬護]"
@@ -73,7 +98,7 @@ DOUBT = Topic(
         english=(
             rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icions?|icious|\.)|possibl[ey]|probabl[ey]"
             r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|stop|bear|drive|start))|might|maybe|perhaps|questionable|presum\w+"
-            r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for"
+            r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for|(?<=[a-z)])\?(?=[,;. ]|$)"
         ),
         chinese=rf"{_CHINESE_NOT_EXCLUDED}|疑似|懷疑|可疑|疑為|疑有|可能|或許|也許|疑",
         english_loose=(
@@ -85,15 +110,15 @@ DOUBT = Topic(
         ),
         chinese_loose=(
             r"似|傾向|偏向|考[慮量]|推[測斷定估]|研判|臆[斷測]|恐|應[是為該屬]|大概|較像|提示|暗示"
-            r"|[不未][確一]定|未定|不明確|無法確[定認]|待[確查釐觀]|是否|有無|擔心|機[率會]|[以來]排除"
+            r"|[不未][確一]定|未定|不明確|無法確[定認]|待[確查釐觀]|是否|有無|擔心|機[率會]|(?<![可予得加])[以來]排除|為了?排除"
             r"|模稜|假[定設]|初步|\?"
         ),
     ),
     english_idioms=r"as \w+ as possible|(?:if|when|whenever) possible|in favou?r of(?= \w+ing)",
-    chinese_idioms=r"[盡儘]可能|[遲質猶]疑|疑[問慮惑心]|無疑(?!似)|多疑",
+    chinese_idioms=r"[盡儘]可能|(?<=排除)[^,;。]{1,12}的可能性?|[遲質猶]疑|疑[問慮惑心]|無疑(?!似)|多疑",
 )
 
-_LIMB_OR_LOBE = r"(?:[UML]L|[UL][QE]|[UL]Ext|CA|V|A|BBB|IJ|MCA|ICA|SO|HC)"
+_LIMB_OR_LOBE = r"(?:[UML]L|[UL][QE]|[UL]Ext|CA|V|BBB|IJ|MCA|ICA|SO|HC)"
 SIDE = Topic(
     Sense(
         "bilateral",

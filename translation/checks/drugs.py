@@ -18,7 +18,7 @@ from translation.checks.senses import Cue
 from translation.checks.text import blank, overlaps
 
 _LATIN_WORD = re.compile(r"[A-Za-z]{3,}")
-_LOOK_ALIKE = 60
+_LOOK_ALIKE = 45
 _DOSE_DIMENSIONS = (
     "mass",
     "volume",
@@ -69,7 +69,14 @@ def _left_no_trace(term: Anchor, pair: Comparison) -> bool:
 
 def _is_missing(term: Anchor, pair: Comparison) -> bool:
     """A word that the English repeats may be said once."""
-    return not term.target and not any(anchor.wordings == term.wordings for anchor in pair.anchors)
+    said = (wording for wording in term.wordings if len(wording) > 1)
+    return (
+        not term.target
+        and not any(
+            wording in pair.chinese.text.lower() for wording in said if not wording.isascii()
+        )
+        and not any(anchor.wordings == term.wordings for anchor in pair.anchors)
+    )
 
 
 def _new_latin_words(pair: Comparison) -> list[Span]:
@@ -106,8 +113,8 @@ class PairingCheck(Check):
     def run(self, pair: Comparison) -> Iterator[Flag]:
         if pair.numbers.lost or pair.numbers.added or pair.numbers.other_unit:
             return
-        drugs = [anchor for anchor in pair.anchors if anchor.slot_class is SlotClass.DRUG]
-        terms = [anchor for anchor in pair.anchors if anchor.slot]
+        drugs = [anchor for anchor in pair.anchors if anchor.is_drug]
+        terms = pair.anchors
         found: list[Misplaced] = []
         for dimension, sources, targets in _figures(pair):
             if dimension != "other":

@@ -78,8 +78,8 @@ def _unmatched_dates(moments: Sequence[Moment], others: Sequence[Moment]) -> lis
     ]
 
 
-_FROM_TO = re.compile(r"(?:from|由|從|自)\D{0,12}$", re.IGNORECASE)
-_LINK = re.compile(r" ?/ ?|[^,;。]{0,14}(?:\bto\b|[至到為成]|->|→)[^,;。\d]{0,6}")
+_OUT_OF = re.compile(r"[^,;。\d]{0,8}中(?:[有為]|檢出)?|分之")
+_LINK = re.compile(r" ?/ ?| (?:out )?of |[^,;。]{0,14}(?:\bto\b|[至到為成]|->|→)[^,;。\d]{0,6}")
 
 
 class OrderCheck(Check):
@@ -101,3 +101,5 @@ class OrderCheck(Check):
             for (before, first), (after, second) in pairwise(items):
                 if _LINK.fullmatch(half.text, before[1], max(after[0], before[1])):
                     yield (first, second), (before[0], after[1])
+                elif _OUT_OF.fullmatch(half.text, before[1], max(after[0], before[1])):
+                    yield (second, first), (before[0], after[1])

@@ -6,10 +6,12 @@ from collections import defaultdict
 from functools import cache, lru_cache
 from pathlib import Path
 
+from core.flags import Span
 from core.starter import starter_terms
 from terminology.slots import SlotClass
 
 DATA = Path(__file__).parent.parent / "data"
+_LONGEST_TERM = 14
 _INFLECTIONS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("d", ""))
 _INFLECTIONS_AND_FORMS = (*_INFLECTIONS, ("ing", ""), ("ing", "e"), ("ly", ""))
 
@@ -17,7 +19,7 @@ _INFLECTIONS_AND_FORMS = (*_INFLECTIONS, ("ing", ""), ("ing", "e"), ("ly", ""))
 def look_up(english: str) -> tuple[str, ...]:
     """An abbreviation matches by case; other words also match by their stem."""
     renderings, word = _renderings(), english.lower()
-    if found := renderings.get(english) or renderings.get(word):
+    if found := renderings.get(english, ()) + (renderings.get(word, ()) if word != english else ()):
         return found
     stems = (word[: -len(end)] + new for end, new in _INFLECTIONS_AND_FORMS if word.endswith(end))
     return next((renderings[stem] for stem in stems if len(stem) > 2 and stem in renderings), ())
@@ -53,6 +55,23 @@ def chinese_drug_names() -> re.Pattern[str]:
         if row.get("class", SlotClass.DRUG) == SlotClass.DRUG and len(row["chinese"]) > 1
     }
     return re.compile("|".join(map(re.escape, sorted(names, key=len, reverse=True))))
+
+
+def find_chinese_terms(text: str) -> list[Span]:
+    """Where the text names a known diagnosis, operation, test or part of the body."""
+    known, found, start = _chinese_terms(), [], 0
+    while start < len(text):
+        ends = range(min(start + _LONGEST_TERM, len(text)), start + 1, -1)
+        end = next((end for end in ends if text[start:end] in known), None)
+        found += [(start, end)] if end else []
+        start = end or start + 1
+    return found
+
+
+@cache
+def _chinese_terms() -> frozenset[str]:
+    classes = (SlotClass.DIAGNOSIS, SlotClass.SURGERY, SlotClass.TEST, SlotClass.BODY)
+    return frozenset(row["chinese"] for row in starter_terms() if row["class"] in classes)
 
 
 @cache

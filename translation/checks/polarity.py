@@ -20,6 +20,7 @@ from translation.checks.topic_check import complete_cues
 _FINDINGS = frozenset({SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST})
 
 
+_LIKE_FOR_LIKE = 1000
 _LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
 
@@ -36,7 +37,13 @@ class _Marked:
     def cue(self) -> Cue:
         return self.scope.cue
 
+    @property
+    def by_subject(self) -> bool:
+        return self.scope.sure[0] < self.cue.start
+
     def affinity(self, other: "_Marked") -> int:
+        if not (self.cue.firm or other.cue.firm):
+            return _LIKE_FOR_LIKE
         ours, theirs = set(self.sure), set(other.sure)
         return (
             8 * len(ours & theirs)
@@ -76,43 +83,61 @@ def _mark(pair: Comparison, half: Half, cue: Cue) -> _Marked:
     sure = [a for a in anchors if within(a.span_in(language), scope.sure)]
     possible = [a for a in anchors if overlaps(a.span_in(language), scope.possible)]
     listed = bool(_LIST.search(half.text, min(cue.end, scope.sure[0]), scope.possible[1]))
+    if language is Language.CHINESE:
+        sure = [anchor for anchor in sure if anchor.slot or anchor is sure[0]]
     if language is Language.CHINESE and not _LIST.search(half.text, *scope.sure):
         # In 無預兆偏頭痛, words in a row, only the first is denied.
         sure = sure[:1] if sure and sure[0].slot_class is SlotClass.DIAGNOSIS else sure
     return _Marked(scope, sure, possible, listed and cue.firm)
 
 
-def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> set[_Marked]:
+def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> dict[_Marked, _Marked]:
     """Each cue answers one cue of the other side, the nearest in what it covers first."""
     candidates = [(a, b) for a in ours for b in theirs if _may_answer(a, b)]
-    answered: set[_Marked] = set()
+    answered: dict[_Marked, _Marked] = {}
     for first, second in sorted(candidates, key=lambda both: -both[0].affinity(both[1])):
         if first not in answered and second not in answered:
-            answered |= {first, second}
+            answered |= {first: second, second: first}
     return answered
 
 
 def _may_answer(first: _Marked, second: _Marked) -> bool:
     if not (first.cue.firm or second.cue.firm):
-        return False
+        return first.cue.value == second.cue.value != "doubt"
     if not (first.possible and second.possible) or set(first.possible) & set(second.possible):
         return True
     return first.cue.firm and second.cue.firm and not (first.sure and second.sure)
 
 
 def _unanswered(
-    cues: list[_Marked], others: list[_Marked], answered: set[_Marked]
+    cues: list[_Marked], others: list[_Marked], answered: dict[_Marked, _Marked]
 ) -> Iterator[tuple[_Marked, Anchor | None]]:
     """Firm cues that the other side lacks, each with the finding that this leaves bare."""
     for marked in cues:
         if not marked.cue.firm:
             continue
-        covered = {anchor for other in others for anchor in other.possible}
-        bare = [a for a in marked.sure if a.slot_class in _FINDINGS and a not in covered]
+        covering = [other for other in others if other.cue.firm or answered.get(marked) is other]
+        covered = {anchor for other in covering for anchor in other.possible}
+        bare = [anchor for anchor in marked.sure if _is_telling(anchor) and anchor not in covered]
+        if marked in answered and marked.by_subject:
+            # The subject is a guess, and "culture was negative" may be "culture grew nothing".
+            alone = sum(other.cue.firm for other in others) == 1 and not answered[marked].sure
+            bare = [] if alone or len(bare) < len(marked.sure) else bare
+        if (
+            marked in answered
+            and marked.sure
+            and not marked.sure[0].slot
+            and marked.sure[0] not in bare
+        ):
+            bare = [anchor for anchor in bare if anchor.slot_class is SlotClass.DIAGNOSIS]
         if bare:
             yield marked, bare[0]
         elif marked not in answered and not any(_shares(marked, other) for other in others):
             yield marked, None
+
+
+def _is_telling(anchor: Anchor) -> bool:
+    return anchor.slot_class in _FINDINGS or (anchor.exact and not anchor.slot)
 
 
 def _shares(marked: _Marked, other: _Marked) -> bool:

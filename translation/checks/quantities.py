@@ -41,6 +41,7 @@ _NUMBER = re.compile(
     rf"(?P<under>{CHINESE_NUMERAL}|\d{{1,3}})分之(?P<over>{CHINESE_NUMERAL}|{DIGITS})"
     r"|(?<![\d./])(?P<top>[123])/(?P<bottom>[234])(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片))"
     rf"|(?P<digits>{DIGITS})(?:st|nd|rd|th)?(?P<scale> ?(?:萬|million\b|k\b)|千(?![克卡]))?"
+    r"(?:(?<=萬)(?P<thousands>\d)千)?"
     r"|(?<![a-z])(?:(?:one|a)[- ](?P<part>half|third|quarter|fourth)"
     rf"|(?P<word>{ENGLISH_NUMERAL}|half)|(?P<ordinal>{ENGLISH_ORDINAL})"
     r"|(?P<repeat>once|twice|thrice)|(?P<article>an?|another|single))(?![a-z])"
@@ -52,7 +53,7 @@ _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 _UNIT_AFTER = re.compile(
     r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive|hospital|post\w+) )?"
-    rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身])| and a half)?"
+    rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身顆錠粒片包瓶])| and a half)?"
 )
 _AGE_AND_SEX = re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
@@ -61,7 +62,7 @@ _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
 _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NUMERAL_IDIOM = re.compile(
-    r"十二指腸|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
+    r"十二指腸|兩側葉|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
     r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去|最近)一[年週個天]|(?<=近)一[年週個天]|一[般直起些定切旦致併向再樣律]"
     r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]|零[星食]|萬古"
     r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
@@ -138,7 +139,8 @@ def _value(match: re.Match[str]) -> Fraction:
     if match["article"]:
         return Fraction(1)
     written = match["digits"] or match["word"] or match["ordinal"] or match["han"]
-    return read_number(written.lower()) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
+    scale = _SCALES.get((match["scale"] or "").strip().lower(), 1)
+    return read_number(written.lower()) * scale + 1000 * int(match["thousands"] or 0)
 
 
 def _is_negative(text: str, match: re.Match[str]) -> bool:
@@ -154,6 +156,8 @@ def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None
         r"(?<![A-Za-z])(?:[SF][aipv]|P[a]?C?|C)?O$", text[: match.start()]
     ):
         return False  # O2 and SpO2 are names.
+    if match["under"] and value.numerator == 1 and not unit:
+        return False  # 下三分之一 is "the lower third".
     if match["digits"] or match["top"] or match["under"]:
         return not (value == 1 and unit == Unit("times"))
     if match["article"]:
@@ -174,7 +178,7 @@ def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
     for index in range(len(found) - 2, -1, -1):
         first, second = found[index], found[index + 1]
         linked = _RANGE.fullmatch(text, first.end, second.start)
-        if linked and second.unit and not first.unit and first.firm == second.firm:
+        if linked and second.unit and not first.unit and (first.firm or first.value > 1):
             found[index] = first._replace(unit=second.unit, per=second.per)
     return found
 

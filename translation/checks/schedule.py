@@ -104,9 +104,11 @@ _HAN_RANGE = rf"(?P<low>{_HAN_COUNT}) ?(?:[-~至到] ?(?P<high>{_HAN_COUNT}) ?)?
 _DOSING = r"(?:[服使]用|口服|注射|[服吃打用])?(?:一|1) ?次"
 _CHINESE: list[_Rule] = [
     (
-        re.compile(
-            r"(?:每[日天])?早、?中、?晚(?:各[一1]次)?|(?:每[日天])?三餐(?:飯?[前後])?(?:及|與|和|加)?(?=睡前)"
-        ),
+        re.compile(r"(?:每[日天])?三餐(?:飯?[前後])?[及與和加、]?(?=睡前)"),
+        _fixed(DAY, 4, firm=False),
+    ),
+    (
+        re.compile(r"(?:每[日天])?早、?中、?晚(?:各[一1]次)?"),
         _fixed(DAY, 3, firm=False),
     ),
     (
@@ -127,7 +129,7 @@ _CHINESE: list[_Rule] = [
     (re.compile(rf"(?<![第\d.十])[一1]{_HAN_SPAN}"), _hinted),
     (re.compile(r"(?<=[^\d])24 ?小時"), _fixed(DAY, firm=False)),
 ]
-_COUNT_FOLLOWS = re.compile(rf"內?[^\d,;。]{{0,6}}?{_HAN_RANGE}[次回]")
+_COUNT_FOLLOWS = re.compile(rf"[^\d,;。內]{{0,6}}?{_HAN_RANGE}[次回]")
 _SHORTHAND = re.compile(r"(?<![A-Za-z])(?i:Q?W) ?(?P<days>[1-7](?:[,.、/]?[1-7])*)(?![\dA-Za-z])")
 _DAY_NAMES = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 _NAMED_DAY = english(f"(?P<day>{'|'.join(_DAY_NAMES)})days?")

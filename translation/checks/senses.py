@@ -9,7 +9,7 @@ from typing import NamedTuple
 from core.flags import Span
 from translation.checks.text import blank, english
 
-_NOTHING = "(?!)"
+NOTHING = "(?!)"
 
 
 class Language(StrEnum):
@@ -36,15 +36,15 @@ class Sense(NamedTuple):
     value: str
     english: str
     chinese: str
-    english_loose: str = _NOTHING
-    chinese_loose: str = _NOTHING
+    english_loose: str = NOTHING
+    chinese_loose: str = NOTHING
 
 
 class Topic:
     """Senses that exclude one another. Where two match at one place, the first listed wins."""
 
     def __init__(
-        self, *senses: Sense, english_idioms: str = _NOTHING, chinese_idioms: str = _NOTHING
+        self, *senses: Sense, english_idioms: str = NOTHING, chinese_idioms: str = NOTHING
     ) -> None:
         self.senses = senses
         self._idioms = {Language.ENGLISH: english_idioms, Language.CHINESE: chinese_idioms}

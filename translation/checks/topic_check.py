@@ -7,7 +7,7 @@ from typing import ClassVar
 from core.flags import Flag
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
-from translation.checks.attachment import find_misplaced
+from translation.checks.attachment import find_misplaced, find_spread
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
 from translation.checks.senses import Cue, Language, Topic
@@ -19,6 +19,7 @@ class TopicCheck(Check):
     owner_classes: ClassVar[frozenset[SlotClass]] = frozenset(SlotClass)
     # Where Chinese often leaves a sense unsaid, only stating another one is an error.
     contradictions_only: ClassVar[bool] = False
+    keeps_to_its_clause: ClassVar[bool] = False
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for topic in self.topics:
@@ -39,7 +40,11 @@ class TopicCheck(Check):
         if (lost and added) or ((lost or added) and not self.contradictions_only):
             yield from self.differences(pair, [c.span for c in lost], [c.span for c in added])
         else:
-            for misplaced in find_misplaced(pair, sources, targets, self.owners(pair)):
+            owners = self.owners(pair)
+            moved = list(find_misplaced(pair, sources, targets, owners))
+            if self.keeps_to_its_clause and not moved:
+                moved += find_spread(pair, sources, targets, owners)
+            for misplaced in moved:
                 if not (misplaced.new_owner and self.contradictions_only):
                     yield self.misplacement(pair, misplaced)
 
@@ -50,7 +55,12 @@ class TopicCheck(Check):
         return sources, targets
 
     def owners(self, pair: Comparison) -> list[Anchor]:
-        return [anchor for anchor in pair.anchors if anchor.slot_class in self.owner_classes]
+        classes = self.owner_classes
+        return [
+            anchor
+            for anchor in pair.anchors
+            if (SlotClass.DRUG if anchor.is_drug else anchor.slot_class) in classes
+        ]
 
 
 def unmatched(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
@@ -81,12 +91,22 @@ def complete_cues(
     sources += _implied(pair, topic, sources)
     targets = targets + topic.loose(pair.chinese.text, Language.CHINESE)
     for anchor in pair.anchors:
-        ours = [cue for cue in sources if within(cue.span, anchor.source)]
         theirs = [cue for cue in targets if within(cue.span, anchor.span_in(Language.CHINESE))]
+        ours = [
+            cue
+            for cue in sources
+            if within(cue.span, anchor.source)
+            # 雙足 is a wording of "feet", and holds the "both" before it.
+            or (cue.end + 1 == anchor.source[0] and _is_side(cue, theirs))
+        ]
         if anchor.exact and _settles(anchor, ours, theirs):
             sources = [cue for cue in sources if cue not in ours]
             targets = [cue for cue in targets if cue not in theirs]
     return sources, targets
+
+
+def _is_side(cue: Cue, theirs: list[Cue]) -> bool:
+    return cue.value == "bilateral" and any(other.value == cue.value for other in theirs)
 
 
 def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:

@@ -14,7 +14,7 @@ _TREATMENTS = frozenset({SlotClass.DRUG, SlotClass.SURGERY})
 ROUTE = Topic(
     Sense(
         "oral",
-        r"p\.?o\.?|orally|by mouth|per os|oral(?= (?:form|route|antibiotic|steroid|medic|anti))"
+        r"p\.?o\.?|orally|(?<!nothing )by mouth|per os|oral(?= (?:form|route|antibiotic|steroid|medic|anti))"
         r"|oral (?:form|route|anti\w+|steroids?|medications?)",
         "口服",
         r"oral|tab\w*|cap\w*|pills?|t(?:ake\w*|aking|ook)|swallow\w*|#|(?-i:OHA|OAD|[ND]OAC)s?",
@@ -73,7 +73,7 @@ MEAL = Topic(
     Sense(
         "before meals",
         r"(?-i:(?:QD|BID|TID|QID)? ?AC)(?! (?:regimen|joint|x|chemo))|a\.c\.?"
-        r"|before (?:each |every |the )?(?:meals?|breakfast|lunch|dinner|eating)",
+        r"|before (?:each |every |the )?(?:meals?|breakfast|lunch|dinner)",
         "[飯餐]前",
         r"bolus|before|ac|fasting|empty|pre-?\w+|prior|(?-i:\w+AC)",
         "空腹|前|AC",
@@ -91,8 +91,8 @@ HOUR = Topic(
     Sense(
         "bedtime",
         r"(?-i:Q?HS|q?hs)|h\.s\.?|bedtime|before (?:sleep|bed)",
-        "睡前|就寢",
-        r"\w*HS\w*|night\w*|bed|sleep\w*|QN",
+        "睡覺?前|就寢",
+        r"\w*HS\w*|QID|night\w*|bed|sleep\w*|QN",
         "睡|晚上|夜",
     ),
     Sense(
@@ -105,7 +105,7 @@ HOUR = Topic(
     Sense(
         "evening",
         r"qn|q(?:d ?)?pm|every (?:night|evening)|nightly",
-        "每[日天]?晚",
+        "每[日天]?晚(?!上?睡)",
         r"\w*nights?|evenings?|p\.?m|q?hs|bedtime|dinner|nocturnal",
         "晚|夜|下午|睡前",
     ),
@@ -125,7 +125,7 @@ ACTION = Topic(
     Sense(
         "taper",
         r"taper\w*(?: (?:off|down))?",
-        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?!少)",
         r"wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
         "減|降|調低|脫離",
     ),
@@ -138,9 +138,9 @@ ACTION = Topic(
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|discontinu\w+|withdrawn|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
+        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu\w+|withdrawn|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
         "停[用藥掉服]|停止|中止|終止",
-        r"ceased?|off|quit\w*|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
+        r"ceased?|off|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
         "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|撤|不[要可能得]再|勿再|退",
     ),
@@ -174,8 +174,9 @@ ACTION = Topic(
     chinese_idioms="呼吸[中暫][止停]|心跳停止",
 )
 _FOR_A_WHILE = english(
-    r"until|till|before|prior|days?|weeks?|hours?|temporar\w+|resum\w+|restart\w*|if|when|during"
+    r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+|restart\w*|if|when|during"
 )
+_FOR_GOOD = re.compile("permanent|for good|for life|永久|永遠|終[身生]|從此", re.IGNORECASE)
 _NOT_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|[不勿別未]|避免|禁止)[^,;。]{0,8}$", re.IGNORECASE)
 
 
@@ -210,12 +211,15 @@ class ActionCheck(TopicCheck):
     name = gettext_noop("Stop, hold, taper or continue")
     topics = (ACTION,)
     owner_classes = _TREATMENTS
+    keeps_to_its_clause = True
 
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
         """To stop for a stated while is to hold, and not to stop is to continue."""
-        same = {"hold": "stop", "stop": "hold"} if _FOR_A_WHILE.search(pair.english.text) else {}
+        for_good = _FOR_GOOD.search(pair.english.text + pair.chinese.text)
+        for_a_while = _FOR_A_WHILE.search(pair.english.text) and not for_good
+        same = {"hold": "stop", "stop": "hold"} if for_a_while else {}
         halves = (sources, pair.english), (targets, pair.chinese)
         denied = [
             [cue for cue in cues if cue.firm and _NOT_BEFORE.search(half.text, 0, cue.start)]

@@ -1,0 +1,102 @@
+"""Checks that an abbreviation or a code has not turned into another."""
+
+import re
+from collections.abc import Iterator
+
+from core.flags import Flag, Span
+from core.i18n import gettext_noop
+from terminology.slots import SlotClass
+from translation.checks.anchors import Anchor
+from translation.checks.base import Check
+from translation.checks.comparison import Comparison
+from translation.checks.glossary import find_chinese_terms, rewordings
+from translation.checks.text import HAN, blank, overlaps
+
+_ABBREVIATION = re.compile(r"[A-Z][A-Za-z]?[A-Z]|\b[A-Za-z]/[A-Za-z]\b|^[A-Z][a-z]$")
+_MISREAD = gettext_noop("“%(english)s” means %(reading)s here, but the Chinese says “%(chinese)s”.")
+# Too common in medical words to show that two of them are related.
+_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾")
+_CODE = re.compile(
+    r"(?<![A-Za-z\d])(?:[ycpr]{0,2}T(?:[0-4x]|is)[a-d]?N[0-3x][a-c]?(?:M[01x][a-c]?)?"
+    r"|E[1-4](?:V[1-5ETA]M[1-6]|M[1-6]V[1-5ETA])|G\d{1,2}P\d{1,2}(?:S?A\d)?)(?![A-Za-z\d])",
+    re.IGNORECASE,
+)
+_EN_LETTER = re.compile(
+    r"(?i:hepatitis|influenza|type|group|class|grade|child(?:-pugh)?|vitamin|stanford|bclc|stage)"
+    r"[ -](?:[IV]{1,3}|\d)?(?P<letter>[A-EK]|(?<=[IV\d])[a-c])(?![A-Za-z])"
+)
+_ZH_LETTER = re.compile(
+    r"(?:(?<![A-Za-z])|(?<=[IV]))(?P<letter>[A-Ea-c])\d? ?(?=[型級期群])"
+    r"|(?:維生素|維他命|Child(?:-Pugh)? ?|BCLC ?)(?P<named>[A-EK])(?![A-Za-z])"
+)
+
+
+class AbbreviationCheck(Check):
+    id = "abbreviation"
+    name = gettext_noop("Abbreviation misread")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        for term in pair.terms:
+            if _ABBREVIATION.search(pair.english.quote(term.source)) and len(term.wordings) > 1:
+                span = _other_reading(term, pair) if term.exact else _substitute(term, pair)
+                if span:
+                    reading = term.slot.chinese if term.slot else term.wordings[0]
+                    yield self.flag(pair, _MISREAD, term.source, span, reading=reading)
+
+
+def _other_reading(term: Anchor, pair: Comparison) -> Span | None:
+    """The Chinese took a reading that the words around the abbreviation rule out."""
+    if not (term.slot and term.target and getattr(term.slot, "by_context", False)):
+        return None
+    found = pair.chinese.text[slice(*term.target)]
+    others = {w for other in term.slot.other_readings for w in rewordings(other.chinese)}
+    return term.target if found in others - set(rewordings(term.slot.chinese)) else None
+
+
+def _substitute(term: Anchor, pair: Comparison) -> Span | None:
+    """A medical term that nothing in the English accounts for, where this one left no trace."""
+    if term.slot_class is SlotClass.DRUG or term.wordings[0].isascii():
+        return None
+    others = [a.target for a in pair.anchors if a.target and a.exact]
+    rest = blank(pair.chinese.text, others)
+    if any(_resembles(wording, rest) for wording in term.wordings if not wording.isascii()):
+        return None
+    for span in find_chinese_terms(rest):
+        found = rest[slice(*span)]
+        placed = any(a.target and a is not term and overlaps(span, a.target) for a in pair.anchors)
+        if not placed and not any(_resembles(found, wording) for _, wording in pair.glosses):
+            return span
+    return None
+
+
+def _resembles(wording: str, text: str) -> bool:
+    telling = set(re.findall(f"[{HAN}]", wording)) - _EMPTY_CHARACTERS
+    return 2 * len(telling & set(text)) >= len(telling)
+
+
+class CodeCheck(Check):
+    """Stage, coma and obstetric codes, and the letter of a type, a class or a vitamin."""
+
+    id = "code"
+    name = gettext_noop("Stage or score code")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        for read in (_codes, _letters):
+            ours, theirs = read(pair.english.text), read(pair.chinese.text)
+            lost = [span for code, span in ours.items() if code not in theirs]
+            added = [span for code, span in theirs.items() if code not in ours]
+            if lost and added:
+                yield from self.differences(pair, lost, added)
+
+
+def _codes(text: str) -> dict[str, Span]:
+    """E4M6V5 is E4V5M6."""
+    return {
+        "".join(sorted(re.findall(r"[A-Z][^A-Z]*|[a-z]+", match[0]))).lower(): match.span()
+        for match in _CODE.finditer(text)
+    }
+
+
+def _letters(text: str) -> dict[str, Span]:
+    matches = (*_EN_LETTER.finditer(text), *_ZH_LETTER.finditer(text))
+    return {(match["letter"] or match["named"]).upper(): match.span() for match in matches}
