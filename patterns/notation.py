@@ -28,6 +28,8 @@ _LATIN_NAME = re.compile(rf"({_LATIN})(\d*)")
 _CHINESE_NAME = re.compile(rf"({'|'.join(_CLASS_OF)})(\d*)")
 _FULL_WIDTH_ALNUM = re.compile("[０-９Ａ-Ｚａ-ｚ]")
 _SPACE_BETWEEN_CHINESE = re.compile(r"(?<![!-~]) | (?![!-~])")
+_TIGHT_BEFORE = frozenset(",.;:)]?!%-/")
+_TIGHT_AFTER = frozenset("([-/")
 
 Keys = tuple[str, ...]
 # Text, or the position in the pattern's keys of the slot that goes here.
@@ -92,6 +94,14 @@ def chinese_name(slot_name: str) -> str:
 def write_english(keys: Sequence[str]) -> str:
     names = slot_names(keys)
     return " ".join(names.get(position, key) for position, key in enumerate(keys))
+
+
+def gaps(keys: Sequence[str]) -> list[str]:
+    """The space before each key in running English: none in "follow-up" or before a comma."""
+    return [
+        "" if before in _TIGHT_AFTER or key in _TIGHT_BEFORE else " "
+        for before, key in zip(["(", *keys], keys, strict=False)
+    ]
 
 
 def write_chinese(keys: Sequence[str], target: Sequence[Part]) -> str:

@@ -134,7 +134,8 @@ def withdraw_pattern(*, pattern: BilingualPattern, user: User) -> None:
 
 def confirm_derived(*, right: Sequence[int], wrong: Sequence[int], user: User) -> int:
     """Approve and reject derived patterns by id, and count those that were still waiting."""
-    user.require(Permission.CONFIRM_CLUSTERS)
+    if not user.can(Permission.APPROVE_PATTERNS):
+        user.require(Permission.CONFIRM_CLUSTERS)
     with store.writing():
         waiting = list(awaiting_confirmation().filter(pk__in=[*right, *wrong]))
         changes = [

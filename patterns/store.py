@@ -11,7 +11,7 @@ from core.models import User
 from core.standing import Standing
 from patterns import notation
 from patterns.models import BilingualPattern, BookVersion, Origin, PatternRevision, Proposal
-from patterns.signals import patterns_changed
+from patterns.signals import patterns_changing
 
 T = TypeVar("T")
 
@@ -56,6 +56,7 @@ def save(changes: Sequence[Change], user: User | None) -> None:
     """Call inside `writing`."""
     if not changes:
         return
+    _record(changes, user)
     before = by_key(change.key for change in changes)
     BilingualPattern.objects.bulk_create(
         map(new_row, changes),
@@ -66,7 +67,6 @@ def save(changes: Sequence[Change], user: User | None) -> None:
     )
     for batch in batched(c.key for c in changes if c.standing == Standing.APPROVED):
         Proposal.objects.filter(key__in=batch).update(is_open=False, evidence=[])
-    _record(changes, user)
     _update_children(
         {before[c.key].pk: (before[c.key], c) for c in changes if c.key in before}, user
     )
@@ -77,10 +77,10 @@ def remove(patterns: Collection[BilingualPattern], user: User | None) -> None:
     if not patterns:
         return
     gone = {p.pk: (p, Change(p.key, p.chinese, "", p.origin)) for p in patterns}
+    _record([change for _pattern, change in gone.values()], user)
     _update_children(gone, user)
     for batch in batched(gone):
         BilingualPattern.objects.filter(pk__in=batch).delete()
-    _record([change for _pattern, change in gone.values()], user)
 
 
 def _record(changes: Sequence[Change], user: User | None) -> None:
@@ -94,7 +94,7 @@ def _record(changes: Sequence[Change], user: User | None) -> None:
         batch_size=BATCH,
     )
     BookVersion.objects.update(token=uuid.uuid4())
-    patterns_changed.send(BilingualPattern, keys=[change.key for change in changes])
+    patterns_changing.send(BilingualPattern, changes=changes)
 
 
 def _update_children(

@@ -1,0 +1,53 @@
+"""Both jobs save each batch as it is done, so a stopped one loses none."""
+
+from django.conf import settings
+
+from annotate.queues import outbound, pretranslation
+from annotate.queues.filling import ENGINE_JOB
+from annotate.queues.models import GOOGLE
+from core import audit
+from core.i18n import gettext_noop
+from core.jobs import JobContext, Queue, register
+from patterns.selectors import current_patterns
+from terminology.selectors import current_tagger
+from translation.engines.registry import get_engine
+from translation.pipeline import Drafter
+
+_ENGINE_BATCH = 50
+
+
+@register(ENGINE_JOB, Queue.MINING)
+def pretranslate(context: JobContext) -> None:
+    due = pretranslation.due_for_engine(anew=context.params.get("anew", False))
+    items = list(due.all())
+    for done in range(0, len(items), _ENGINE_BATCH):
+        context.progress(done, len(items), gettext_noop("Drafting patterns on site"))
+        engine = get_engine(context.params["engine"])
+        drafter = Drafter(current_tagger(), engine, current_patterns())
+        drafts = pretranslation.engine_drafts(drafter, items[done : done + _ENGINE_BATCH])
+        with context.step():
+            pretranslation.save_drafts(due, drafts, engine.name)
+
+
+@register(outbound.GOOGLE_JOB, Queue.MINING)
+def ask_google(context: JobContext) -> None:
+    from annotate.queues.google import GoogleTranslator, batches
+
+    google = GoogleTranslator(
+        url=settings.MEDSUM_GOOGLE_URL, api_key=settings.MEDSUM_GOOGLE_API_KEY
+    )
+    items = {item.prose: item for item in outbound.cleared()}
+    done = 0
+    for texts in batches(list(items)):
+        context.progress(done, len(items), gettext_noop("Asking Google"))
+        with context.step():
+            audit.record(
+                context.job.created_by, "queue.send_to_google", context.job, count=len(texts)
+            )
+        drafts = {
+            items[text].pk: pretranslation.usable_draft(items[text].key, chinese)
+            for text, chinese in zip(texts, google.translate(texts), strict=True)
+        }
+        with context.step():
+            pretranslation.save_drafts(outbound.cleared(), drafts, GOOGLE)
+        done += len(texts)

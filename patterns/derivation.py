@@ -1,0 +1,240 @@
+"""New translations from approved ones, by coverage and by cluster (paper, section 7.2)."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from patterns import glossary as grammar
+from patterns.glossary import Glossary
+from patterns.notation import CLASS_NAMES, Keys, Part, Target
+
+# Each step away from a doctor's translation is another chance to be wrong.
+MAX_CLUSTER_STEPS = 3
+_LONGEST_PHRASE = 3
+_CLINICAL = frozenset({"SURGERY", "TEST", "DRUG", "DIAGNOSIS"})
+_PROCEDURES = frozenset({"SURGERY", "TEST"})
+
+# A target cut into single characters and slots, so that it can be sliced anywhere.
+_Atoms = tuple[Part, ...]
+
+
+class Derived(NamedTuple):
+    keys: Keys
+    target: Target
+    parent: Keys
+    method: Literal["coverage", "cluster"]
+
+
+def derive(
+    approved: Mapping[Keys, Target],
+    mined: Collection[Keys],
+    glossary: Glossary,
+    *,
+    closed: Collection[Keys] = (),
+) -> list[Derived]:
+    """Translations for `mined` patterns, each after its parent. `closed` keys get none."""
+    derived: dict[Keys, Derived] = {}
+
+    def keep(candidates: Iterable[Derived]) -> dict[Keys, Target]:
+        kept = {}
+        for new in candidates:
+            is_new = not (new.keys in derived or new.keys in approved or new.keys in closed)
+            if is_new and _is_sound(new):
+                derived[new.keys] = new
+                kept[new.keys] = new.target
+        return kept
+
+    def with_parts(patterns: Mapping[Keys, Target]) -> dict[Keys, Target]:
+        parts = keep(
+            part
+            for keys, target in patterns.items()
+            for part in _parts(keys, target, mined, glossary, approved)
+        )
+        return {**patterns, **with_parts(parts)} if parts else dict(patterns)
+
+    neighbours = index_neighbours(mined)
+    frontier = with_parts(approved)
+    for _step in range(MAX_CLUSTER_STEPS):
+        frontier = keep(
+            sibling
+            for keys, target in frontier.items()
+            for sibling in _siblings(keys, target, neighbours, glossary)
+        )
+    return list(derived.values())
+
+
+def _is_sound(new: Derived) -> bool:
+    text = "".join(part for part in new.target if isinstance(part, str))
+    says_something = any(not (key in CLASS_NAMES or grammar.is_grammar(key)) for key in new.keys)
+    if not new.target or (says_something and not text):
+        return False
+    return grammar.agree_in_negation(new.keys, text)
+
+
+def _parts(
+    keys: Keys,
+    target: Target,
+    mined: Collection[Keys],
+    glossary: Glossary,
+    approved: Mapping[Keys, Target],
+) -> Iterator[Derived]:
+    """Cut the pattern in two. Where one half is found in the Chinese, the rest is the other."""
+    atoms = _atoms(target)
+    for cut in range(1, len(keys)):
+        halves = (range(cut), range(cut, len(keys)))
+        # "on DATE" is a phrase of its own in any corpus, so it needs no run to vouch for it.
+        ends_in_date = keys[cut:] in (("on", "DATE"), ("in", "DATE"), ("at", "DATE"))
+        wanted = [
+            half
+            for half in halves
+            if len(half) > 1 and (ends_in_date or keys[half.start : half.stop] in mined)
+        ]
+        shares = wanted and _share_out(keys, atoms, halves, glossary, approved)
+        if not shares:
+            continue
+        for half in wanted:
+            shifted = [a - half.start if isinstance(a, int) else a for a in shares[half]]
+            yield Derived(keys[half.start : half.stop], _joined(shifted), keys, "coverage")
+
+
+def _share_out(
+    keys: Keys,
+    atoms: _Atoms,
+    halves: tuple[range, range],
+    glossary: Glossary,
+    approved: Mapping[Keys, Target],
+) -> dict[range, _Atoms] | None:
+    # Punctuation and conjunctions belong between the halves, and 的 to neither.
+    for known, other in sorted((halves, halves[::-1]), key=lambda pair: len(pair[0])):
+        span = _locate(keys, atoms, known, glossary, approved)
+        if span is None:
+            continue
+        before, after = atoms[: span.start], atoms[span.stop :]
+        rest = before + after[1:] if after[:1] == ("的",) else before + after
+        if rest[-1:] == ("的",) or rest[:1] in (("，",), ("、",)):
+            continue
+        if all(atom in other for atom in rest if isinstance(atom, int)):
+            return {known: atoms[span.start : span.stop], other: rest}
+    return None
+
+
+def _locate(
+    keys: Keys, atoms: _Atoms, half: range, glossary: Glossary, approved: Mapping[Keys, Target]
+) -> range | None:
+    """The one stretch of the Chinese that says this half and nothing else."""
+    if known := approved.get(keys[half.start : half.stop]):
+        shifted = tuple(a + half.start if isinstance(a, int) else a for a in _atoms(known))
+        if len(places := _find(atoms, shifted)) == 1:
+            return places[0]
+
+    taken: set[int] = set()
+    position = half.start
+    while position < half.stop:
+        width, places = _locate_unit(keys, atoms, position, half.stop, glossary)
+        if len(places) == 1:
+            taken.update(places[0])
+        elif places or not (keys[position] in grammar.SILENT or keys[position] == "PRONOUN"):
+            return None
+        position += width
+    if not taken:
+        return range(0)
+    span = range(min(taken), max(taken) + 1)
+    return span if all(index in taken or atoms[index] == "的" for index in span) else None
+
+
+def _locate_unit(
+    keys: Keys, atoms: _Atoms, position: int, stop: int, glossary: Glossary
+) -> tuple[int, list[range]]:
+    """How many keys from `position` on make one phrase, and where its Chinese stands."""
+    if keys[position] in CLASS_NAMES:
+        return 1, _find(atoms, (position,))
+    for width in range(min(_LONGEST_PHRASE, stop - position), 0, -1):
+        if width == 1 and keys[position] in grammar.SILENT:
+            break
+        if places := _find_reading(atoms, glossary.readings(keys[position : position + width])):
+            return width, places
+    return 1, []
+
+
+def index_neighbours(mined: Collection[Keys]) -> dict[tuple[Keys, Keys], list[Keys]]:
+    """Patterns by what stands before and after one of their positions."""
+    index = defaultdict(list)
+    for keys in mined:
+        for position in range(len(keys)):
+            index[keys[:position], keys[position + 1 :]].append(keys)
+    return index
+
+
+def _siblings(
+    keys: Keys,
+    target: Target,
+    neighbours: Mapping[tuple[Keys, Keys], list[Keys]],
+    glossary: Glossary,
+) -> Iterator[Derived]:
+    for position in range(len(keys)):
+        for sibling in neighbours.get((keys[:position], keys[position + 1 :]), ()):
+            if sibling == keys:
+                continue
+            if CLASS_NAMES.isdisjoint((keys[position], sibling[position])):
+                new = _swap_word(keys, sibling, position, target, glossary)
+            else:
+                new = target if _classes_behave_alike(keys, sibling, position) else None
+            if new:
+                yield Derived(sibling, new, keys, "cluster")
+
+
+def _classes_behave_alike(keys: Keys, sibling: Keys, position: int) -> bool:
+    """A preposition takes its sense from the class: "with" is 併 for DIAGNOSIS, 以 for DRUG."""
+    before = keys[position - 1] if position else ""
+    governed = before in grammar.PREPOSITIONS and before not in ("of", "after", "before")
+    return {keys[position], sibling[position]} <= (_PROCEDURES if governed else _CLINICAL)
+
+
+def _swap_word(
+    keys: Keys, sibling: Keys, position: int, target: Target, glossary: Glossary
+) -> Target | None:
+    old, new = keys[position], sibling[position]
+    if grammar.are_interchangeable(old, new):
+        return target
+    if any(grammar.is_grammar(word) or word in grammar.NEGATIONS for word in (old, new)):
+        return None
+    atoms = _atoms(target)
+    # A phrase of the dictionary beats its words: "follow up" is not "follow" and "up".
+    for width in range(_LONGEST_PHRASE, 0, -1):
+        for start in range(max(0, position - width + 1), min(position, len(keys) - width) + 1):
+            was, now = keys[start : start + width], sibling[start : start + width]
+            places = _find_reading(atoms, glossary.readings(was))
+            if len(places) != 1:
+                continue
+            place = places[0]
+            if set(glossary.readings(was)) == set(glossary.readings(now)):
+                return target
+            if reading := glossary.sole_reading(now):
+                return _joined([*atoms[: place.start], *reading, *atoms[place.stop :]])
+    return None
+
+
+def _find_reading(atoms: _Atoms, readings: Sequence[str]) -> list[range]:
+    """Where the longest reading that occurs at all stands."""
+    for reading in sorted(readings, key=len, reverse=True):
+        if places := _find(atoms, tuple(reading)):
+            return places
+    return []
+
+
+def _find(atoms: _Atoms, wanted: _Atoms) -> list[range]:
+    starts = range(len(atoms) - len(wanted) + 1)
+    return [range(i, i + len(wanted)) for i in starts if atoms[i : i + len(wanted)] == wanted]
+
+
+def _atoms(target: Target) -> _Atoms:
+    return tuple(atom for part in target for atom in ([part] if isinstance(part, int) else part))
+
+
+def _joined(atoms: Sequence[Part]) -> Target:
+    parts: list[Part] = []
+    for is_text, run in groupby(atoms, key=lambda atom: isinstance(atom, str)):
+        grouped = list(run)
+        parts += ["".join(map(str, grouped)).strip()] if is_text else grouped
+    return tuple(part for part in parts if part != "")

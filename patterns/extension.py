@@ -1,0 +1,105 @@
+"""Deriving patterns from the approved ones, and storing them for a doctor to confirm."""
+
+from collections import Counter
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.utils.translation import gettext as _
+
+from core import audit
+from core.models import User
+from core.roles import Permission
+from core.standing import Standing
+from patterns import notation, store
+from patterns.derivation import Derived, derive
+from patterns.glossary import Glossary
+from patterns.mining.selectors import latest_run
+from patterns.models import DERIVED, BilingualPattern, Origin
+from patterns.notation import Keys
+from patterns.store import Change
+from terminology.lexicon import Lexicon
+from terminology.selectors import current_tagger
+from terminology.slots import SlotClass
+
+
+class Extended(NamedTuple):
+    approved: int
+    coverage: int
+    cluster: int
+
+    def __str__(self) -> str:
+        return (
+            _(
+                "From %(approved)d approved patterns, %(coverage)d were derived by coverage and "
+                "%(cluster)d by cluster. They are unreviewed until a doctor confirms them."
+            )
+            % self._asdict()
+        )
+
+
+def glossary_of(lexicon: Lexicon) -> Glossary:
+    words = {entry.english for entry in lexicon.entries() if entry.slot_class == SlotClass.WORD}
+    return Glossary(
+        (english, reading.chinese)
+        for english in sorted(words)
+        for reading in lexicon.lookup(english)
+        if reading.slot_class == SlotClass.WORD
+    )
+
+
+def mined_counts() -> dict[Keys, int]:
+    """The latest run's patterns, covered ones too, commonest first."""
+    run = latest_run()
+    rows = run.patterns.order_by("-count", "key").values_list("key", "count") if run else ()
+    return {notation.split_key(key): count for key, count in rows}
+
+
+def extend_patterns(*, user: User | None) -> Extended:
+    """Safe to repeat: it adds only what has no translation yet, and counts what it added."""
+    if user:
+        user.require(Permission.APPROVE_PATTERNS)
+    mined, glossary = mined_counts(), glossary_of(current_tagger().lexicon)
+    with store.writing():
+        present = {pattern.keys: pattern for pattern in BilingualPattern.objects.all()}
+        # The commonest first, since a sibling takes after the first pattern that reaches it.
+        approved = {
+            keys: present[keys].target
+            for keys in sorted(present, key=lambda keys: (-mined.get(keys, 0), keys))
+            if present[keys].standing == Standing.APPROVED
+            and present[keys].origin != Origin.VARIANT
+        }
+        closed = {keys for keys, pattern in present.items() if not _gives_way(pattern)}
+        derived = derive(approved, mined, glossary, closed=closed)
+        new = [d for d in derived if d.keys not in present or present[d.keys].origin not in DERIVED]
+        _store(new, {keys: pattern.pk for keys, pattern in present.items()}, user)
+        methods = Counter(pattern.method for pattern in new)
+        result = Extended(len(approved), methods["coverage"], methods["cluster"])
+        audit.record(user, "pattern.extend", **result._asdict())
+    return result
+
+
+def _gives_way(pattern: BilingualPattern) -> bool:
+    """The starter pack's unreviewed wording yields to what follows from this hospital's own."""
+    is_unreviewed = pattern.standing == Standing.UNREVIEWED
+    return is_unreviewed and pattern.origin in (Origin.STARTER, *DERIVED)
+
+
+def _store(derived: list[Derived], present: Mapping[Keys, int], user: User | None) -> None:
+    """A generation at a time, so that each row can name its parent."""
+    ids = dict(present)
+    while derived:
+        unsaved = {pattern.keys for pattern in derived}
+        changes = [
+            Change(
+                " ".join(pattern.keys),
+                notation.write_chinese(pattern.keys, pattern.target),
+                Standing.UNREVIEWED,
+                pattern.method,
+                ids[pattern.parent],
+            )
+            for pattern in derived
+            if pattern.parent not in unsaved
+        ]
+        store.save(changes, user)
+        ids |= {p.keys: p.pk for p in store.by_key(change.key for change in changes).values()}
+        derived = [pattern for pattern in derived if pattern.parent in unsaved]
