@@ -33,8 +33,15 @@ class Entry(NamedTuple):
 
 
 def term_words(english: str) -> list[str]:
-    """The tokens that matching compares. Hyphens and possessives make no difference."""
-    return [word.removesuffix("'s") for word in token_texts(fold(english)) if word != "-"]
+    """The tokens that matching compares. Hyphens make no difference."""
+    return [bare(word) for word in token_texts(fold(english)) if word != "-"]
+
+
+def bare(token: str) -> str:
+    """Crohn's is Crohn, and b.i.d. is bid."""
+    if len(token) > 2 and token[1] == "." and token[0].isalpha():
+        return token.replace(".", "")
+    return token.removesuffix("'s")
 
 
 def term_key(english: str) -> str:

@@ -1,133 +1,167 @@
 """Terms, indexed for matching.
 
-Building only sorts entries by their first word. The trie under a word is made when text first
-holds that word, so a process with 120,000 terms starts quickly and a change redoes one small trie.
+The index is a trie of words that grows only where text leads. Building sorts the entries by their
+first word and no further, so a process with 120,000 terms starts quickly, and a changed term
+replaces one small branch.
 """
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
-from core.standing import Standing
-from terminology.entries import Entry, is_abbreviation, plurals, term_words
+from terminology.ambiguity import is_ambiguous, likeliest_first
+from terminology.entries import Entry, bare, is_abbreviation, plurals, term_words
+from terminology.readings import Spelling, choose
+from terminology.rules.base import Passage
 from terminology.slots import Reading, Slot, SlotClass, Unit
+from terminology.tokens import fold
 from terminology.vetting import reason_to_hold_back
 
-_PLAIN_FIRST_WORD = re.compile(r"[A-Za-z]{2,}(?=,? \w)").match
-_VOWEL = re.compile("[aeiouy]").search
+Match = tuple[int, int, tuple[Entry, ...]]
+"""First token, token after the last, and the readings."""
 
-# Inside a longer term these match only as capitals: "hepatitis a year ago" is not hepatitis A.
-_WORDS_WHEN_SMALL = frozenset({"a", "all", "as", "us", "it", "is", "am", "at", "on", "or", "pet"})
-# Orders are often typed small (bid, po), but these mean something else then.
-_NOT_ORDERS_WHEN_SMALL = frozenset({"os", "st", "pr", "ip", "sos", "rect", "vag", "supp"})
-# In a sentence typed in capitals these are words, not abbreviations.
-_WORDS_WHEN_SHOUTED = frozenset({"AS", "ALL", "TEN", "TIPS", "FISH", "US", "IT", "FAST", "MAP"})
-_ORDERS = (SlotClass.FREQUENCY, SlotClass.ROUTE)
+_DOTTED = re.compile(r"\.[A-Za-z]\b").search
+_NO_PLURAL = (SlotClass.WORD, SlotClass.FREQUENCY, SlotClass.ROUTE)
+_SPELLINGS_REMEMBERED = 16
 
 
-class _Spelling(NamedTuple):
-    entry: Entry
-    words: Sequence[str]
-    plural: bool
+def _keys_at(entry: Entry, depth: int) -> list[str]:
+    """What may stand as the entry's word at this depth: that word, or the last one's plurals."""
+    *plain, rest = entry.english.split(" ", depth + 1)
+    letters = "".join(plain)
+    if (
+        len(plain) > depth
+        and letters.isalpha()
+        and letters.isascii()
+        and all(plain)
+        and rest[:1].isalnum()
+    ):
+        return [plain[depth].lower()]  # Most terms, and no need to tokenise them.
+    words = term_words(entry.english)
+    if depth >= len(words):
+        return []
+    # A drug's name is matched as it is spelt: one letter more may be another drug.
+    is_name = entry.slot_class == SlotClass.DRUG and not entry.chinese
+    if depth + 1 < len(words) or is_name or entry.slot_class in _NO_PLURAL:
+        return [words[depth].lower()]
+    return [words[depth].lower(), *plurals(words[depth])]
 
 
-class Node:
-    """The terms that end at a word, and the words that may follow it."""
+class _Node:
+    """The entries that start with the words that lead here."""
 
-    __slots__ = ("_chosen", "following", "spellings")
+    __slots__ = ("chosen", "depth", "entries", "following", "key", "matters", "spellings")
 
-    def __init__(self) -> None:
-        self.following: dict[str, Node] = {}
-        self.spellings: list[_Spelling] = []
-        self._chosen: dict[str, tuple[Entry, ...]] = {}
+    def __init__(self, key: str, depth: int, entries: list[Entry]) -> None:
+        self.key, self.depth, self.entries = key, depth, entries
+        self.following: dict[str, _Node] | None = None
+
+    def open(self) -> dict[str, "_Node"]:
+        """Part the entries that end here from those that go on."""
+        following: dict[str, _Node] = {}
+        spellings = []
+        for entry in self.entries:
+            keys = _keys_at(entry, self.depth + 1)
+            _file(following, keys, self.depth + 1, entry)
+            if not keys:
+                words = term_words(entry.english)
+                spellings.append(Spelling(entry, words, plural=words[-1].lower() != self.key))
+        self.spellings = spellings
+        self.chosen: dict[str, tuple[Entry, ...]] = {}
+        # Most words of a text are dictionary words, and make no difference to its slots.
+        self.matters = any(
+            entry.slot_class != SlotClass.WORD
+            or self.depth
+            or (len(spellings) > 1 and (is_abbreviation(entry.english) or "/" in entry.english))
+            for entry, _, _ in spellings
+        )
+        self.following = following  # Last, because other threads take it to mean "open".
+        return following
+
+    def step(self, key: str) -> "_Node | None":
+        return (self.open() if self.following is None else self.following).get(key)
 
     def readings(self, written: str) -> tuple[Entry, ...]:
         """The meanings of these words in this letter case, the usual one first."""
-        chosen = self._chosen.get(written)
+        if self.following is None:
+            self.open()
+        chosen = self.chosen.get(written)
         if chosen is None:
-            chosen = _choose(self.spellings, term_words(written))
-            if len(self._chosen) < 16:
-                self._chosen[written] = chosen
+            chosen = choose(self.spellings, term_words(written)) if self.spellings else ()
+            if len(self.chosen) < _SPELLINGS_REMEMBERED:
+                self.chosen[written] = chosen
         return chosen
+
+
+def _file(nodes: dict[str, _Node], keys: list[str], depth: int, entry: Entry) -> None:
+    for key in keys:
+        if node := nodes.get(key):
+            node.entries.append(entry)
+        else:
+            nodes[key] = _Node(key, depth, [entry])
 
 
 class Lexicon:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
-        self._by_first_word: dict[str, list[Entry]] = {}
-        self._tries: dict[str, Node] = {}
+        self._roots: dict[str, _Node] = {}
         for entry in entries:
-            for word in _first_words(entry.english):
-                self._by_first_word.setdefault(word, []).append(entry)
+            _file(self._roots, _keys_at(entry, 0), 0, entry)
 
     def add(self, entry: Entry) -> None:
-        for word in _first_words(entry.english):
-            self._replace(word, [*self._by_first_word.get(word, ()), entry])
+        for key in _keys_at(entry, 0):
+            self._roots[key] = _Node(key, 0, [*self._entries_under(key), entry])
 
-    def discard(self, term_id: int, english: str) -> None:
-        for word in _first_words(english):
-            entries = self._by_first_word.get(word, ())
-            self._replace(word, [entry for entry in entries if entry.term_id != term_id])
+    def discard(self, entry: Entry) -> None:
+        for key in _keys_at(entry, 0):
+            others = [each for each in self._entries_under(key) if each != entry]
+            self._roots[key] = _Node(key, 0, others)
 
-    def _replace(self, word: str, entries: list[Entry]) -> None:
-        self._by_first_word[word] = entries
-        self._tries.pop(word, None)
+    def _entries_under(self, key: str) -> list[Entry]:
+        return self._roots[key].entries if key in self._roots else []
 
     def entries(self) -> Iterator[Entry]:
         """Every entry that tagging may use, once."""
-        for word, entries in list(self._by_first_word.items()):
-            for entry in entries:
+        for key, node in list(self._roots.items()):
+            for entry in node.entries:
                 words = term_words(entry.english)
-                if words[0].lower() == word and not reason_to_hold_back(entry, words):
+                if words[0].lower() == key and not reason_to_hold_back(entry, words):
                     yield entry
 
     def lookup(self, english: str) -> tuple[Entry, ...]:
         """The readings that tagging gives exactly this text, the usual one first."""
-        words = [word.lower() for word in term_words(english)]
-        node = self._trie(words[0]) if words else None
-        for word in words[1:]:
-            node = node.following.get(word) if node else None
+        keys = [word.lower() for word in term_words(english)]
+        node = self._roots.get(keys[0]) if keys else None
+        for key in keys[1:]:
+            node = node.step(key) if node else None
         return node.readings(english) if node else ()
 
-    def _trie(self, word: str) -> Node | None:
-        if word in self._tries:
-            return self._tries[word]
-        entries = self._by_first_word.get(word)
-        if entries is None:
-            return None
-        trie = self._tries[word] = _build_trie(word, entries)
-        if self._by_first_word[word] is not entries:  # Another thread changed it meanwhile.
-            self._tries.pop(word, None)
-        return trie
-
     def matches(
-        self, text: str, keys: Sequence[str], starts: Sequence[int], ends: Sequence[int]
-    ) -> list[tuple[int, int, tuple[Entry, ...]]]:
-        """First token, token after the last, and readings of every term, overlapping ones too."""
+        self,
+        text: str,
+        keys: list[str],
+        starts: Sequence[int],
+        ends: Sequence[int],
+        *,
+        every_word: bool = False,
+    ) -> list[Match]:
+        """Every term and dictionary phrase in the tokens, overlapping ones too, in order."""
         found = []
-        count = len(keys)
-        known, tries = self._by_first_word, self._tries
-        if "'s" in text:
-            keys = [key.removesuffix("'s") for key in keys]
-        for first, key in enumerate(keys):
-            if key not in known:
-                continue
-            node = tries.get(key) or self._trie(key)
-            stop = first + 1
-            while node:
-                if node.spellings and (
-                    readings := node.readings(text[starts[first] : ends[stop - 1]])
-                ):
-                    found.append((first, stop, readings))
-                if stop == count:
-                    break
-                if keys[stop] == "-" and stop + 1 < count and ends[stop - 1] == starts[stop]:
-                    stop += 1
-                node = node.following.get(keys[stop])
+        keys = [*(map(bare, keys) if "'s" in text or _DOTTED(text) else keys), "", ""]
+        for first, node in enumerate(map(self._roots.get, keys)):
+            stop = first
+            while node is not None:
                 stop += 1
-        if found and text.isupper() and count > 3:
-            return [
-                m for m in found if text[starts[m[0]] : ends[m[1] - 1]] not in _WORDS_WHEN_SHOUTED
-            ]
+                following = node.following
+                if following is None:
+                    following = node.open()
+                if node.matters or every_word:
+                    written = text[starts[first] : ends[stop - 1]]
+                    if readings := node.chosen.get(written) or node.readings(written):
+                        found.append((first, stop, readings))
+                key = keys[stop]
+                if key == "-" and ends[stop - 1] == starts[stop]:
+                    stop += 1
+                    key = keys[stop]
+                node = following.get(key)
         return found
 
     def words(self, units: Sequence[Unit], text: str = "") -> list[Slot]:
@@ -138,134 +172,37 @@ class Lexicon:
         found: list[Slot] = []
         first = 0
         while first < len(units):
-            stop, slot = self._longest_word(units, first, text)
+            first, slot = self._longest_word(units, first, text)
             if slot:
                 found.append(slot)
-            first = stop
         return found
 
     def _longest_word(
         self, units: Sequence[Unit], first: int, text: str
     ) -> tuple[int, Slot | None]:
         best: tuple[int, Slot | None] = first + 1, None
-        node = None
+        node, start = None, units[first].start
         for last in range(first, len(units)):
             unit = units[last]
             if unit.key == "-" and last > first:
                 continue
-            key = unit.key.removesuffix("'s")
-            node = node.following.get(key) if node else self._trie(key)
+            node = node.step(bare(unit.key)) if node else self._roots.get(bare(unit.key))
             if unit.slot or not node:
                 break
-            start = units[first].start
             written = text[start : unit.end] or " ".join(u.key for u in units[first : last + 1])
-            readings = node.readings(written)
-            if not readings and not text:
-                readings = tuple(s.entry for s in node.spellings if not s.plural)
-            if words := [e for e in readings if e.slot_class == SlotClass.WORD and e.chinese]:
+            readings = node.readings(written) or (() if text else node.readings(written.upper()))
+            if text and len(readings) > 1 and is_ambiguous(readings):
+                readings = likeliest_first(readings, Passage(fold(text), ""), start, unit.end)
+            if words := [each for each in readings if each.slot_class == SlotClass.WORD]:
                 best = last + 1, term_slot(start, unit.end, written, words)
         return best
 
 
 def term_slot(start: int, end: int, written: str, readings: Sequence[Entry]) -> Slot:
-    entry = readings[0]
-    others = (
-        tuple(Reading(other.chinese or written, other.slot_class) for other in readings[1:])
-        if len(readings) > 1
-        else ()
-    )
-    chinese = entry.chinese or written
-    return Slot(
-        start, end, written, entry.slot_class, chinese, "", entry.standing, entry.source,
-        entry.term_id, others,
-    )  # fmt: skip
-
-
-def _first_words(english: str) -> list[str]:
-    if plain := _PLAIN_FIRST_WORD(english):
-        return [plain.group().lower()]
-    words = term_words(english)
-    if len(words) == 1:
-        return [words[0].lower(), *plurals(words[0])]
-    return [word.lower() for word in words[:1]]
-
-
-def _build_trie(first_word: str, entries: list[Entry]) -> Node:
-    root = Node()
-    for entry in entries:
-        words = term_words(entry.english)
-        if reason_to_hold_back(entry, words):
-            continue
-        *keys, last = (word.lower() for word in words)
-        # A drug's name is matched as it is spelt: one letter more may be another drug.
-        is_name = entry.slot_class == SlotClass.DRUG and not entry.chinese
-        has_plural = not is_name and entry.slot_class not in (SlotClass.WORD, *_ORDERS)
-        for ending in [last, *(plurals(words[-1]) if has_plural else ())]:
-            head, *rest = *keys, ending
-            if head != first_word:
-                continue
-            node = root
-            for key in rest:
-                node = node.following.get(key) or node.following.setdefault(key, Node())
-            node.spellings.append(_Spelling(entry, words, plural=ending != last))
-    return root
-
-
-def _choose(spellings: list[_Spelling], written: list[str]) -> tuple[Entry, ...]:
-    """Approved beats the starter pack, which beats other lists."""
-    fits = [(fit, s.entry) for s in spellings if (fit := _fit(s, written)) is not None]
-    if not fits:
-        return ()
-    # An unreviewed import never outranks a vouched-for term by being spelt more exactly.
-    best = min((not entry.is_vouched_for, fit) for fit, entry in fits)
-    entries = sorted(
-        (entry for fit, entry in fits if fit == best[1]),
-        key=lambda e: (
-            e.standing != Standing.APPROVED,
-            not e.is_vouched_for,
-            -e.priority,
-            e.term_id or 0,
-        ),
-    )
-    first = entries[0]
-    if first.standing == Standing.APPROVED and not first.ambiguous:
-        entries = [
-            e for e in entries if (e.standing, e.priority) == (first.standing, first.priority)
-        ]
-    elif any(entry.ambiguous and entry.is_vouched_for for entry in entries):
-        # An unreviewed list adds a meaning only where staff have kept it beside their own.
-        keeps_imports = first.standing == Standing.APPROVED
-        entries = [e for e in entries if e.ambiguous and (e.is_vouched_for or keeps_imports)]
-    elif first.is_vouched_for:
-        # The starter's files overlap: these are wordings of one meaning, and a slot is safer.
-        return (min(entries, key=lambda e: (not e.is_vouched_for, e.slot_class == SlotClass.WORD)),)
-    by_chinese: dict[str, Entry] = {}
-    for entry in [entry for entry in entries if entry.chinese or entry.ambiguous] or entries:
-        by_chinese.setdefault(entry.chinese, entry)
-    return tuple(by_chinese.values())
-
-
-def _fit(spelling: _Spelling, written: list[str]) -> int | None:
-    """0 for the term as it is spelt, more for a looser match, None for another word."""
-    words = spelling.words
-    if len(words) > 1:
-        for word, seen in zip(words, written, strict=False):
-            if seen in _WORDS_WHEN_SMALL and word.isupper() and not _is_hyphenated(spelling):
-                return None
-        return int(spelling.plural)
-    word, seen = words[0], written[0]
-    if not is_abbreviation(word):
-        return 2 if spelling.plural else int(is_abbreviation(seen))
-    if spelling.plural:
-        return 2 if seen == word + "s" else None
-    if seen == word:
-        return 0
-    if spelling.entry.slot_class in _ORDERS:
-        return None if seen.lower() in _NOT_ORDERS_WHEN_SMALL else 3
-    if not word.isalpha() or (len(word) > 2 and not _VOWEL(seen.lower())):
-        return 3  # No ordinary word looks like cxr, hba1c or d/c.
-    return 3 if len(word) > 4 or (seen.isupper() and len(seen) > 1) else None
-
-
-def _is_hyphenated(spelling: _Spelling) -> bool:
-    return "-" in spelling.entry.english
+    _, slot_class, chinese, standing, source, term_id, _, _ = readings[0]
+    others: tuple[Reading, ...] = ()
+    if len(readings) > 1:
+        others = tuple(Reading(each.chinese or written, each.slot_class) for each in readings[1:])
+    chinese = chinese or written
+    fields = start, end, written, slot_class, chinese, "", standing, source, term_id, others
+    return tuple.__new__(Slot, fields)

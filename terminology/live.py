@@ -59,7 +59,7 @@ class _LiveTagger:
 
     def clear(self) -> None:
         self._tagger = Tagger(Lexicon())
-        self._english_by_id: dict[int | None, str] = {}
+        self._by_id: dict[int | None, Entry] = {}
         self._revision, self._stamp = 0, ""
 
     def get(self) -> Tagger:
@@ -76,7 +76,7 @@ class _LiveTagger:
 
     def _rebuild(self) -> None:
         entries = _entries(terms_in_use())
-        self._english_by_id = {entry.term_id: entry.english for entry in entries}
+        self._by_id = {entry.term_id: entry for entry in entries}
         self._tagger = Tagger(Lexicon(entries))
 
     def _catch_up(self) -> None:
@@ -85,10 +85,10 @@ class _LiveTagger:
         changed_ids = list(changed.values_list("pk", flat=True))
         entries = _entries(terms_in_use().filter(pk__in=changed_ids))
         for term_id in changed_ids:
-            if english := self._english_by_id.pop(term_id, None):
-                lexicon.discard(term_id, english)
+            if old := self._by_id.pop(term_id, None):
+                lexicon.discard(old)
         for entry in entries:
-            self._english_by_id[entry.term_id] = entry.english
+            self._by_id[entry.term_id] = entry
             lexicon.add(entry)
         self._tagger = Tagger(lexicon)  # A new object, for callers that cache by the tagger.
 

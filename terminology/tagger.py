@@ -1,23 +1,36 @@
 """Finds a sentence's slots, longest first, and renders each in Chinese."""
 
+import re
 from bisect import bisect_left
 from itertools import accumulate, repeat
-from typing import cast
+from operator import itemgetter
+from typing import TypeVar, cast
 
-from core.flags import Flag
+from core.flags import Flag, Severity
+from core.i18n import gettext_noop
+from core.standing import Standing
 from terminology import ambiguity
 from terminology.entries import Entry
-from terminology.lexicon import Lexicon, term_slot
+from terminology.homographs import HOMOGRAPHS, is_plain_english, is_shouted_word
+from terminology.lexicon import Lexicon, Match, term_slot
 from terminology.rules import find_by_rule
 from terminology.rules.base import Found, Passage
 from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
-from terminology.tokens import fold, split_at_tokens
+from terminology.tokens import HAN, fold, split_at_tokens
 
 # First token, token after the last, and what is there.
 _Candidate = tuple[int, int, Found | tuple[Entry, ...]]
+_Span = TypeVar("_Span", Match, _Candidate)
+
+NO_CHINESE = gettext_noop("The term “%(text)s” has no Chinese yet.")
 
 _CLASS_NAMES = {slot_class: slot_class.value for slot_class in SlotClass}
 _WORD = SlotClass.WORD
+_FIRST = itemgetter(0)
+_BY_RULE = None, "", None, ()  # No standing, source, term or other readings.
+_new = tuple.__new__  # Makes a named tuple without a Python call, in half the time.
+_GAP_BESIDE_CHINESE = re.compile(f"[ -]+(?=[{HAN}])|(?<=[{HAN}])[ -]+")
+_OFTEN_FIGURATIVE = (SlotClass.BODY, SlotClass.PLACE, SlotClass.FREQUENCY, SlotClass.ROUTE)
 
 
 class Tagger:
@@ -31,65 +44,112 @@ class Tagger:
         offsets = list(accumulate(map(len, parts)))
         starts, ends = offsets[:-1:2], offsets[1::2]
         keys = list(map(str.lower, parts[1::2]))
-        # tuple.__new__ builds the units without a Python call for each.
         fields = zip(keys, starts, ends, repeat(None))
-        units = cast(list[Unit], list(map(tuple.__new__, repeat(Unit), fields)))
+        units = cast(list[Unit], list(map(_new, repeat(Unit), fields)))
 
         passage = Passage(folded, context)
         terms = self.lexicon.matches(folded, keys, starts, ends)
+        if terms and len(keys) > 3 and folded.isupper():
+            terms = [term for term in terms if not is_shouted_word(keys[term[0] : term[1]])]
         flags: list[Flag] = []
         chosen = _longest_first(find_by_rule(passage, keys, starts, ends), terms)
         for first, stop, what in reversed(chosen):
             start, end = starts[first], ends[stop - 1]
             if isinstance(what, Found):
-                slot = Slot(start, end, text[start:end], what.slot_class, what.chinese, what.kind)
-                if what.flag:
-                    flags.append(what.flag)
+                slot_class, chinese, kind, flag = what
+                slot = _new(
+                    Slot, (start, end, text[start:end], slot_class, chinese, kind, *_BY_RULE)
+                )
+                if flag:
+                    flags.append(flag)
             else:
-                if len(what) > 1:
+                if len(what) > 1 and ambiguity.is_ambiguous(what):
                     what = ambiguity.likeliest_first(what, passage, start, end)
-                    if flag := ambiguity.flag(what, text[start:end], (start, end)):
-                        flags.append(flag)
-                if what[0].slot_class is _WORD:
+                    flags.append(ambiguity.flag(what, text[start:end], (start, end)))
+                entry = what[0]
+                if entry.slot_class is _WORD or (
+                    stop - first == 1
+                    and keys[first] in HOMOGRAPHS
+                    and is_plain_english(keys[first], passage, start, end)
+                ):
                     continue
                 slot = term_slot(start, end, text[start:end], what)
-            units[first:stop] = [Unit(_CLASS_NAMES[slot.slot_class], start, end, slot)]
+                if not entry.chinese and entry.slot_class is not SlotClass.DRUG:
+                    tokens = keys[first:stop], starts[first:stop], ends[first:stop]
+                    inside = self.lexicon.matches(folded, *tokens, every_word=True)
+                    slot = slot._replace(chinese=_word_by_word(slot, inside, *tokens[1:]))
+                    flags.append(_no_chinese(slot))
+            units[first:stop] = [_new(Unit, (_CLASS_NAMES[slot.slot_class], start, end, slot))]
         return TaggedSentence(text, units, tuple(reversed(flags)))
 
 
-def _longest_first(
-    by_rule: list[tuple[int, int, Found]], terms: list[tuple[int, int, tuple[Entry, ...]]]
-) -> list[_Candidate]:
-    """Candidates that do not overlap, in the order of the text."""
-    # A dictionary word counts only to flag its readings, or as a phrase that hides a false slot.
-    terms = [
-        term
-        for term in terms
-        if term[2][0].slot_class is not _WORD or len(term[2]) > 1 or term[1] - term[0] > 1
-    ]
-    if by_rule and terms:
-        firsts = [first for first, _, _ in by_rule]
-        terms = [term for term in terms if _respects_rules(term, by_rule, firsts)]
+def _word_by_word(slot: Slot, inside: list[Match], starts: list[int], ends: list[int]) -> str:
+    """For a term without Chinese: what is known of its parts, and the rest as written."""
+    pieces, position = [], 0
+    for first, stop, readings in _without_overlaps([term for term in inside if term[2][0].chinese]):
+        pieces += [slot.text[position : starts[first] - slot.start], readings[0].chinese]
+        position = ends[stop - 1] - slot.start
+    return _GAP_BESIDE_CHINESE.sub("", "".join([*pieces, slot.text[position:]]))
+
+
+def _no_chinese(slot: Slot) -> Flag:
+    span = slot.start, slot.end
+    return Flag("term_without_chinese", Severity.WARNING, NO_CHINESE, {"text": slot.text}, span)
+
+
+def _longest_first(by_rule: list[tuple[int, int, Found]], found: list[Match]) -> list[_Candidate]:
+    terms = [term for term in found if term[2][0].slot_class is not _WORD]
+    if len(terms) < len(found):
+        terms += [word for word in found if word[2][0].slot_class is _WORD and _counts(word, terms)]
     candidates: list[_Candidate] = [*terms, *by_rule]
+    candidates.sort(key=_FIRST)
+    reached = 0
+    for first, stop, _ in candidates:
+        if first < reached:
+            break
+        reached = stop
+    else:
+        return candidates
+    firsts = list(map(_FIRST, by_rule))
+    if by_rule:
+        terms = [term for term in terms if _respects_rules(term, by_rule, firsts)]
+    return _without_overlaps([*terms, *by_rule])
+
+
+def _counts(word: Match, terms: list[Match]) -> bool:
+    """A dictionary entry counts if it is ambiguous, or if it hides a false slot.
+
+    There is no body part in "on the other hand", but "fever subsided" keeps its diagnosis.
+    """
+    first, stop, readings = word
+    if len(readings) > 1 and ambiguity.is_ambiguous(readings):
+        return True
+    nearby = terms[bisect_left(terms, (first,)) : bisect_left(terms, (stop,))]
+    inside = nearby and [term[2][0] for term in nearby if term[1] <= stop]
+    if not inside or not readings[0].is_vouched_for:
+        return False
+    return readings[0].standing == Standing.APPROVED or all(
+        each.slot_class in _OFTEN_FIGURATIVE and each.english.islower() for each in inside
+    )
+
+
+def _without_overlaps(candidates: list[_Span]) -> list[_Span]:
+    """The longest win, and of equals the first given. Returned in the order of the text."""
     if len(candidates) < 2:
         return candidates
     candidates.sort(key=lambda candidate: candidate[0] - candidate[1])
-    taken: set[int] = set()
+    taken = 0  # A bit for each token.
     chosen = []
     for candidate in candidates:
-        tokens = range(candidate[0], candidate[1])
-        if taken.isdisjoint(tokens):
-            taken.update(tokens)
+        tokens = (1 << candidate[1]) - (1 << candidate[0])
+        if not taken & tokens:
+            taken |= tokens
             chosen.append(candidate)
-    chosen.sort(key=lambda candidate: candidate[0])
+    chosen.sort(key=_FIRST)
     return chosen
 
 
-def _respects_rules(
-    term: tuple[int, int, tuple[Entry, ...]],
-    by_rule: list[tuple[int, int, Found]],
-    firsts: list[int],
-) -> bool:
+def _respects_rules(term: Match, by_rule: list[tuple[int, int, Found]], firsts: list[int]) -> bool:
     """A term may hold a whole number or date, but not cut one. A dictionary word may do neither."""
     first, stop, readings = term
     before_start, before_stop = bisect_left(firsts, first), bisect_left(firsts, stop)
@@ -97,4 +157,8 @@ def _respects_rules(
         return False
     if before_start == before_stop:
         return True
-    return readings[0].slot_class is not _WORD and by_rule[before_stop - 1][1] <= stop
+    last_first, last_stop, last = by_rule[before_stop - 1]
+    if (last_first, last_stop) == (first, stop) and readings[0].standing != Standing.APPROVED:
+        # The IV of "NYHA IV" is no route, and only an approved term rewrites a number or a date.
+        return last.kind == "code" and readings[0].slot_class not in (_WORD, SlotClass.ROUTE)
+    return readings[0].slot_class is not _WORD and last_stop <= stop

@@ -24,12 +24,13 @@ _FOLDS = (
 _SHORTENED = "Dr|Mr|Mrs|Ms|Prof|vs|etc|approx|[Bb]il|[LlRr]t|[Ss]usp|esp|ant|lat|[Cc]ons"
 _TOKEN = "|".join(
     [
-        r"[A-Za-z]{2,}+(?![\d.'À-ɏ])",  # The common case first, for speed.
+        r"[A-Za-z]{2,}+(?![\d.'À-ɏ])|[,.;:()]",  # The common cases first, for speed.
         r"[A-Za-z](?:\.[A-Za-z](?![A-Za-z\d]))++\.?",  # q.d.
         rf"(?:{_SHORTENED})\.(?!\s*$)",
         r"(?<!epatitis )(?<![\d/])[A-Za-z]/[A-Za-z](?![A-Za-z\d/])",  # s/p
         r"[Ww]/(?=\s)",
         # A name typed against its value: Hb10.3, WBC12000, BP120/80, K3.5, Lasix40mg.
+        r"(?:[Hh][Bb][Aa]1[Cc]|[SPF][api]C?O2)(?=\d)",
         r"[A-Za-z]{2,}+(?=\d+[./]\d|\d{3}|\d+(?:#|%|m[gl]\b))|K(?=\d\.\d)",
         r"[A-Za-zÀ-ÖØ-öø-ɏ][A-Za-zÀ-ÖØ-öø-ɏ\d]*+(?:'(?:s|t|d|ll|ve|re|m|clock)\b)?",
         r"\d{1,3}(?:,\d{3})++(?!\d)(?:\.\d+)?|\d++(?:\.\d+)?",
@@ -39,10 +40,10 @@ _TOKEN = "|".join(
     ]
 )
 
-split_at_tokens = re.compile(f"({_TOKEN})").split
+split_at_tokens = re.compile(rf"(?=\S)({_TOKEN})").split
 """Gaps and tokens in turn: the tagger's way to the same tokens, without an object for each."""
 
-token_texts = re.compile(_TOKEN).findall
+token_texts = re.compile(rf"(?=\S)(?:{_TOKEN})").findall
 
 
 def fold(text: str) -> str:

@@ -1,8 +1,10 @@
 """Slots that are found by their form, not in the lexicon: dates, numbers, codes and pronouns."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import compress, count
 
 from terminology.rules import codes, dates, orders, quantities
 from terminology.rules.base import CODE, DIGITS, Found, Passage, Rule, number, rule
@@ -21,12 +23,47 @@ _IN_ORDER = [
     *quantities.LIST_NUMBERS, *dates.RULES, *orders.RULES, *quantities.AGES, *codes.RULES,
     *quantities.RULES, codes.code, _pronoun,
 ]  # fmt: skip
-_BY_TRIGGER: dict[str, list[Rule]] = {}
-for _rule in _IN_ORDER:
-    for _trigger in _rule.triggers:
-        _BY_TRIGGER.setdefault(_trigger, []).append(_rule)
+_TRIGGERS = frozenset(trigger for each in _IN_ORDER for trigger in each.triggers)
+# These open a slot only before a number, so they are looked for only there.
+_SIGNS = frozenset([*"(-+.<>≤≥≦≧±×*", "<=", ">="])
+_OPENERS = _TRIGGERS - _SIGNS
+_DIGIT_RUNS = re.compile(r"\d+").finditer
+_JOINTS = frozenset("-~x×*")
 
-_HAS_DIGIT = re.compile(r"\d").search
+
+def _join(earlier: Found, joint: str, later: Found) -> Found | None:
+    """5mg-10mg, 2 cm x 3 cm and a span of dates are one slot each, so no engine drops the joint."""
+    if (earlier.slot_class, earlier.kind) != (later.slot_class, later.kind):
+        return None
+    if earlier.slot_class == SlotClass.DATE and joint in "-~":
+        chinese = f"{earlier.chinese}至{later.chinese}"
+        return Found(SlotClass.DATE, chinese, "range", earlier.flag or later.flag)
+    if earlier.kind in ("dose", "measure", "duration"):
+        return earlier._replace(
+            chinese=f"{earlier.chinese}{joint.replace('x', '×')}{later.chinese}"
+        )
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _rules_for(trigger: str, following: str) -> list[Rule]:
+    return [
+        each
+        for each in _IN_ORDER
+        if trigger in each.triggers and (not each.then or following in each.then)
+    ]
+
+
+def _tokens_to_try(text: str, keys: Sequence[str], starts: Sequence[int]) -> list[int]:
+    tried = list(compress(count(), map(_OPENERS.__contains__, keys)))
+    for digits in _DIGIT_RUNS(text):
+        token = bisect_right(starts, digits.start()) - 1
+        tried.append(token)
+        while token and keys[token - 1] in _SIGNS:
+            token -= 1
+            tried.append(token)
+    tried.sort()
+    return tried
 
 
 def find_by_rule(
@@ -34,30 +71,28 @@ def find_by_rule(
 ) -> list[tuple[int, int, Found]]:
     """First token, token after the last, and rendering. Every digit is in one of them."""
     text = passage.text
-    if _HAS_DIGIT(text):
-        tried = [
-            first
-            for first, key in enumerate(keys)
-            if key in _BY_TRIGGER or (not key.isalpha() and _HAS_DIGIT(key))
-        ]
-    else:
-        tried = [first for first, key in enumerate(keys) if key in _BY_TRIGGER]
     found: list[tuple[int, int, Found]] = []
     stop = 0
-    for first in tried:
+    for first in _tokens_to_try(text, keys, starts):
         if first < stop:
             continue
         key, start = keys[first], starts[first]
-        rules = _BY_TRIGGER.get(key)
-        for each in rules or _BY_TRIGGER[DIGITS if key[0].isdigit() else CODE]:
-            if not (match := each.match(text, start)):
+        trigger = key if key in _TRIGGERS else DIGITS if key[0].isdigit() else CODE
+        rendered = None
+        for each in _rules_for(trigger, keys[first + 1][0] if first + 1 < len(keys) else "\n"):
+            if match := each.match(text, start):
+                last = bisect_left(ends, match.end(), first)
+                if ends[last] == match.end() and (rendered := each.render(match, passage)):
+                    break
+        if not rendered:
+            if trigger is key:
                 continue
-            last = bisect_left(ends, match.end(), first)
-            if ends[last] == match.end() and (rendered := each.render(match, passage)):
-                stop = last + 1
-                found.append((first, stop, rendered))
-                break
-        else:
-            if not rules:
-                found.append((first, first + 1, number(text[start : ends[first]], "code")))
+            last, rendered = first, number(text[start : ends[first]], "code")
+        stop = last + 1
+        if found and found[-1][1] == first - 1 and keys[first - 1] in _JOINTS:
+            opening, _, earlier = found[-1]
+            if joined := _join(earlier, keys[first - 1], rendered):
+                found[-1] = opening, stop, joined
+                continue
+        found.append((first, stop, rendered))
     return found

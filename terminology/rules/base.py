@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from core.flags import Flag
@@ -32,15 +34,25 @@ class Found(NamedTuple):
 Render = Callable[[re.Match[str], Passage], Found | None]
 
 
-class Rule(NamedTuple):
+@dataclass
+class Rule:
     triggers: tuple[str, ...]
-    match: Callable[[str, int], re.Match[str] | None]
+    pattern: str
     render: Render
+    then: str
+
+    @cached_property
+    def match(self) -> Callable[[str, int], re.Match[str] | None]:
+        """Compiled on first use: together they take longer than a short command's work."""
+        return re.compile(self.pattern, re.I).match
 
 
-def rule(triggers: Iterable[str], pattern: str) -> Callable[[Render], Rule]:
-    """Letter case is ignored, except inside (?-i:...). Rendering may decline with None."""
-    return lambda render: Rule(tuple(triggers), re.compile(pattern, re.I).match, render)
+def rule(triggers: Iterable[str], pattern: str, then: str = "") -> Callable[[Render], Rule]:
+    """Letter case is ignored, except inside (?-i:...). Rendering may decline with None.
+
+    `then` is only for speed: the characters with which the token after the first may start.
+    """
+    return lambda render: Rule(tuple(triggers), pattern, render, then)
 
 
 def any_of(words: Iterable[str]) -> str:

@@ -55,7 +55,7 @@ def spine_level(match: re.Match[str], passage: Passage) -> Found | None:
     return Found(SlotClass.BODY, f"第{first}{f'-{last}' if last else ''}{name}")
 
 
-@rule([CODE], rf"(?-i:[A-Z]{{1,2}}\d\d?(?:[-~][A-Z]{{0,2}}\d\d?)+){END}(?![%/])")
+@rule([CODE], rf"(?-i:[A-Z]{{1,2}}\d\d?(?:[-~][A-Z]{{0,2}}\d\d?|/\d\d?)+){END}(?![%/])")
 def code_range(match: re.Match[str], passage: Passage) -> Found:
     return number(match[0], "code")
 
@@ -72,4 +72,29 @@ def code_from_digit(match: re.Match[str], passage: Passage) -> Found | None:
     return number(match[0], "code")
 
 
-RULES = [rank, lettered_rank, spine_level, code_range, code_from_digit]
+_NUMERAL = "(?:XI{0,2}|I[XV]|VI{0,3}|I{1,3})[A-Ca-c]?"
+_RANKED = re.compile(
+    r"\b(?:NYHA|Fc|Killip|CCS|ASA|FIGO|WHO|Bismuth|Borrmann|Forrest|Hinchey|Garden|Gustilo|Fisher|"
+    r"Hess|Schatzker|Fort|Fontaine|Mallampati|Billroth|segments?|level|zone|CN|nerves?|leads?|"
+    r"factor|category|degree|group|stages|grades|classification)\.?:? $",
+    re.I,
+).search
+
+
+@rule(
+    [
+        numeral + letter
+        for numeral in ["i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii"]
+        for letter in ("", *"abc")
+    ],
+    rf"(?-i:{_NUMERAL}(?:[-~/]{_NUMERAL})*){END}(?!/)",
+)
+def roman_numeral(match: re.Match[str], passage: Passage) -> Found | None:
+    """Without a name before it, IV is a route, I a pronoun, and VA or IVC an abbreviation."""
+    is_plain = re.match(r"I{2,3}(?![A-Ca-c])|III|VI+\b|IX\b|XI+\b|I-I", match[0])
+    if is_plain or _RANKED(passage.before(match.start(), 20)):
+        return number(match[0], "code")
+    return None
+
+
+RULES = [roman_numeral, rank, lettered_rank, spine_level, code_range, code_from_digit]

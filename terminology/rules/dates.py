@@ -6,8 +6,14 @@ from typing import NamedTuple
 
 from core.flags import Flag, Severity
 from core.i18n import gettext_noop
-from terminology.rules import units
 from terminology.rules.base import CODE, DIGITS, END, Found, Passage, any_of, rule
+from terminology.rules.date_cues import (
+    Sense,
+    introduces_date,
+    names_a_score,
+    sense_of_pair,
+    unit_follows,
+)
 from terminology.rules.numerals import chinese_numeral
 from terminology.slots import SlotClass
 
@@ -25,31 +31,6 @@ _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _THROUGH = r"(?: ?[-~] ?)"
 _LAST_ROC_YEAR = 150
-_UNIT_FOLLOWS = re.compile(
-    rf"[- ]?(?:[%#°]|{any_of(units.TRANSLATED)}\b(?<! h)(?<!night)(?<!course)|{units.KEPT})|{units.PER}",
-    re.I,
-).match
-_DATE_CUE = re.compile(
-    r"(?:\b(?:on|since|until|till|dated?|before|after|during|discharged|admitted|OPD|RTC)|於|自)"
-    r":? ?(?:the |about |around )?$",
-    re.I,
-).search
-_WEAK_DATE_CUE = re.compile(r"\b(?:from|by|to|through|between|and|of|for|at|in) $", re.I).search
-_SCORES = (
-    r"power|strength|MP|MRC|grade|gr|murmur|score[ds]?|scale|NRS|VAS|GCS|MMSE|MoCA|Apgar|rated|"
-    r"acuity|vision|nodes?|LNs?|LAP|cores?|ratio|titer|reflex(?:es)?|DTR|intensity|severity"
-)
-_SCORE_IN_CLAUSE = re.compile(rf"\b(?:{_SCORES})\b(?:[^.;]|\.\d)*$", re.I).search
-_PART_BEFORE = re.compile(
-    r"\b(?:upper|middle|lower|distal|proximal|anterior|posterior|inner|outer|medial|lateral|"
-    r"about|than|only|take|takes|positive(?: in)?) \(?$",
-    re.I,
-).search
-_COUNTED_AFTER = re.compile(
-    r" (?:(?:\w+ ){0,2}(?:lymph|nodes|LNs|cores|murmur|sets|bottles)\b|of\b|NS\b|saline|strength|"
-    r"power|pain\b|positive|proximally|distally|bilaterally|Q\w{1,3}\b|[BT]ID\b|HS\b|PO\b)",
-    re.I,
-).match
 _DAY_FIRST = re.compile(rf"(?<![\d/])(?:1[3-9]|2\d|3[01])[/.-](?:0?\d|1[0-2])[/.-]{_YEAR}").search
 _MONTH_FIRST = re.compile(rf"(?<![\d/])(?:0?\d|1[0-2])[/.-](?:1[3-9]|2\d|3[01])[/.-]{_YEAR}").search
 _YEAR_CUE = re.compile(
@@ -132,17 +113,18 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
     has_long_year = 4 in (len(first), len(third))
     if not has_long_year:
         before = passage.before(match.start())
-        if _UNIT_FOLLOWS(passage.text, match.end()):
+        if unit_follows(passage.text, match.end()):
             return None
-        looks_like_date = len(second) == len(third) == 2 or (separator == "/" and len(first) > 1)
-        if not _DATE_CUE(before) and (
-            _SCORE_IN_CLAUSE(before) or not (looks_like_date or separator == "/")
-        ):
+        is_padded = len(second) == len(third) == 2
+        looks_like_date = separator == "/" or is_padded or 80 <= int(first) <= _LAST_ROC_YEAR
+        if not introduces_date(before) and (names_a_score(before) or not looks_like_date):
+            return None
+        if len(first) == 1 and separator != "/" and not introduces_date(before):
             return None
     readings = _readings(first, second, third, passage)
     dates = [date for date in readings if date.exists]
     if not dates:
-        if readings and (has_long_year or _DATE_CUE(passage.before(match.start()))):
+        if readings and (has_long_year or introduces_date(passage.before(match.start()))):
             return _found(match[0], "day", _flag(NO_SUCH_DATE, match))
         return None
     end = _range_end(match, dates[0]) if "last_day" in match.re.groupindex else ""
@@ -155,75 +137,65 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(f"{dates[0]}{end}", "range" if end else "day", flag)
 
 
-full_date_onwards = rule([DIGITS], rf"{_THREE_PARTS}{_RANGE_END}(?![-.]\d)")(_full_date)
-full_date = rule([DIGITS], rf"{_THREE_PARTS}(?!\d|[/.]\d)")(_full_date)
+full_date_onwards = rule([DIGITS], rf"{_THREE_PARTS}{_RANGE_END}(?![-.]\d)", then="/.-")(_full_date)
+full_date = rule([DIGITS], rf"{_THREE_PARTS}(?!\d|[/.]\d)", then="/.-")(_full_date)
 
 
-@rule([DIGITS], rf"({_THREE_PARTS})(?:{_THROUGH})(?=\d{{1,4}}[/.-]\d{{1,2}}[/.-]\d)([\d/.-]+\d)")
-def two_full_dates(match: re.Match[str], passage: Passage) -> Found | None:
-    halves = [full_date.match(passage.text, match.start(group)) for group in (1, 6)]
-    first, last = (half and _full_date(half, passage) for half in halves)
-    if not (first and last and halves[1] and halves[1].end() == match.end()):
-        return None
-    return _found(f"{first.chinese}至{last.chinese}", "range", first.flag or last.flag)
+@rule(["roc", "民國"], r"(?:ROC|民國) ?(\d{1,3})([/.-])(\d\d?)\2(\d\d?)(?!\d)")
+def roc_date(match: re.Match[str], passage: Passage) -> Found | None:
+    date = _Date(f"民國{int(match[1])}", int(match[3]), int(match[4]))
+    return _found(str(date), "day") if date.exists else None
 
 
 @rule([DIGITS], rf"({_YEAR}|[01]\d\d)(\d\d)(\d\d){END}")
 def compact_date(match: re.Match[str], passage: Passage) -> Found | None:
     date = _Date(_year_first(match[1]), int(match[2]), int(match[3]))
-    if date.year and date.exists and _DATE_CUE(passage.before(match.start())):
+    if date.year and date.exists and introduces_date(passage.before(match.start())):
         return _found(str(date), "day")
     return None
 
 
 def _month_and_day(match: re.Match[str], passage: Passage) -> Found | None:
-    text, before = passage.text, passage.before(match.start(), 70)
-    month, day = int(match[1]), int(match[2])
-    date, is_cued = _Date("", month, day), bool(_DATE_CUE(before))
-    could_be_part = month <= day and "0" not in (match[1][0], match[2][0])
-    if _UNIT_FOLLOWS(text, match.end()) and not (is_cued and day > 4):
-        return None
-    if not date.exists:
-        swapped = _Date("", day, month)
-        if is_cued and swapped.exists and not match.groupdict().get("last_day"):
-            return _found(str(swapped), "day")
+    sense = sense_of_pair(match[1], match[2], passage, *match.span())
+    date = _Date("", int(match[1]), int(match[2]))
+    if not date.exists and sense is Sense.DATE and introduces_date(passage.before(match.start())):
+        date = _Date("", date.day, date.month)
+    if sense is Sense.SCORE or not date.exists:
         return None
     end = _range_end(match, date) if "last_day" in match.re.groupindex else ""
     if end is None:
         return None
-    flag = None
-    if not is_cued:
-        if could_be_part and (_COUNTED_AFTER(text, match.end()) or _PART_BEFORE(before)):
-            return None
-        is_usual_score = could_be_part and day in (2, 3, 4, 5, 6, 10)
-        if score := _SCORE_IN_CLAUSE(before):
-            if (
-                is_usual_score
-                or (could_be_part and len(score[0].split()) < 5)
-                or len(score[0].split()) < 3
-            ):
-                return None
-        elif is_usual_score and not end:
-            if day == 10 and re.search(r"pain|ache", before, re.I):
-                return Found(
-                    SlotClass.NUMBER, match[0], "plain", _flag(MAYBE_DATE, match, reading=str(date))
-                )
-            if before.strip() and not _WEAK_DATE_CUE(before):
-                flag = _flag(MAYBE_FRACTION, match, reading=str(date))
-    return _found(f"{date}{end}", "range" if end else "day", flag)
+    if sense is Sense.LIKELY_SCORE:
+        flag = _flag(MAYBE_DATE, match, reading=str(date))
+        return Found(SlotClass.NUMBER, match[0], "plain", flag)
+    if sense is Sense.LIKELY_DATE and not end:
+        return _found(str(date), "day", _flag(MAYBE_FRACTION, match, reading=str(date)))
+    return _found(f"{date}{end}", "range" if end else "day")
 
 
-month_and_day_onwards = rule([DIGITS], rf"(\d\d?)/(\d\d?){_RANGE_END}(?!\.\d)")(_month_and_day)
-month_and_day = rule([DIGITS], r"(\d\d?)/(\d\d?)(?!\d|[/.]\d|\+)")(_month_and_day)
+@rule([DIGITS], rf"(\d\d?)-(\d\d?){END}(?![-/]\d)", then="-")
+def month_dash_day(match: re.Match[str], passage: Passage) -> Found | None:
+    date = _Date("", int(match[1]), int(match[2]))
+    is_cued = re.search(r"\b(?:on|since|until) $", passage.before(match.start()), re.I)
+    ends_phrase = re.match(
+        r"\W*$|[,.;)]| (?:and|with|for|due|showed|revealed)\b", passage.text[match.end() :]
+    )
+    return _found(str(date), "day") if date.exists and is_cued and ends_phrase else None
+
+
+month_and_day_onwards = rule([DIGITS], rf"(\d\d?)/(\d\d?){_RANGE_END}(?!\.\d)", then="/")(
+    _month_and_day
+)
+month_and_day = rule([DIGITS], r"(\d\d?)/(\d\d?)(?!\d|[/.]\d|\+)", then="/")(_month_and_day)
 
 
 @rule([DIGITS], rf"(?:(\d{{2,4}})([/.-])(\d\d?)|(\d\d?)[/-]({_YEAR})){END}(?![/-]\d)")
 def year_and_month(match: re.Match[str], passage: Passage) -> Found | None:
     year, month = _year_first(match[1] or match[5]), int(match[3] or match[4])
-    if not year or not 1 <= month <= 12 or _UNIT_FOLLOWS(passage.text, match.end()):
+    if not year or not 1 <= month <= 12 or unit_follows(passage.text, match.end()):
         return None
     before = passage.before(match.start())
-    is_cued = _DATE_CUE(before) or re.search(r"\bin $", before, re.I)
+    is_cued = introduces_date(before) or re.search(r"\bin $", before, re.I)
     if "民國" in year and not (match[2] == "/" and (is_cued or match[3][0] == "0")):
         return None
     if (match[2] == "." or match[4] == "1") and not is_cued:  # A decimal, or a titre of 1/2000.
@@ -234,7 +206,7 @@ def year_and_month(match: re.Match[str], passage: Passage) -> Found | None:
 @rule([DIGITS], rf"({_YEAR})(?:{_THROUGH}({_YEAR}))?{END}(?![/:-]\d)")
 def year(match: re.Match[str], passage: Passage) -> Found | None:
     before = passage.before(match.start())
-    if _UNIT_FOLLOWS(passage.text, match.end()) or _AMOUNT_IN_CLAUSE(before):
+    if unit_follows(passage.text, match.end()) or _AMOUNT_IN_CLAUSE(before):
         return None
     if match[2]:
         return _found(f"{match[1]}年至{match[2]}年", "range")
@@ -246,7 +218,7 @@ def _named(match: re.Match[str], passage: Passage) -> Found | None:
     name, day, year = match["month"], parts.get("day"), parts.get("year")
     if not year and (name.islower() or name in ("OCT", "MAR")) and len(name) <= 3:
         return None  # "may 2", "dec 5"
-    if not year and _UNIT_FOLLOWS(passage.text, match.end()):
+    if not year and unit_follows(passage.text, match.end()):
         return None
     month = MONTHS[name.lower()]
     if not day:
@@ -265,8 +237,13 @@ month_first = rule(
     rf"{_MONTH}[./-]? ?(?:the )?{_DAY}(?!\d)(?:{_THROUGH}(?P<last>\d\d?)(?!\d))?"
     rf"{_NAMED_YEAR}?{END}(?![/:]\d)",
 )(_named)
-day_first = rule([DIGITS], rf"{_DAY}(?: of |[-/ ])?{_MONTH}(?:\.?{_NAMED_YEAR})?{END}")(_named)
-year_first = rule([DIGITS], rf"(?P<year>{_YEAR})[-/ ]{_MONTH}(?:\.?[-/ ]{_DAY})?{END}")(_named)
+day_first = rule(
+    [DIGITS], rf"{_DAY}(?: of |[-/ ])?{_MONTH}(?:\.?{_NAMED_YEAR})?{END}", then="-/adfjmnorst"
+)(_named)
+day_month_short_year = rule([DIGITS], rf"{_DAY}-{_MONTH}-(?P<year>\d\d){END}", then="-nrst")(_named)
+year_first = rule(
+    [DIGITS], rf"(?P<year>{_YEAR})[-/ ]{_MONTH}(?:\.?[-/ ]{_DAY})?{END}", then="-/adfjmnos"
+)(_named)
 month_of_year = rule(MONTHS, rf"{_MONTH}\.?{_NAMED_YEAR}{END}")(_named)
 
 
@@ -283,6 +260,7 @@ def month_alone(match: re.Match[str], passage: Passage) -> Found | None:
 @rule(
     [DIGITS, "民國"],
     r"(?:民國 ?)?(?:\d{2,4} ?年(?: ?\d\d? ?月(?: ?\d\d? ?[日號])?)?|\d\d? ?月 ?\d\d? ?[日號])",
+    then="年月0123456789",
 )
 def in_chinese(match: re.Match[str], passage: Passage) -> Found | None:
     if not re.search(r"民國|月|\d{4}", match[0]):
@@ -291,9 +269,18 @@ def in_chinese(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(match[0].replace(" ", ""), kind)
 
 
-@rule([DIGITS], rf"(\d\d?)(?::([0-5]\d))? ?([ap])(?:m|\.m\.?){END}")
+@rule(
+    [DIGITS],
+    rf"(\d\d?)(?::([0-5]\d))? ?(?:([ap])(?:m|\.m\.?)|(?:o'clock )?"
+    rf"(?:in the (?:early )?(morning|afternoon|evening)|noon)){END}",
+    then=":ainop",
+)
 def twelve_hour_clock(match: re.Match[str], passage: Passage) -> Found | None:
-    hour, is_morning = int(match[1]), match[3] in "aA"
+    hour, is_morning = int(match[1]), (match[3] or match[4] or "").lower() in ("a", "morning")
+    if match[4] and not (
+        match[2] or "clock" in match[0] or passage.before(match.start()).endswith("at ")
+    ):
+        return None  # "Take 2 in the morning."
     if hour > 23:
         return None
     if is_morning and hour <= 12:
@@ -303,7 +290,7 @@ def twelve_hour_clock(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(f"{period}{match[1]}:{match[2]}" if match[2] else f"{period}{hour}點", "clock")
 
 
-@rule([DIGITS], rf"(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d)?{END}")
+@rule([DIGITS], rf"(?:[01]?\d|2[0-4]):[0-5]\d(?::[0-5]\d)?{END}", then=":")
 def clock(match: re.Match[str], passage: Passage) -> Found | None:
     is_titre = match[0].startswith("1:") and not re.search(
         r"\b(?:at|around|about) $", passage.before(match.start())
@@ -315,8 +302,16 @@ def clock(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(match[0], "clock")
 
 
+@rule([DIGITS], rf"(?:((?:19|20)\d0)|([1-9]0))'?s{END}", then="'s")
+def decade(match: re.Match[str], passage: Passage) -> Found | None:
+    if match[1]:
+        return _found(f"{match[1]}年代", "year")
+    is_age = re.search(r"\b(?:his|her|their) $", passage.before(match.start()), re.I)
+    return Found(SlotClass.NUMBER, f"{match[2]}多歲", "age") if is_age else None
+
+
 RULES = [
-    two_full_dates, full_date_onwards, full_date, compact_date, month_and_day_onwards,
-    month_and_day, year_and_month, in_chinese, year_first, day_first, month_first, month_of_year,
-    month_alone, twelve_hour_clock, clock, year,
+    roc_date, full_date_onwards, full_date, compact_date, month_and_day_onwards,
+    month_and_day, month_dash_day, year_and_month, in_chinese, year_first, day_month_short_year, day_first, month_first, month_of_year,
+    month_alone, twelve_hour_clock, clock, year, decade,
 ]  # fmt: skip

@@ -44,20 +44,25 @@ def every_interval_code(match: re.Match[str], passage: Passage) -> Found:
 
 @rule(
     [CODE, "qw", "tiw", "biw"],
-    rf"(?:QW|[TB]IW) ?([1-7](?:[,.、/-]?[1-7]){{0,6}}){END}(?! ?(?:#|tab|m[gl]|times|doses|weeks))",
+    rf"(?:QW|[TB]IW) ?(?P<open>\()?(?P<days>[1-7](?:(?:[,.、/-] ?)?[1-7]){{0,6}})"
+    rf"(?(open)\)|{END})(?! ?(?:#|tab|m[gl]|times|doses|weeks))",
 )
 def weekdays(match: re.Match[str], passage: Passage) -> Found | None:
-    days = re.findall(r"\d", match[1])
+    days = re.findall(r"\d", match["days"])
     if days != sorted(set(days)):
         return None
     names = ["一二三四五六日"[int(day) - 1] for day in days]
-    is_range = len(days) == 2 and "-" in match[1]
+    is_range = len(days) == 2 and "-" in match["days"]
     return Found(SlotClass.FREQUENCY, "每週" + ("至" if is_range else "、").join(names))
 
 
-@rule(["every", "each"], rf"(?:every|each) {_SPAN}[- ]?(?P<unit>{any_of(DURATIONS)}){END}")
+@rule(
+    ["every", "each", "once"],
+    rf"(?P<once>once )?(?:every|each) {_SPAN}[- ]?(?P<unit>{any_of(DURATIONS)}){END}",
+)
 def every_interval(match: re.Match[str], passage: Passage) -> Found:
-    return Found(SlotClass.FREQUENCY, f"每{_span(match)}{DURATIONS[match['unit'].lower()]}")
+    interval = _span(match) + DURATIONS[match["unit"].lower()]
+    return Found(SlotClass.FREQUENCY, f"每{interval}{'一次' if match['once'] else ''}")
 
 
 @rule(

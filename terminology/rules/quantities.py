@@ -12,6 +12,7 @@ _POWER = r"(?: ?[x×*] ?10(?:\^-?\d+|[⁰¹²³⁴-⁹]+|\d{1,2}(?=/)))"
 _VALUE = rf"(?:\d [13]/[24](?!\d)|\d?[{_FRACTION_SIGNS}]|{NUMBER}{_POWER}?)"
 _JOINT = r"(?:[-~/:+=]| ?[~×*±] ?| ?x ?| ?\+/- ?| - )"
 _VALUES = rf"{_VALUE}(?:{_JOINT}{_VALUE}){{0,5}}"
+_MORE_VALUES = "-~/:+=×*±x1234567890" + _FRACTION_SIGNS  # What may follow the first value.
 _EITHER = rf"(?:{NUMBER}|{SPELT})"
 _STARTS = (DIGITS, *CARDINALS)
 _NOT_AFTER_WORD = r"(?<![A-Za-z\d)%+.])"
@@ -24,7 +25,7 @@ _CHANGE = re.compile(
 )
 
 
-@rule([DIGITS], r"(\d{1,2}[.)])(?!\d)(?= ?[^\s.,;)])")
+@rule([DIGITS], r"(\d{1,2}[.)])(?!\d)(?= ?[^\s.,;)])", then=".)")
 def list_number(match: re.Match[str], passage: Passage) -> Found | None:
     start, text = match.start(), passage.text
     before = text[:start].rstrip()
@@ -58,12 +59,12 @@ def age(match: re.Match[str], passage: Passage) -> Found:
     return number(chinese.replace("年", "歲") if "年" in chinese else chinese + "大", "age")
 
 
-@rule([DIGITS], rf"({NUMBER})[- ]?(y/o|y\.o\.?|yo|y-o|m/o|d/o){END}")
+@rule([DIGITS], rf"({NUMBER})[- ]?(y/o|y\.o\.?|yo|y-o|m/o|d/o){END}", then="-dmy")
 def short_age(match: re.Match[str], passage: Passage) -> Found:
     return number(match[1] + {"y": "歲", "m": "個月大", "d": "天大"}[match[2][0].lower()], "age")
 
 
-@rule([DIGITS], r"(?<![^\s])(\d{1,3}) ?(?-i:([MF]))(?=,| with\b| who\b| presen)")
+@rule([DIGITS], r"(?<![^\s])(\d{1,3}) ?(?-i:([MF]))(?=,| with\b| who\b| presen)", then="fm")
 def age_and_sex(match: re.Match[str], passage: Passage) -> Found | None:
     if passage.before(match.start()).strip().lower() not in ("", "a", "this", "the"):
         return None
@@ -82,10 +83,12 @@ def stated_age(match: re.Match[str], passage: Passage) -> Found:
 @rule(
     [DIGITS],
     rf"({_VALUES}) ?(?:(?:[°']|(?-i:o(?=C))|degrees? |deg ) ?(C|F|Celsius|Fahrenheit){END}"
-    rf"|([℃℉°])|(?-i:(C)){END})",
+    rf"|([℃℉°])|(?-i:([CF])){END})",
+    then=_MORE_VALUES + "°'℃℉cdfo",
 )
 def temperature(match: re.Match[str], passage: Passage) -> Found | None:
-    if match[4] and not re.fullmatch(r"(?:3\d|4[0-3])(?:\.\d+)?", match[1]):
+    usual = r"(?:3\d|4[0-3])(?:\.\d+)?" if match[4] == "C" else r"(?:9[4-9]|10\d)(?:\.\d+)?"
+    if match[4] and not re.fullmatch(usual, match[1]):
         return None
     scale = match[2] or match[4]
     return number(match[1] + (f"°{scale[0].upper()}" if scale else match[3]), "measure")
@@ -94,17 +97,18 @@ def temperature(match: re.Match[str], passage: Passage) -> Found | None:
 @rule(
     [DIGITS],
     rf"({_VALUES}) ?(?:bpm|(?:(?:beats|breaths|times) ?)?(?:/ ?|per )min(?:ute)?){END}",
+    then=_MORE_VALUES + "bpt",
 )
 def per_minute(match: re.Match[str], passage: Passage) -> Found:
     return number(f"每分鐘{match[1]}次", "measure")
 
 
-@rule([DIGITS], rf"({_VALUES}) ?(?-i:PPD|ppd){END}")
+@rule([DIGITS], rf"({_VALUES}) ?(?-i:PPD|ppd){END}", then=_MORE_VALUES + "p")
 def packs_a_day(match: re.Match[str], passage: Passage) -> Found:
     return number(f"每日{match[1]}包", "measure")
 
 
-@rule([DIGITS], rf"(\d{{1,2}})\+ ?(years?|months?|days?){END}")
+@rule([DIGITS], rf"(\d{{1,2}})\+ ?(years?|months?|days?){END}", then="+")
 def more_than(match: re.Match[str], passage: Passage) -> Found:
     return number(f"{match[1]}{units.DURATIONS[match[2].lower()]}以上", "duration")
 
@@ -191,10 +195,18 @@ def spelt_quantity(match: re.Match[str], passage: Passage) -> Found | None:
     return number(chinese, "plain")
 
 
-@rule(["half", "a", "one"], rf"(?:a |one[- ])?half(?: of)?(?:[- ]an?)?[- ]({_TRANSLATED})")
+@rule(["half", "one"], rf"(?:one[- ])?half(?: of)?(?:[- ]an?)?[- ]({_TRANSLATED})")
 def half(match: re.Match[str], passage: Passage) -> Found | None:
     unit, kind = units.TRANSLATED[match[1].lower()]
     return None if unit in ("劑", "次") else number("半" + unit, kind)
+
+
+@rule([DIGITS], rf"(\d{{1,3}}) ?(?-i:d){END}(?![/.-]\w)", then="d")
+def short_days(match: re.Match[str], passage: Passage) -> Found:
+    return number(f"{match[1]}天", "duration")
+
+
+a_half = rule(["a"], f"a {half.pattern}", then="h")(half.render)
 
 
 @rule(["one", "two", "three"], rf"({SPELT})[- ](half|third|quarter|fourth|fifth)s?{END}")
@@ -224,7 +236,9 @@ def nth_period(match: re.Match[str], passage: Passage) -> Found:
     return number(f"{_day_of(match)}第{ordinal(match['nth'])}{unit}", "ordinal")
 
 
-@rule([DIGITS], rf"(\d+)(?:st|nd|rd|th)(?:(?: to | ?[-~] ?)(\d+)(?:st|nd|rd|th))?{END}")
+@rule(
+    [DIGITS], rf"(\d+)(?:st|nd|rd|th)(?:(?: to | ?[-~] ?)(\d+)(?:st|nd|rd|th))?{END}", then="nrst"
+)
 def nth(match: re.Match[str], passage: Passage) -> Found:
     return number(f"第{match[1]}" + (f"至第{match[2]}" if match[2] else ""), "ordinal")
 
@@ -259,6 +273,6 @@ LIST_NUMBERS = [list_number, bracketed_list_number]
 AGES = [age, short_age, age_and_sex, stated_age, temperature]
 RULES = [
     per_minute, packs_a_day, more_than,
-    nth_period, nth, day_number, lasting, repeated, quantity, bare_number, half, spelt_fraction,
+    nth_period, nth, day_number, lasting, short_days, repeated, quantity, bare_number, half, a_half, spelt_fraction,
     spelt_quantity,
 ]  # fmt: skip
