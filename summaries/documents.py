@@ -14,6 +14,7 @@ from summaries.headings import find_heading
 
 MAX_CHARACTERS = 200_000
 MAX_FIELD_CHARACTERS = 200
+_LONGEST_LETTERHEAD_LINE = 200
 
 # Tabs, line ends and form feeds belong in text. Lone surrogates come from broken JSON escapes.
 _BINARY = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
@@ -130,7 +131,8 @@ def _letterhead(text: str) -> str:
         heading = find_heading(line, after_gap=True, previous=None)
         if heading and heading.kind:
             break
-        lines.append(line)
+        if len(line) <= _LONGEST_LETTERHEAD_LINE:
+            lines.append(line)
     return "\n".join(lines)
 
 

@@ -41,7 +41,7 @@ _UNIT = re.compile(
 _QUANTITY = re.compile(rf"[\d.]+ ?(?:{_UNIT.pattern})", re.IGNORECASE)
 _DOSING = re.compile(r"(?:q\.?\d+\.?h|q\.?o?\.?d|[btq]\.?i\.?d|p\.?r\.?n|p\.?o|hs|ac|pc)\b", re.I)
 _FINISHED = re.compile(r"[.!?。:][\"'”)」]*$")
-_TABULAR = re.compile(r"\t| {3,}\S+ {3,}|\|")
+_TABULAR = re.compile(r"\t|\S {3,}\S+ {3}|\|")
 
 
 class Line(NamedTuple):

@@ -34,6 +34,14 @@ KINDS = (
     ),
     SectionKind("diagnosis", "Diagnosis", "診斷", labels="diagnosis", is_list=True),
     SectionKind(
+        "principal_diagnosis", "Principal Diagnosis", "主要診斷",
+        labels="principal diagnosis|primary diagnosis|主診斷", is_list=True,
+    ),
+    SectionKind(
+        "secondary_diagnosis", "Secondary Diagnosis", "次要診斷",
+        labels="secondary diagnosis|次診斷", is_list=True,
+    ),
+    SectionKind(
         "cancer_stage", "Cancer Stage", "癌症期別", ("22037-6",),
         "癌症分期", "cancer stage|cancer staging",
     ),
@@ -41,6 +49,7 @@ KINDS = (
         "chief_complaint", "Chief Complaint", "主訴", ("10154-3",),
         "chief complain|presenting complaint|cc",
     ),
+    SectionKind("admission_reason", "Reason for Admission", "住院原因"),
     SectionKind(
         "history", "Brief History", "病史", ("10164-2",),
         "history of present illness|history of the present illness|present illness|hpi|"
@@ -50,6 +59,10 @@ KINDS = (
     SectionKind(
         "past_history", "Past History", "過去病史", ("11348-0",),
         "既往病史|既往史|過去史", "past history|past medical history|pmh",
+    ),
+    SectionKind(
+        "surgical_history", "Surgical History", "手術史",
+        labels="surgical history|past surgical history|operation history",
     ),
     SectionKind(
         "family_history", "Family History", "家族史", ("10157-6",), "家族病史", "family history"
@@ -96,7 +109,7 @@ KINDS = (
     ),
     SectionKind(
         "procedures", "Procedures", "處置", ("47519-4",),
-        labels="procedures|procedures performed", is_list=True,
+        labels="procedures|procedures performed|procedures done", is_list=True,
     ),
     SectionKind(
         "pathology", "Pathology", "病理報告", ("22034-3",),
@@ -109,6 +122,7 @@ KINDS = (
         "hospitalization course|course of hospitalization|住院經過|治療經過|住院過程",
         "course",
     ),
+    SectionKind("consultations", "Consultations", "會診", labels="consultations|consults"),
     SectionKind(
         "complications", "Complications", "合併症與併發症", ("55109-3",),
         "comorbidity and complications|合併症|併發症|合併症及併發症", "complications",
@@ -132,6 +146,7 @@ KINDS = (
         "condition on discharge|condition upon discharge|discharge condition|discharge status|"
         "status on discharge|出院時情況|出院情況|出院時狀況|出院狀態",
     ),
+    SectionKind("disposition", "Disposition", "出院動向", labels="disposition"),
     SectionKind(
         "follow_up", "Follow-up", "追蹤計畫", labels="follow up|follow up plan", is_list=True
     ),

@@ -47,6 +47,8 @@ _CHINESE_STOP = re.compile(rf"(?:。|(?<=[{HAN}])[!?])[。!?」』”)]*")
 _ITEM_NUMBER = re.compile(r"(?<![^\s,;:、。])(?<!\d[:,])#?(\d{1,2})\.(?!\d)(?=\s*[^\s.])")
 _BARE_MARKER = re.compile(r"\s*[#(]?(?:\d{1,2}(?:[-.]\d{1,2})?|[A-Za-z]|[IVXivx]{1,4})\)?\.\s*")
 _BRACKETED = re.compile(r"\([^()]{1,200}\)")
+_INNER_STOP = re.compile(r"[.?!]\W\s*\S")
+_LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 _HAS_WORD = re.compile(r"\w")
 _REACH = 40
 
@@ -91,7 +93,10 @@ def _punkt() -> Any:
 
 
 def _proposed_cuts(text: str) -> Iterator[int]:
-    yield from (end for _, end in _punkt().span_tokenize(text))
+    if _INNER_STOP.search(text):
+        # Punkt takes quadratic time over a long run without spaces, such as a rule of dots.
+        tamed = _LONG_RUN.sub(lambda run: "x" * (len(run[0]) - 1) + run[0][-1], text)
+        yield from [end for _, end in _punkt().span_tokenize(tamed)]
     yield from (stop.end() for stop in _MISSING_SPACE.finditer(text))
 
 

@@ -75,7 +75,7 @@ def _pieces(element: Element, keeps_line_breaks: bool, marker: str = "") -> Iter
     if name in ("td", "th"):
         yield " ".join(content.split()) + "\t"
     elif name == "tr":
-        yield "\n" + re.sub(r" *[\r\n] *", "", content) + "\n"
+        yield "\n" + "".join(part.strip(" ") for part in content.splitlines()) + "\n"
     elif name in ("item", "li") and content.strip():
         yield f"\n{marker}{content.lstrip()}\n"
     elif name == "sup":

@@ -45,3 +45,8 @@ def test_sentences_end_where_a_reader_would_end_them(case):
 )
 def test_a_missing_space_after_a_full_stop_still_ends_the_sentence(case):
     assert split_sentences(case.replace("|", "")) == case.split("|")
+
+
+def test_a_very_long_run_of_dots_is_one_word():
+    first = f"See {'.' * 150_000} below."
+    assert split_sentences(f"{first} He left.") == [first, "He left."]
