@@ -15,8 +15,10 @@ from terminology.classes import class_label
 from terminology.slots import Slot, TaggedSentence
 from translation.draft import Origin
 from translation.drafts import findings
-from translation.drafts.models import Draft, Override, Segment
+from translation.drafts.models import Draft, Override, Revision, Segment
 from translation.drafts.readings import reading_key, readings_of
+
+AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
 
 
 class Term(NamedTuple):
@@ -61,7 +63,18 @@ def present(draft: Draft, segments: Sequence[Segment]) -> list[Line]:
     ]
 
 
-def origin_label(origin: str) -> str:
+def origins_of(machine: Revision) -> list[tuple[str, str, str]]:
+    """A machine draft as stretches of text, each with its origin and that origin's label."""
+    stretches: list[list[str]] = []
+    for piece in machine.pieces:
+        if stretches and (piece["origin"] == stretches[-1][1] or not piece["text"].strip()):
+            stretches[-1][0] += piece["text"]
+        else:
+            stretches.append([piece["text"], piece["origin"]])
+    return [(text, origin, _origin_label(origin)) for text, origin in stretches]
+
+
+def _origin_label(origin: str) -> str:
     return {
         Origin.MEMORY: pgettext("origin of a piece", "Memory"),
         Origin.PATTERN: pgettext("origin of a piece", "Approved pattern"),
@@ -97,8 +110,7 @@ def _notes(segment: Segment, terms: list[Term]) -> list[Note]:
     ambiguous = {(it.slot.start, it.slot.end): it for it in terms if it.slot.other_readings}
     notes = []
     for flag in sorted(segment.flags, key=lambda flag: flag.severity != Severity.ERROR):
-        is_ambiguity = flag.check.startswith("ambiguous") and flag.source_span
-        term = ambiguous.get(flag.source_span) if is_ambiguity and flag.source_span else None
+        term = ambiguous.get(flag.source_span or (0, 0)) if flag.check in AMBIGUITIES else None
         readings = sorted({it.chinese for it in readings_of(term.slot)}) if term else []
         used = term.slot.chinese if term and term.slot.chinese in segment.target else None
         choices = [Choice(chinese, chinese == used) for chinese in readings]

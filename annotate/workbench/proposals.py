@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotate.workbench.highlight import find_partners
-from patterns.notation import slot_names, write_english
+from patterns.notation import join_pieces, slot_names, write_english
 from terminology.slots import SlotClass, TaggedSentence
 
 
@@ -26,15 +26,17 @@ def propose_from(tagged: TaggedSentence, english: str, chinese: str) -> Proposal
     keys = [unit.key for unit in units]
     names = slot_names(keys)
 
-    pattern, positions = chinese, [index for index in slots if index in names]
+    positions = [index for index in slots if index in names]
     partners = find_partners([slots[index] for index in positions], chinese, {})
-    for which, (left, right) in sorted(partners.items(), key=lambda pair: pair[1], reverse=True):
-        pattern = pattern[:left] + names[positions[which]] + pattern[right:]
+    pieces, done = [], 0
+    for which, (left, right) in sorted(partners.items(), key=lambda pair: pair[1]):
+        pieces += [chinese[done:left], names[positions[which]]]
+        done = right
     return Proposal(
         english=tagged.text[units[0].start : units[-1].end] if units else "",
         chinese=chinese,
         slot_class=slots[max(slots)].slot_class if slots else SlotClass.WORD,
         pattern_english=write_english(keys),
-        pattern_chinese=pattern,
+        pattern_chinese=join_pieces([*pieces, chinese[done:]]),
         is_pattern=len(names) > 1 or (bool(names) and len(units) > 3),
     )

@@ -13,6 +13,7 @@ summary_patterns = [
     path("sync/", editor.sync, name="sync"),
     path("recover/", editor.recover, name="recover"),
     path("draft-again/", editor.draft_again, name="draft_again"),
+    path("stop-drafting/", editor.stop_drafting, name="stop_drafting"),
     path("hand-over/", editor.hand_over, name="hand_over"),
     path("patient/", editor.correct_patient, name="patient"),
     path("release/", editor.release, name="release"),

@@ -212,8 +212,9 @@ bindKeys(document, {
   "Alt+O": press('[data-panel="override"]'),
   "Ctrl+S": reconnect,
   "Ctrl+Enter": ({ target }) => {
+    if (target.closest("dialog")) return;
     if (target.form) target.form.requestSubmit();
-    else if (!target.closest("dialog")) byId("primary-action").click();
+    else byId("primary-action").click();
   },
   Escape: outsideDialogs(() => {
     closeMenu();

@@ -19,7 +19,7 @@ export class Panels {
   }
 
   async openDrawer(line, panel, fields = {}) {
-    const answer = await this.#ask(line.element, `${line.url}panel/${panel}/`, fields);
+    const answer = await this.#ask(line.element, `${line.url}panel/${panel}/`, () => fields);
     if (!answer?.html) return;
     this.closeDrawer();
     this.#openLine = line;
@@ -39,7 +39,7 @@ export class Panels {
   }
 
   async openDialog(url) {
-    const answer = await this.#ask(this.#sheet.root, url, {});
+    const answer = await this.#ask(this.#sheet.root, url, () => ({}));
     if (!answer?.html) return;
     this.#dialog.innerHTML = answer.html;
     if (!this.#dialog.open) this.#dialog.showModal();
@@ -56,11 +56,9 @@ export class Panels {
   async submit(form, submitter) {
     if (form.ariaBusy) return;
     const problem = form.querySelector(".form-problem");
-    const answer = await this.#ask(form, form.getAttribute("action"), () => {
-      const fields = new FormData(form, submitter);
-      fields.set("base", Line.around(form)?.version ?? "");
-      return fields;
-    }, problem);
+    const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action");
+    const fields = () => [...new FormData(form), ["base", Line.around(form)?.version ?? ""]];
+    const answer = await this.#ask(form, url, fields, problem);
     if (!answer || answer.error) return;
     if (form.isConnected) this.close(form);
     if (answer.focus) document.getElementById(answer.focus).focus();
@@ -80,7 +78,7 @@ export class Panels {
     busy.ariaBusy = "true";
     try {
       if (!(await this.#autosave.flush())) return void complain(words.saveFirst);
-      const answer = await this.#sheet.send(url, typeof fields === "function" ? fields() : fields);
+      const answer = await this.#sheet.send(url, fields());
       if (answer.error) complain(answer.error);
       return answer;
     } catch (error) {

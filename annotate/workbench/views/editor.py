@@ -61,6 +61,11 @@ def draft_again(request: SignedInRequest, draft: Draft) -> Answer:
     return {"message": _("Drafting again. Your corrections stay as they are.")}
 
 
+@editor_action(Permission.EDIT_SUMMARIES)
+def stop_drafting(request: SignedInRequest, draft: Draft) -> None:
+    services.skip_drafting(draft=draft, user=request.user)
+
+
 @editor_action(Permission.VIEW_SUMMARIES)
 def hand_over_dialog(request: SignedInRequest, draft: Draft) -> Answer:
     return {
@@ -101,6 +106,7 @@ def release_dialog(request: SignedInRequest, draft: Draft) -> Answer:
         reviewer=request.user,
         obstacle=obstacle_to_release(draft),
         blocking=[(number, each) for number, each in numbered if each.error_count],
+        warned=[(number, each) for number, each in numbered if each.warning_count],
         edited=sum(each.editor_id is not None for _number, each in numbered),
         withheld=sum(each.withheld for _number, each in numbered),
         overridden=sum(len(findings.overrides_in_force(each)) for _number, each in numbered),

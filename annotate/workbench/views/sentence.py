@@ -1,7 +1,5 @@
 """What the editor does to one sentence, and the panels that open under it."""
 
-from itertools import groupby
-
 from django.utils.translation import gettext as _
 
 from annotate.workbench import diff, presenting
@@ -65,16 +63,12 @@ def suggestions_panel(request: SignedInRequest, segment: Segment) -> Answer:
 def changes_panel(request: SignedInRequest, segment: Segment) -> Answer:
     services.record_access(draft=segment.draft, how="view", user=request.user, segment=segment.pk)
     machine = segment.machine
-    pieces = [piece for piece in (machine.pieces if machine else []) if piece["text"].strip()]
     html = fragment(
         request,
         "panels/changes",
         segment=segment,
         changes=diff.changes(machine.target, segment.target) if machine else [],
-        pieces=[
-            ("".join(piece["text"] for piece in group), origin, presenting.origin_label(origin))
-            for origin, group in groupby(pieces, lambda piece: piece["origin"])
-        ],
+        pieces=presenting.origins_of(machine) if machine else [],
         timeline=timeline_of(segment),
     )
     return {"html": html}

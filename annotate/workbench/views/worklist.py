@@ -58,6 +58,7 @@ def show_worklist(request: SignedInRequest) -> HttpResponse:
     context = {
         "form": form,
         "page": page,
+        "drafting": [it.pk for it in page.drafts if it.is_being_drafted and not query],
         "people": people,
         "query": query,
         "status": status,

@@ -67,6 +67,8 @@ def test_from_paste_to_patients_copy_by_keyboard(
     expect(page.locator("#dialog")).to_contain_text("Release this translation?")
     assert_accessible(page)
     press("Control+Enter")
+    press("Tab")
+    press("Enter")
     expect(page.get_by_role("link", name="Patient's copy")).to_be_focused()
     press("Enter")
     expect(page.locator(".key")).to_contain_text("Aspirin 100 mg每日一次")
@@ -206,3 +208,23 @@ def test_every_printed_page_has_hospital_patient_number_and_draft_mark(
         expected = ["測試醫院", "王小明", "A123", "尚未發布", f"第{number}頁，共{len(pages)}頁"]
         assert [part for part in expected if part not in printed] == []
     assert "".join(pages).count("Aspirin100mg") == 46
+
+
+def test_the_worklist_follows_a_draft_and_the_editor_need_not_wait_for_one(
+    open_page, submit, clinician, settings
+):
+    settings.MEDSUM_JOBS_INLINE = False
+    draft = submit()
+    page = open_page(clinician, "/summaries/")
+    page.get_by_role("checkbox").check()
+    jobs.run(draft.job_id)
+    expect(page.locator("tbody")).to_contain_text("To review")
+    expect(page.get_by_role("checkbox")).to_be_checked()
+
+    page.goto(f"/summaries/{draft.pk}/")
+    page.get_by_text("More").click()
+    page.get_by_role("button", name="Draft again").click()
+    expect(row(page, FEVER)).to_have_attribute("data-state", "drafting")
+    page.get_by_role("button", name="Release…").click()
+    page.get_by_role("button", name="Stop waiting").click()
+    expect(row(page, FEVER)).to_have_attribute("data-state", "clean")

@@ -131,6 +131,7 @@ def test_drafting_again_never_overwrites_an_edit_even_one_made_meanwhile(draft, 
     now = targets(draft)
     assert (now[FEVER], now[PAIN]) == ("已發燒3天。", "並無胸痛。")
     assert now[ASPIRIN] == "Aspirin 100 mg，每天一次"
+    assert [flag.check for flag in segment(draft, ASPIRIN).flags] == ["drafted_again"]
     assert selectors.latest_machine_draft(segment(draft, FEVER)).target == "發熱3天。"
     assert segment(draft, FEVER).machine.target == "發燒3天。"
 

@@ -8,6 +8,8 @@ from django.utils.translation import gettext as _
 
 from core import audit, jobs
 from core.errors import ConflictError
+from core.flags import Flag, Severity
+from core.i18n import gettext_noop
 from core.models import User
 from core.roles import Permission
 from translation.draft import Piece, SentenceDraft
@@ -16,6 +18,11 @@ from translation.drafts.models import Cause, Draft, Segment, Status
 from translation.drafts.services import changes
 
 DRAFTING_JOB = "drafts.draft"
+REDRAFTED = Flag(
+    "drafted_again",
+    Severity.WARNING,
+    gettext_noop("Drafting again changed this sentence. Read it again."),
+)
 
 
 def request_drafts(draft: Draft, user: User | None) -> None:
@@ -80,6 +87,9 @@ def _open_for_review(draft: Draft, segments: Sequence[Segment] = ()) -> None:
 
 def _store(segment: Segment, answer: SentenceDraft) -> None:
     translation = answer.translation
+    engine_flags = list(translation.flags)
+    if segment.target not in ("", answer.target) and segment.editor_id is None:
+        engine_flags.append(REDRAFTED)
     revision = changes.add_revision(
         segment,
         Cause.MACHINE,
@@ -89,7 +99,7 @@ def _store(segment: Segment, answer: SentenceDraft) -> None:
         model=answer.model,
         pieces=[_stored_piece(piece) for piece in translation.pieces],
         alternatives=list(translation.alternatives),
-        engine_flags=[flag.stored() for flag in translation.flags],
+        engine_flags=[flag.stored() for flag in engine_flags],
         flags=[flag.stored() for flag in answer.flags],
     )
     if revision.applied or segment.machine is None:
