@@ -110,7 +110,8 @@ class PhraseEngine(Engine):
         ]
         in_forced = {gap for span in forced for gap in range(span.start + 1, span.end)}
         ordered = tuple(
- token if token in self._vocabulary else tokens[position] for position, token in placed)
+            token if token in self._vocabulary else tokens[position] for position, token in placed
+        )
         walls = tuple(gap for gap in _walls(ordered) if gap not in in_forced)
         return Prepared(
             SourceSentence(ordered, tuple(sorted(forced)), walls),

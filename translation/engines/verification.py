@@ -26,7 +26,8 @@ _UNPRINTABLE = re.compile(
 _LATIN_WORD = re.compile(r"[A-Za-z]{4,}")
 _SENTENCE_END = re.compile(r"[。！？]")
 _OPEN_END = re.compile(r"(?:[，、,：（(…]|\.\.\.)$")
-_LEAD_IN = re.compile(r"翻譯|譯文|以下是|註：|抱歉")
+_REMARK = re.compile(r"翻譯|譯文|註：|抱歉")
+_ENGLISH_REMARK = re.compile(r"translat|interpret|sorry|apolog|\b(?:note|p\.?s)\b", re.IGNORECASE)
 
 CUT_SHORT = gettext_noop("The translation is cut short.")
 _MISSING = gettext_noop("“%(english)s” must appear as “%(chinese)s”.")
@@ -96,9 +97,7 @@ def _shape_faults(chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss]
         yield CUT_SHORT
     # A clause of a long sentence may become a sentence.
     clauses = 1 + len(re.findall(r"[,;]|[.?!] |\b(?:and|but|which|so)\b", english))
-    is_remark = _LEAD_IN.search(chinese) and not re.search(
-        "translat|interpret|note|follow|sorry|apolog|below|ps", english, re.IGNORECASE
-    )
+    is_remark = _REMARK.search(chinese) and not _ENGLISH_REMARK.search(english)
     if (
         length > 1.5 * expected + 6
         or len(latin) > len(copied)
