@@ -42,7 +42,9 @@ _AFTER = {
     ),
     SlotClass.SURGERY: r" (?:was |were )?(?:performed|done|arranged|inserted|placed)",
     SlotClass.DIAGNOSIS: (
-        r" (?:was |is )?(?:diagnosed|suspected|impressed|ruled out|excluded|confirmed|s/p)"
+        r" (?:was |is )?(?:not )?"
+        r"(?:favored|likely|unlikely|diagnosed|suspected|impressed|ruled out|excluded|confirmed|"
+        r"s/p)"
     ),
     SlotClass.PLACE: r" (?:OPD|ward|clinic|doctor|department|was consulted)",
     SlotClass.DRUG: r" \d+(?:\.\d+)? ?(?:mg|mcg|ml|cc)\b(?!/d?l)",
@@ -80,11 +82,12 @@ def is_ambiguous(readings: tuple[Entry, ...]) -> bool:
 
 def likeliest_first(
     readings: tuple[Entry, ...], passage: Passage, start: int, end: int
-) -> tuple[Entry, ...]:
+) -> tuple[tuple[Entry, ...], bool]:
+    """The readings in order, and whether the context clearly chose the first."""
     before, written = passage.before(start), passage.text[start:end].lower()
 
-    def support(entry: Entry) -> float:
-        score = _USUAL if entry is readings[0] else 0
+    def support(entry: Entry) -> int:
+        score = 0
         for cues, where in ((_ENDS_BEFORE, (before,)), (_STARTS_AFTER, (passage.text, end))):
             if (cue := cues.get(entry.slot_class)) and cue(*where):
                 score += _NEIGHBOUR
@@ -97,7 +100,11 @@ def likeliest_first(
                 score += weight * min(len(seen), 2)
         return score
 
-    return tuple(sorted(readings, key=support, reverse=True))
+    scores = {entry: support(entry) for entry in readings}
+    first, *others = sorted(
+        readings, key=lambda each: -scores[each] - _USUAL * (each is readings[0])
+    )
+    return (first, *others), all(scores[first] - scores[other] >= _SENTENCE for other in others)
 
 
 def flag(readings: tuple[Entry, ...], written: str, span: Span) -> Flag:

@@ -192,17 +192,31 @@ class Lexicon:
             written = text[start : unit.end] or " ".join(u.key for u in units[first : last + 1])
             readings = node.readings(written) or (() if text else node.readings(written.upper()))
             if text and len(readings) > 1 and is_ambiguous(readings):
-                readings = likeliest_first(readings, Passage(fold(text), ""), start, unit.end)
+                readings, _ = likeliest_first(readings, Passage(fold(text), ""), start, unit.end)
             if words := [each for each in readings if each.slot_class == SlotClass.WORD]:
                 best = last + 1, term_slot(start, unit.end, written, words)
         return best
 
 
-def term_slot(start: int, end: int, written: str, readings: Sequence[Entry]) -> Slot:
+def term_slot(
+    start: int, end: int, written: str, readings: Sequence[Entry], by_context: bool = False
+) -> Slot:
     _, slot_class, chinese, standing, source, term_id, _, _ = readings[0]
     others: tuple[Reading, ...] = ()
     if len(readings) > 1:
         others = tuple(Reading(each.chinese or written, each.slot_class) for each in readings[1:])
     chinese = chinese or written
-    fields = start, end, written, slot_class, chinese, "", standing, source, term_id, others
+    fields = (
+        start,
+        end,
+        written,
+        slot_class,
+        chinese,
+        "",
+        standing,
+        source,
+        term_id,
+        others,
+        by_context,
+    )
     return tuple.__new__(Slot, fields)

@@ -8,8 +8,9 @@ from django.utils.translation import gettext_lazy as _
 from core.models import Job, StoredFile
 from core.standing import Standing, standing_choices
 from terminology.classes import class_choices
-from terminology.entries import MAX_TERM_LENGTH, Entry
+from terminology.entries import MAX_TERM_LENGTH, PROPOSAL_SOURCE, Entry, term_words
 from terminology.slots import SlotClass
+from terminology.vetting import reason_to_hold_back
 
 
 def _person() -> Any:
@@ -85,6 +86,11 @@ class Term(models.Model):
             self.english, SlotClass(self.slot_class), self.chinese, Standing(self.standing),
             self.source, self.pk, self.ambiguous, self.priority,
         )  # fmt: skip
+
+    @property
+    def reason_held_back(self) -> str:
+        is_refused = self.standing == Standing.REJECTED or self.source == PROPOSAL_SOURCE
+        return "" if is_refused else reason_to_hold_back(self.entry, term_words(self.english))
 
 
 class ClassReport(models.Model):

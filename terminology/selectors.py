@@ -117,3 +117,11 @@ def semantic_mapping() -> dict[str, SlotClass | None]:
     return {each.tui: each.slot_class for each in semantic_types()} | {
         tui: SlotClass(slot_class) if slot_class else None for tui, slot_class in chosen
     }
+
+
+def overview() -> dict[str, int]:
+    return terms_in_use().aggregate(
+        total=Count("pk"),
+        bilingual=Count("pk", filter=~Q(chinese="")),
+        approved=Count("pk", filter=Q(standing=Standing.APPROVED)),
+    )

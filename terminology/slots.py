@@ -65,6 +65,7 @@ class Slot(NamedTuple):
     source: str = ""
     term_id: int | None = None
     other_readings: tuple[Reading, ...] = ()
+    by_context: bool = False  # Its sentence clearly chose this reading over the others.
 
 
 class Unit(NamedTuple):

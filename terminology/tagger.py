@@ -27,7 +27,7 @@ NO_CHINESE = gettext_noop("The term “%(text)s” has no Chinese yet.")
 _CLASS_NAMES = {slot_class: slot_class.value for slot_class in SlotClass}
 _WORD = SlotClass.WORD
 _FIRST = itemgetter(0)
-_BY_RULE = None, "", None, ()  # No standing, source, term or other readings.
+_BY_RULE = None, "", None, (), False  # No standing, source, term or other readings.
 _new = tuple.__new__  # Makes a named tuple without a Python call, in half the time.
 _GAP_BESIDE_CHINESE = re.compile(f"[ -]+(?=[{HAN}])|(?<=[{HAN}])[ -]+")
 _OFTEN_FIGURATIVE = (SlotClass.BODY, SlotClass.PLACE, SlotClass.FREQUENCY, SlotClass.ROUTE)
@@ -63,8 +63,9 @@ class Tagger:
                 if flag:
                     flags.append(flag)
             else:
+                by_context = False
                 if len(what) > 1 and ambiguity.is_ambiguous(what):
-                    what = ambiguity.likeliest_first(what, passage, start, end)
+                    what, by_context = ambiguity.likeliest_first(what, passage, start, end)
                     flags.append(ambiguity.flag(what, text[start:end], (start, end)))
                 entry = what[0]
                 if entry.slot_class is _WORD or (
@@ -73,7 +74,7 @@ class Tagger:
                     and is_plain_english(keys[first], passage, start, end)
                 ):
                     continue
-                slot = term_slot(start, end, text[start:end], what)
+                slot = term_slot(start, end, text[start:end], what, by_context)
                 if not entry.chinese and entry.slot_class is not SlotClass.DRUG:
                     tokens = keys[first:stop], starts[first:stop], ends[first:stop]
                     inside = self.lexicon.matches(folded, *tokens, every_word=True)

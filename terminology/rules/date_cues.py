@@ -45,7 +45,7 @@ _PART_BEFORE = re.compile(
 ).search
 _COUNTED_AFTER = re.compile(
     r"\)? (?:(?:(?!showed|revealed|and|with|for)\w+ ){0,2}"
-    r"(?:lymph|nodes|LNs|cores|murmur|sets|bottles)\b|"
+    r"(?:lymph|nodes?|LNs?|cores|murmur|sets|bottles)\b|"
     r"(?:of|NS|saline|strength|power|pain|positive|proximally|distally|bilaterally)\b|"
     r"(?:Q\w{1,3}|[BT]ID|HS|PO)\b)",
     re.I,

@@ -311,7 +311,7 @@ def decade(match: re.Match[str], passage: Passage) -> Found | None:
 
 
 RULES = [
-    roc_date, full_date_onwards, full_date, compact_date, month_and_day_onwards,
-    month_and_day, month_dash_day, year_and_month, in_chinese, year_first, day_month_short_year, day_first, month_first, month_of_year,
-    month_alone, twelve_hour_clock, clock, year, decade,
+    roc_date, full_date_onwards, full_date, compact_date, month_and_day_onwards, month_and_day,
+    month_dash_day, year_and_month, in_chinese, year_first, day_month_short_year, day_first,
+    month_first, month_of_year, month_alone, twelve_hour_clock, clock, year, decade,
 ]  # fmt: skip

@@ -272,7 +272,6 @@ def lasting(match: re.Match[str], passage: Passage) -> Found:
 LIST_NUMBERS = [list_number, bracketed_list_number]
 AGES = [age, short_age, age_and_sex, stated_age, temperature]
 RULES = [
-    per_minute, packs_a_day, more_than,
-    nth_period, nth, day_number, lasting, short_days, repeated, quantity, bare_number, half, a_half, spelt_fraction,
-    spelt_quantity,
+    per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting, short_days, repeated,
+    quantity, bare_number, half, a_half, spelt_fraction, spelt_quantity,
 ]  # fmt: skip
