@@ -10,6 +10,7 @@ from core.errors import InputError
 from core.files import refuse
 from core.i18n import gettext as _
 from summaries.characters import HAN, narrow
+from summaries.dates import read_date
 from summaries.headings import find_heading
 
 MAX_CHARACTERS = 200_000
@@ -17,10 +18,9 @@ MAX_FIELD_CHARACTERS = 200
 _LONGEST_LETTERHEAD_LINE = 200
 
 # Tabs, line ends and form feeds belong in text. Lone surrogates come from broken JSON escapes.
-_BINARY = re.compile("[\x00-\x08\x0e-\x19\ud800-\udfff]")
+_BINARY = re.compile("[\x00-\x08\x0e-\x19\x1b\ud800-\udfff]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
 
-_DATE = r"(\d{2,4})\s*[/.年-]\s*(\d{1,2})\s*[/.月-]\s*(\d{1,2})(?!\d)|(\d{3,4})(\d\d)(\d\d)"
 _LABEL_START = r"(?:^|(?<=[\t,;|])|(?<=  )|(?<=\d ))"
 _NAME = re.compile(
     rf"(?:{_LABEL_START}(?i:(?:patient(?:'s)? )?name)|(?<!醫師)姓 *名)[ ]*[:\t][ \t]*"
@@ -89,20 +89,6 @@ def with_details_from(document: Document, letterhead: str) -> Document:
         admitted_on=document.admitted_on or read_date(_value(_ADMITTED, letterhead)),
         discharged_on=document.discharged_on or read_date(_value(_DISCHARGED, letterhead)),
     )
-
-
-def read_date(text: str) -> date | None:
-    """A date written year first, in the Western or ROC calendar. None if it could be otherwise."""
-    match = re.match(_DATE, narrow(text).strip().removeprefix("民國").lstrip())
-    if not match:
-        return None
-    year, month, day = (int(part) for part in match.groups() if part)
-    if 31 < year < 200:
-        year += 1911
-    try:
-        return date(year, month, day) if 1900 < year < 2200 else None
-    except ValueError:
-        return None
 
 
 def _fault(document: Document, needs_words: bool) -> str:

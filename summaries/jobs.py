@@ -7,6 +7,7 @@ from core.models import StoredFile
 from summaries.importing import discard_upload, import_documents, remove_summaries
 from summaries.models import CorpusImport
 from summaries.readers import read_documents
+from terminology.services import start_count
 
 
 @register("summaries.import", Queue.MINING)
@@ -27,6 +28,8 @@ def run_import(context: JobContext) -> None:
         raise
     with context.finishing():
         discard_upload(context.job)
+        if corpus_import.added:
+            start_count(user=None)
 
 
 @register("summaries.remove", Queue.MINING)

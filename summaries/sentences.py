@@ -95,7 +95,7 @@ def _punkt() -> Any:
 def _proposed_cuts(text: str) -> Iterator[int]:
     if _INNER_STOP.search(text):
         # Punkt takes quadratic time over a long run without spaces, such as a rule of dots.
-        tamed = _LONG_RUN.sub(lambda run: "x" * (len(run[0]) - 1) + run[0][-1], text)
+        tamed = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
         yield from [end for _, end in _punkt().span_tokenize(tamed)]
     yield from (stop.end() for stop in _MISSING_SPACE.finditer(text))
 

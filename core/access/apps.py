@@ -1,6 +1,8 @@
 from django.apps import AppConfig
 from django.core import checks
+from django.db.models.signals import post_migrate
 
+from core.access.append_only import guard_audit_log
 from core.access.checks import directory_checks, production_checks
 
 
@@ -10,3 +12,4 @@ class AccessConfig(AppConfig):
     def ready(self) -> None:
         checks.register(production_checks, checks.Tags.security)
         checks.register(directory_checks, checks.Tags.security)
+        post_migrate.connect(guard_audit_log, sender=self)

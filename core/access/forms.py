@@ -20,6 +20,10 @@ class SignInForm(auth_forms.AuthenticationForm):
         "invalid_login": _("The username or password is wrong."),
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].label = _("Username")
+
     def clean_username(self) -> str:
         typed = plain_username(self.cleaned_data["username"])
         self.account = User.objects.filter(username__iexact=typed).first()

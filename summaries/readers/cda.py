@@ -6,7 +6,8 @@ from xml.etree.ElementTree import Element
 
 from core.files import File, decode, refuse
 from core.i18n import gettext as _
-from summaries.documents import Document, read_date
+from summaries.dates import read_date
+from summaries.documents import Document
 from summaries.readers.narrative import (
     CodedSection,
     find_path,

@@ -7,7 +7,8 @@ from xml.etree.ElementTree import Element, tostring
 
 from core.files import File, parse_xml, refuse
 from core.i18n import gettext as _
-from summaries.documents import Document, read_date
+from summaries.dates import read_date
+from summaries.documents import Document
 from summaries.readers.cda import decode_attachment
 from summaries.readers.narrative import CodedSection, join_sections, local_name, narrative_text
 from summaries.sections import BY_LOINC
@@ -155,10 +156,11 @@ class _Bundle:
         details = [_value(resource), *map(_component, _values(resource, "component"))]
         for path in ("dosageInstruction", "dosage"):
             details += map(_dosage, _values(resource, path))
-        details += [_concept(resource, "bodySite"), _text(resource, "performedDateTime")[:10]]
-        if prose and not any(details) and _names_section(resource, subject, title):
-            return "\n".join(prose)
-        if not subject:
+        day = read_date(
+            _text(resource, "performedDateTime") or _text(resource, "performedPeriod.start")
+        )
+        details += [_concept(resource, "bodySite"), f"on {day}" if day else ""]
+        if not subject or (not any(details) and _names_section(resource, subject, title)):
             return "\n".join(prose) or self._narrative(resource)
         if _text(resource, "resourceType") == "AllergyIntolerance":
             subject = f"Allergy: {subject}"

@@ -11,7 +11,8 @@ from core.errors import InputError
 from core.files import File, decode, refuse
 from core.i18n import gettext as _
 from core.tables import header_key, read_table
-from summaries.documents import Document, read_date
+from summaries.dates import read_date
+from summaries.documents import Document
 from summaries.readers.fhir import read_fhir
 from summaries.sections import KINDS
 

@@ -10,6 +10,7 @@ from summaries.documents import Document
 from summaries.importing import import_documents
 from summaries.models import CorpusImport
 from summaries.readers import OnFault, read_documents, read_paths
+from terminology.services import start_count
 
 _SECONDS_BETWEEN_NOTES = 10
 
@@ -40,6 +41,8 @@ class Command(MedSumCommand):
         self._noted_at = time.monotonic()
         result = CorpusImport(name=", ".join(files)[-255:])
         import_documents(result, read, skip_bad=skip_bad, progress=self._progress)
+        if result.added:
+            start_count(user=None)
         for reason in result.skip_reasons:
             self.note(f"Skipped {reason}")
         counts = {name: getattr(result, name) for name in ("added", "already_stored", "skipped")}
