@@ -92,6 +92,12 @@ def database_megabytes() -> float:
     return total / 2**20
 
 
+def seconds_without_a_core(process: psutil.Popen) -> float:
+    """How long it was ready to run while other programs had the cores, where Linux tells."""
+    path = Path(f"/proc/{process.pid}/schedstat")
+    return int(path.read_text().split()[1]) / 1e9 if path.exists() else 0.0
+
+
 def mine(worker_count: int, min_count: int) -> tuple["Run", dict[str, Any]]:
     """This process only watches."""
     from patterns.mining import chunks, services
@@ -111,6 +117,7 @@ def mine(worker_count: int, min_count: int) -> tuple["Run", dict[str, Any]]:
                     chunks.stop_if_failed(run)
                 run.refresh_from_db()
         cpu = sum(sum(worker.cpu_times()[:2]) for worker in workers)
+        waits = [round(seconds_without_a_core(worker)) for worker in workers]
     if run.status != run.Status.DONE:
         sys.exit(f"The run failed: {run.error}")
     rows = run.patterns.order_by("key").values_list("key", "count", "cluster", "position")
@@ -119,6 +126,7 @@ def mine(worker_count: int, min_count: int) -> tuple["Run", dict[str, Any]]:
         "seconds": round(timing.wall),
         "steps": run.step_seconds,
         "worker CPU seconds": round(cpu),
+        "seconds each worker waited for a core": waits,
         "load average": round(os.getloadavg()[1], 1),
         "peak MB, workers together": round(peak),
         "peak MB, database": round(database_peak),

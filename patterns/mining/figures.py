@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from patterns.mining.algorithms.sampling import SAMPLE_SIZE
 from patterns.mining.models import Clustering, QueueOrder, Run
 
-_FUNNEL_COLUMNS = ("ngrams", "frequent", "phrases", "uncovered", "class", "lexical")
+_FUNNEL_COLUMNS = ("ngrams", "frequent", "candidates", "phrases", "uncovered", "class", "lexical")
 # The order that the others are measured against comes first, in the chart and in the table.
 _ORDERS = (QueueOrder.NEW_TEXT, QueueOrder.ROUND_ROBIN, QueueOrder.FREQUENCY)
 

@@ -58,7 +58,7 @@ class Run(models.Model):
     token_count = models.PositiveBigIntegerField(default=0)  # A slot is one token.
     parses_made = models.PositiveIntegerField(default=0)
     parses_reused = models.PositiveIntegerField(default=0)
-    # {order: {"ngrams", "frequent", "phrases", "uncovered", "class", "lexical"}}
+    # {order: {"ngrams", "frequent", "candidates", "phrases", "uncovered", "class", "lexical"}}
     funnel = models.JSONField(default=dict, blank=True)
     # {method: {order: {"patterns", "clusters", "largest"}}}, of class patterns
     cluster_figures = models.JSONField(default=dict, blank=True)

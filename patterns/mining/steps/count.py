@@ -42,10 +42,14 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
             raise InputError(
                 gettext_noop("Too many patterns reach the minimum count. Raise it and mine again.")
             )
-        funnel[grams.order] = {"ngrams": grams.distinct, "frequent": len(grams.counts)}
         patterns = grams.patterns(corpus)
         wanted = np.fromiter(map(_is_candidate, patterns), np.bool_)
         counts = grams.counts[wanted]
+        funnel[grams.order] = {
+            "ngrams": grams.distinct,
+            "frequent": len(patterns),
+            "candidates": len(counts),
+        }
         drawn = shared.sample(counts, grams.positions[np.repeat(wanted, grams.counts)])
         sampled.append(drawn._replace(patterns=drawn.patterns + len(keys)))
         figures.append([np.full(len(counts), grams.order), counts, grams.summary_counts[wanted]])

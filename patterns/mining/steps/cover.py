@@ -7,10 +7,11 @@ import numpy as np
 from core.jobs import JobContext
 from patterns import notation
 from patterns.mining.algorithms.boundaries import looks_like_phrase
-from patterns.mining.algorithms.bundles import pack
-from patterns.mining.algorithms.corpus import ORDERS
+from patterns.mining.algorithms.bundles import Bundle, pack
+from patterns.mining.algorithms.corpus import ORDERS, Ints
 from patterns.mining.algorithms.covering import find_covers
 from patterns.mining.models import Chunk, Step
+from patterns.mining.patient_names import naming_a_patient
 from patterns.mining.steps.base import Outcome, outputs
 from patterns.mining.steps.parse import proven
 
@@ -23,7 +24,10 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
         kept = np.unique(proven(run))
     else:
         kept = np.flatnonzero([looks_like_phrase(pattern) for pattern in candidates])
-    numbers = {candidates[candidate]: number for number, candidate in enumerate(kept.tolist())}
+    samples = _samples(counted, kept)
+    named = naming_a_patient([candidates[candidate] for candidate in samples], [*samples.values()])
+    chosen = [candidate for candidate in samples if candidates[candidate] not in named]
+    numbers = {candidates[candidate]: number for number, candidate in enumerate(chosen)}
     covers = list(find_covers(numbers))
     uncovered = numbers.keys() - {cover.part for cover in covers}
 
@@ -36,17 +40,23 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
             "class": left[order, True],
             "lexical": left[order, False],
         }
-    lows, highs = (np.searchsorted(counted["sample_patterns"], edge) for edge in (kept, kept + 1))
     return Outcome(
         pack(
             keys=[" ".join(pattern) for pattern in numbers],
-            counts=counted["counts"][kept].tolist(),
-            summary_counts=counted["summary_counts"][kept].tolist(),
-            sample_ids=[
-                counted["sample_ids"][low:high].tolist()
-                for low, high in zip(lows, highs, strict=True)
-            ],
+            counts=counted["counts"][chosen].tolist(),
+            summary_counts=counted["summary_counts"][chosen].tolist(),
+            sample_ids=[samples[candidate] for candidate in chosen],
             covers=[(numbers[whole], start, numbers[part]) for whole, start, part in covers],
         ),
         run_fields={"funnel": run.funnel},
     )
+
+
+def _samples(counted: Bundle, candidates: Ints) -> dict[int, list[int]]:
+    """The ids of each candidate's sample sentences."""
+    lows = np.searchsorted(counted["sample_patterns"], candidates)
+    highs = np.searchsorted(counted["sample_patterns"], candidates, side="right")
+    return {
+        candidate: counted["sample_ids"][low:high].tolist()
+        for candidate, low, high in zip(candidates.tolist(), lows, highs, strict=True)
+    }

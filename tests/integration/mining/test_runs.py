@@ -215,7 +215,7 @@ def test_mining_again_keeps_decisions_and_puts_approved_text_last(corpus, admin)
 
 
 def test_the_order_of_the_latest_run_can_change(corpus, admin):
-    old, run = mine(), mine()
+    old = mine()
     announced = []
 
     def listen(run, **_):
@@ -251,6 +251,13 @@ def test_samples_are_masked_and_point_at_the_pattern(corpus):
         assert {n: slot.chinese for n, slot in sample.slots.items()} == {0: "術語", 4: "[date]"}
     Summary.objects.filter(external_id="case-13").delete()
     assert len(selectors.samples(TEST)) == 2
+
+
+def test_no_pattern_spells_a_patients_name_but_a_common_word_in_a_name_is_kept(corpus):
+    Summary.objects.exclude(external_id="case-13").update(patient_name="Wang Mei On")
+    keys = set(mine(parser="none").patterns.values_list("key", flat=True))
+    assert {"was admitted", TEST} <= keys
+    assert not [key for key in keys if "wang" in key or "mei" in key]
 
 
 def test_coverage_counts_a_token_once(corpus):
