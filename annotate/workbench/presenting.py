@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
+from django.utils.translation import get_language, pgettext
 
 from annotate.workbench.highlight import Run, highlight
 from core.flags import Flag, Severity, Span
+from core.standing import Standing
 from terminology.classes import class_label
 from terminology.slots import Slot, TaggedSentence
 from translation.draft import Origin
@@ -87,7 +89,11 @@ def _origin_label(origin: str) -> str:
 def _line(draft: Draft, segment: Segment, tagged: TaggedSentence, number: int) -> Line:
     state = _state(draft, segment)
     slots = tagged.slots
-    terms = [Term(index, slot, _about(slot)) for index, slot in enumerate(slots)]
+    language = get_language()
+    terms = [
+        Term(index, slot, _about(slot.slot_class, slot.source, slot.standing, language))
+        for index, slot in enumerate(slots)
+    ]
     notes = [] if state in ("drafting", "withheld") else _notes(segment, terms)
     standing = [note.flag for note in notes if not note.override]
     runs = highlight(segment.source, segment.target, slots, standing, _drafted_places(segment))
@@ -119,11 +125,10 @@ def _notes(segment: Segment, terms: list[Term]) -> list[Note]:
     return notes
 
 
-def _about(slot: Slot) -> str:
-    name = class_label(slot.slot_class)
-    if slot.standing is None:
-        return " · ".join([name, _("Read by a rule")])
-    return " · ".join(filter(None, [name, slot.source, slot.standing.label]))
+@lru_cache(maxsize=512)
+def _about(slot_class: str, source: str, standing: Standing | None, _language: str | None) -> str:
+    origin = [source, standing.label] if standing else [_("Read by a rule")]
+    return " · ".join(filter(None, [class_label(slot_class), *origin]))
 
 
 def _drafted_places(segment: Segment) -> dict[Span, Span]:

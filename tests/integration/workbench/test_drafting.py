@@ -6,6 +6,7 @@ from django.utils import timezone
 from core import jobs
 from core.errors import ConflictError, InputError
 from core.files import File
+from core.flags import Flag, Severity
 from core.models import Job
 from summaries.models import Summary
 from tests.integration.workbench.ward import (
@@ -152,3 +153,14 @@ def test_an_unusual_heading_is_drafted_and_becomes_its_sections_title(submit, en
         ("主訴", "發燒3天。"),
         ("復健目標", "沒有胸痛。"),
     ]
+
+
+def test_an_engines_own_error_blocks_release_until_its_draft_is_corrected(
+    submit, engine, clinician
+):
+    engine.flags = (Flag("slot_lost", Severity.ERROR, "A value was lost."),)
+    draft = submit("Fever for 3 days.")
+    with pytest.raises(ConflictError, match="1 error is open"):
+        release(draft, clinician)
+    edit(draft, FEVER, "已發燒3天。", clinician)
+    assert release(draft, clinician).number == 1

@@ -158,3 +158,26 @@ def test_queries_do_not_grow_with_the_summary_or_the_list(client, submit):
     client.get(WORKLIST)
     short = queries(submit())
     assert queries(submit(SUMMARY + "Do not stop it.\n" * 30)) == short
+
+
+def test_the_dialogs_correct_the_patient_hand_over_and_withdraw(client, draft, colleague):
+    def post(name, **fields):
+        return client.post(url(name, draft), {"since": 0, **fields}).json()
+
+    assert 'value="王小明"' in post("patient_dialog")["html"]
+    assert "王曉明" in post("patient", patient_name="王曉明")["update"]["parts"]["editor-title"]
+    assert "colleague" in post("hand_over_dialog")["html"]
+    assert "colleague" in post("hand_over", owner=colleague.pk)["update"]["parts"]["editor-title"]
+    assert "changed since" in post("release", version=0)["error"]
+    release(draft, colleague)
+    assert url("withdraw", draft) in post("withdraw_dialog")["html"]
+    assert post("withdraw", reason="Wrong patient")["update"]["status"] == "withdrawn"
+    assert "Wrong patient" in post("record_dialog")["html"]
+
+
+def test_an_admin_reads_but_is_offered_no_way_to_edit(client_for, admin, draft):
+    page = client_for(admin).get(url("editor", draft)).text
+    assert "發燒3天。" in page
+    assert "data-can-edit" not in page
+    assert url("release_dialog", draft) not in page
+    assert client_for(admin).post(url("release", draft), {"since": 0}).status_code == 403

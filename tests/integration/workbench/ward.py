@@ -34,6 +34,7 @@ class ScriptedEngine(Engine):
             "Aspirin 100 mg QD": "Aspirin 100 mg每日一次",
         }
         self.alternatives = {"Fever for 3 days.": ("發燒5天。", "已發燒3天。")}
+        self.flags = ()
         self.before_answering = lambda sentences: None
 
     def translate(self, requests):
@@ -43,6 +44,7 @@ class ScriptedEngine(Engine):
             Translation(
                 (Piece(self.answers.get(sentence, sentence), Origin.ENGINE),),
                 self.alternatives.get(sentence, ()),
+                self.flags,
             )
             for sentence in sentences
         ]
