@@ -48,7 +48,6 @@ class WorklistForm(forms.Form):
         label=_("Waiting time"),
         required=False,
         coerce=int,
-        empty_value=0,
         choices=[
             ("", _("Any waiting time")),
             ("1", _("Waiting over a day")),

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import gettext as _
 from django.utils.translation import get_language, pgettext
+from django.utils.translation import gettext as _
 
 from annotate.workbench.highlight import Run, highlight
 from core.flags import Flag, Severity, Span
@@ -24,7 +24,7 @@ AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
 
 
 class Term(NamedTuple):
-    index: int
+    position: int
     slot: Slot
     about: str  # Its class, origin and standing.
 
