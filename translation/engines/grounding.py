@@ -50,9 +50,10 @@ def lost_terms(chinese: str, missing: Sequence[Gloss]) -> Iterator[Gloss]:
     present = set(chinese)
     for gloss in missing:
         is_fact = gloss.slot and gloss.slot.slot_class in _FACTS
-        if is_fact and gloss.english.lower() not in chinese.lower():
-            if all(_share(wording, present) < 1 / 3 for wording in _wordings(gloss)):
-                yield gloss
+        wordings = _wordings(gloss) if is_fact else []
+        is_reworded = any(_share(wording, present) >= 1 / 3 for wording in wordings)
+        if is_fact and not is_reworded and gloss.english.lower() not in chinese.lower():
+            yield gloss
 
 
 def _wordings(gloss: Gloss) -> list[str]:

@@ -77,6 +77,7 @@ class Search:
         root.score = 0.0
         stack = [root]
         waiting: list[list[_Waiting]] = [[] for _ in range(self._length + 1)]
+        ceilings = [-inf] * (self._length + 1)  # The best estimate that waits for each stack.
         limit, weight, serial = self._limit, self._model.distortion_weight, 0
         for covered in range(1, self._length + 1):
             for node in stack:
@@ -89,6 +90,10 @@ class Search:
                     turn = orientation(last_start, last_end, start, end)
                     score = node.score + after[turn] - weight * jump
                     estimate = score + future + options[0].estimate + options[0].before[turn]
+                    if estimate > ceilings[now_covered]:
+                        ceilings[now_covered] = estimate
+                    elif estimate < ceilings[now_covered] - BEAM_WIDTH:
+                        continue
                     serial += 1
                     waiting[now_covered].append((-estimate, serial, 0, score, turn, node, move))
             stack = self._fill(waiting[covered], complete=covered == self._length)
@@ -130,7 +135,8 @@ class Search:
             node.arcs.append((score, previous, option))
             if score > node.score:
                 node.score, node.outlook = score, score + future
-                best = max(best, node.outlook)
+                if node.outlook > best:
+                    best = node.outlook
         ranked = sorted(nodes.values(), key=attrgetter("outlook"), reverse=True)
         if complete:
             return ranked

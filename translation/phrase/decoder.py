@@ -1,6 +1,7 @@
 """The built-in phrase-based decoder. It reads Moses's files and scores as Moses does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -48,8 +49,9 @@ class Decoder:
             # Left to right there are no dead ends.
             or Search(self._model, sentence, spans, self._stack_size, 0).run()
         )
+        segment = cache(_segment)  # The candidates share most of their phrases.
         return [
-            Hypothesis(tuple(map(_segment, steps)), score, self._model.features(steps))
+            Hypothesis(tuple(map(segment, steps)), score, _Features(self._model, steps))
             for score, steps in islice(best_paths(complete), nbest)
         ]
 
@@ -73,6 +75,26 @@ class Decoder:
             if (start, start + 1) not in spans:
                 spans[start, start + 1] = [model.unknown_option(word)]
         return spans
+
+
+class _Features(Mapping[str, tuple[float, ...]]):
+    """Worked out on first use: tuning needs them, drafting does not."""
+
+    def __init__(self, model: Model, steps: Sequence[Step]) -> None:
+        self._model, self._steps = model, steps
+
+    @cached_property
+    def _values(self) -> dict[str, tuple[float, ...]]:
+        return self._model.features(self._steps)
+
+    def __getitem__(self, name: str) -> tuple[float, ...]:
+        return self._values[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._values)
+
+    def __len__(self) -> int:
+        return len(self._values)
 
 
 def _segment(step: Step) -> Segment:

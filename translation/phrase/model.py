@@ -25,7 +25,7 @@ _SINGLE_KINDS = (_REORDERING, _LANGUAGE, _WORDS, _PHRASES, _UNKNOWN, _JUMPS)
 _NO_REORDERING = (0.0,) * 6
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Option:
     """One translation of a source phrase. Tokens are escaped."""
 

@@ -8,7 +8,7 @@ from terminology.lexicon import Lexicon
 from terminology.slots import TaggedSentence
 from translation.checks import check_translation
 from translation.draft import Origin, Piece, Translation
-from translation.engines.base import Engine, EngineError, Health, Request
+from translation.engines.base import Engine, Health, Request
 from translation.engines.glossary import glossary
 from translation.engines.moses.decoder import MosesDecoder
 from translation.engines.phrase_based import ALTERNATIVES, CANDIDATES, PhraseEngine
@@ -27,7 +27,8 @@ class MosesEngine(PhraseEngine):
     decoder: MosesDecoder
 
     def health(self) -> Health:
-        return _health(self.decoder, self.model)
+        self.decoder.forget_outage()
+        return super().health()
 
 
 class PlainTextMosesEngine(Engine):
@@ -43,7 +44,8 @@ class PlainTextMosesEngine(Engine):
         return self._model
 
     def health(self) -> Health:
-        return _health(self.decoder, self.model)
+        self.decoder.forget_outage()
+        return super().health()
 
     def translate_one(self, request: Request) -> Translation:
         tagged = request.tagged
@@ -70,15 +72,6 @@ class PlainTextMosesEngine(Engine):
         chosen = min(candidates, key=lambda candidate: _error_count(tagged, candidate))
         others = dict.fromkeys(each.text for each in candidates if each.text != chosen.text)
         return replace(chosen, alternatives=tuple(others)[:ALTERNATIVES])
-
-
-def _health(decoder: MosesDecoder, model: str) -> Health:
-    decoder.forget_outage()
-    try:
-        decoder.decode(SourceSentence(("stable",)), CANDIDATES)
-    except EngineError as error:
-        return Health(False, str(error))
-    return Health(True, model)
 
 
 def _plain(hypothesis: Hypothesis) -> Hypothesis:
