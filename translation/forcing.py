@@ -13,7 +13,6 @@ from translation.masked.grammar import NOMINAL, VERBAL, word_kinds
 
 _CLAUSE_ENDS = frozenset({";", ".", "linker", "relative"})
 _LIST_MARKS = frozenset({",", "、", "/", "conjunction"})
-_DOSING = (SlotClass.NUMBER, SlotClass.FREQUENCY, SlotClass.ROUTE)
 
 
 def approved_patterns(
@@ -111,12 +110,10 @@ class _Scope:
             return False
         if self.cues[last] and self.kinds[match.end] not in (*_CLAUSE_ENDS, ","):
             return True
-        if self.units[last].slot and match.parts[-1:] != (last,):
-            if (
-                self.kinds[match.end] in (*NOMINAL, "-", "/")
-                or self.units[match.end].key in _DOSING
-            ):
-                return True
+        moves_last_slot = self.units[last].slot and match.parts[-1:] != (last,)
+        goes_on = self.kinds[match.end] in (*NOMINAL, "-", "/") or self.units[match.end].key == "of"
+        if moves_last_slot and goes_on:
+            return True
         for index in range(match.end, len(self.units)):
             key, kind = self.units[index].key, self.kinds[index]
             if kind in (*_CLAUSE_ENDS, *_LIST_MARKS) or key in ("with", "without", "for"):

@@ -10,12 +10,14 @@ from patterns.book import PatternBook
 from terminology.slots import TaggedSentence
 from terminology.tagger import Tagger
 from translation.checks import check_translation
-from translation.draft import SentenceDraft, Translation
+from translation.draft import Origin, SentenceDraft, Translation
 from translation.engines.base import Engine, EngineError, Pair, Request
 from translation.forcing import approved_patterns
 
 PRECEDING_SENTENCES = 2
 MEMORY = "memory"
+_UNTRANSLATED = "untranslated"
+_KEPT = gettext_noop("“%(word)s” is not known, and was kept as written.")
 _FELL_BACK = gettext_noop("The %(engine)s engine failed, so this is the built-in draft: %(cause)s")
 
 
@@ -91,5 +93,20 @@ class Drafter:
 def _checked(
     tagged: TaggedSentence, translation: Translation, engine: str, model: str
 ) -> SentenceDraft:
-    flags = dict.fromkeys([*check_translation(tagged, translation.text), *translation.flags])
+    flags = list(dict.fromkeys([*check_translation(tagged, translation.text), *translation.flags]))
+    flags += _unmarked_unknowns(translation, flags)
     return SentenceDraft(tagged, translation, tuple(flags), engine, model)
+
+
+def _unmarked_unknowns(translation: Translation, flags: Sequence[Flag]) -> list[Flag]:
+    """The checks let a name or a code pass, but the engine knows what it could not translate."""
+    marked = [
+        flag.target_span for flag in flags if flag.check == _UNTRANSLATED and flag.target_span
+    ]
+    found, end = [], 0
+    for piece in translation.pieces:
+        start, end = end, end + len(piece.text)
+        if piece.origin == Origin.UNKNOWN and not any(a < end and start < b for a, b in marked):
+            spans = piece.source_span, (start, end)
+            found.append(Flag(_UNTRANSLATED, Severity.WARNING, _KEPT, {"word": piece.text}, *spans))
+    return found

@@ -39,7 +39,10 @@ def train_model(
 
     sources = [pair.source for pair in sentences]
     word_order = WordOrder.learn(sources, alignments)
-    orders = [word_order.arrange(source) for source in sources]
+    reordered = [
+        _reordered(pair, alignment, word_order.arrange(pair.source))
+        for pair, alignment in zip(sentences, alignments, strict=True)
+    ]
     progress(0.4)
 
     vocabulary = set()
@@ -51,8 +54,9 @@ def train_model(
         return safe
 
     trained = train(
-        map(_reordered, sentences, orders),
+        [pair for pair, _alignment in reordered],
         folder,
+        alignments=[alignment for _pair, alignment in reordered],
         dictionary=dictionary,
         keep=keep,
         progress=lambda share: progress(0.4 + 0.6 * share),
@@ -76,7 +80,13 @@ def _dictionary(tagger: Tagger) -> list[Entry]:
     return sorted(usable | moved)
 
 
-def _reordered(pair: SentencePair, order: Sequence[Placed]) -> SentencePair:
+def _reordered(
+    pair: SentencePair, alignment: Alignment, order: Sequence[Placed]
+) -> tuple[SentencePair, Alignment]:
     new_place = {word.position: new for new, word in enumerate(order)}
-    links = [(new_place[source], target) for source, target in pair.links]
-    return SentencePair([word.token for word in order], pair.target, links)
+
+    def moved(links: Iterable[tuple[int, int]]) -> Alignment:
+        return tuple(sorted((new_place[i], j) for i, j in links))
+
+    source = [word.token for word in order]
+    return SentencePair(source, pair.target, moved(pair.links)), moved(alignment)

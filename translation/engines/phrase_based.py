@@ -9,12 +9,12 @@ from terminology.lexicon import Lexicon
 from terminology.slots import TaggedSentence
 from terminology.tokens import tokenize
 from translation.checks import check_translation
-from translation.draft import Piece, Translation
+from translation.draft import Origin, Piece, Translation
 from translation.engines.base import Engine, Pair, Request
 from translation.masked.gaps import Fill, GapFiller
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
-from translation.masked.word_order import Placed
+from translation.masked.word_order import FIGURES, Placed
 from translation.masked.words import (
     PRONOUN,
     Word,
@@ -28,7 +28,7 @@ from translation.phrase.tables import Entry
 
 CANDIDATES = 10
 ALTERNATIVES = 3
-_WALLS = frozenset(";:()")
+_WALLS = frozenset(",;:()")
 
 
 class Prepared(NamedTuple):
@@ -68,34 +68,54 @@ class PhraseEngine(Engine):
 
     def translate_one(self, request: Request) -> Translation:
         """The best candidate that the checks pass, or failing that the one with fewest errors."""
-        reordered = list(self._candidates(self.prepare(request)))
-        chosen, fewest = reordered[0], None
-        for candidate in chain(reordered, self._in_english_order(request)):
-            errors = _error_count(request.tagged, candidate)
-            if fewest is None or errors < fewest:
+        reordered = self._candidates(request, reorder=True)
+        chosen = reordered[0]
+        fewest = _error_count(request.tagged, chosen)
+        for candidate in chain(reordered[1:], self._in_english_order(request)) if fewest else ():
+            if (errors := _error_count(request.tagged, candidate)) < fewest:
                 chosen, fewest = candidate, errors
-            if not errors:
+            if not fewest:
                 break
         others = dict.fromkeys(each.text for each in reordered if each.text != chosen.text)
         return Translation(chosen.pieces, tuple(others)[:ALTERNATIVES], chosen.flags)
 
-    def _candidates(self, prepared: Prepared) -> Iterator[Translation]:
-        return map(prepared.translation, self.decoder.decode(prepared.sentence, CANDIDATES))
-
     def _in_english_order(self, request: Request) -> Iterator[Translation]:
-        yield from self._candidates(self.prepare(request, reorder=False))
+        yield from self._candidates(request, reorder=False)
 
-    def prepare(self, request: Request, reorder: bool = True) -> Prepared:
+    def _candidates(self, request: Request, reorder: bool) -> list[Translation]:
+        """Those that hold the approved lexical patterns and leave the figures in their order.
+
+        The patterns' table only competes, and the decoder may move anything. If no candidate is
+        left, the patterns are forced and a wall stands before each figure.
+        """
+        prepared = self.prepare(request, reorder)
+        found = [
+            prepared.translation(hypothesis)
+            for hypothesis in self.decoder.decode(prepared.sentence, CANDIDATES)
+            if _keeps_figures_in_order(hypothesis, prepared.sentence.tokens)
+        ]
+        wanted = [pattern.zh.replace(" ", "") for pattern in request.lexical]
+        found = [one for one in found if all(zh in one.text.replace(" ", "") for zh in wanted)]
+        if found:
+            return found
+        prepared = self.prepare(request, reorder, strict=True)
+        return list(map(prepared.translation, self.decoder.decode(prepared.sentence, CANDIDATES)))
+
+    def prepare(self, request: Request, reorder: bool = True, strict: bool = False) -> Prepared:
         tagged = request.tagged
         words, flags = self._gaps.mend(tagged, source_words(tagged))
-        patterns = (
+        patterns = [
             Fill((tagged.units[each.start].start, tagged.units[each.end - 1].end), each.pieces)
             for each in request.forced
-        )
-        fixed = _place(chain(patterns, self._gaps.fills(tagged, words)), words)
+        ]
+        lexical = list(_lexical_fills(tagged, request.lexical))
+        fixed = _place([*patterns, *lexical, *self._gaps.fills(tagged, words)], words)
+        blocks = list(fixed)
+        if not strict:
+            competing = {fill.pieces for fill in lexical}
+            fixed = {block: pieces for block, pieces in fixed.items() if pieces not in competing}
 
         tokens = [word.token for word in words]
-        blocks = [*fixed, *_occurrences(tokens, request.lexical)]
         placed = (
             self._word_order.arrange(tokens, blocks)
             if reorder
@@ -112,7 +132,7 @@ class PhraseEngine(Engine):
         ordered = tuple(
             token if token in self._vocabulary else tokens[position] for position, token in placed
         )
-        walls = tuple(gap for gap in _walls(ordered) if gap not in in_forced)
+        walls = tuple(gap for gap in _walls(ordered, strict) if gap not in in_forced)
         return Prepared(
             SourceSentence(ordered, tuple(sorted(forced)), walls),
             [words[old] for old in order],
@@ -140,12 +160,26 @@ def _place(fills: Iterable[Fill], words: Sequence[Word]) -> dict[range, tuple[Pi
     return placed
 
 
-def _occurrences(tokens: list[str], patterns: Iterable[Pair]) -> Iterator[range]:
+def _lexical_fills(tagged: TaggedSentence, patterns: Iterable[Pair]) -> Iterator[Fill]:
+    keys, units = tagged.keys, tagged.units
     for pattern in patterns:
-        wanted = list(table_entry(pattern).source)
-        for start in range(len(tokens)):
-            if tokens[start : start + len(wanted)] == wanted:
-                yield range(start, start + len(wanted))
+        wanted = [token.text.lower() for token in tokenize(pattern.en)]
+        for start in range(len(keys)):
+            if keys[start : start + len(wanted)] == wanted:
+                span = units[start].start, units[start + len(wanted) - 1].end
+                yield Fill(span, (Piece(pattern.zh, Origin.PATTERN, span),))
+
+
+def _keeps_figures_in_order(hypothesis: Hypothesis, tokens: Sequence[str]) -> bool:
+    """No phrase with a drug, number or date overtakes another with the same kind of figure."""
+    last_start: dict[str, int] = {}
+    for segment in hypothesis.segments:
+        for figure in FIGURES:
+            if any(token.startswith(figure) for token in tokens[segment.start : segment.end]):
+                if segment.start < last_start.get(figure, 0):
+                    return False
+                last_start[figure] = segment.start
+    return True
 
 
 def _masked(pieces: Iterable[Piece]) -> tuple[str, ...]:
@@ -158,7 +192,10 @@ def _masked(pieces: Iterable[Piece]) -> tuple[str, ...]:
     return tuple(tokens or [PRONOUN])
 
 
-def _walls(tokens: Sequence[str]) -> list[int]:
+def _walls(tokens: Sequence[str], before_figures: bool) -> list[int]:
     last = len(tokens) - 1
     marks = [i for i, token in enumerate(tokens) if token in _WALLS or (i, token) == (last, ".")]
-    return sorted({gap for mark in marks for gap in (mark, mark + 1) if 0 < gap <= last})
+    gaps = {gap for mark in marks for gap in (mark, mark + 1)}
+    if before_figures:
+        gaps.update(i for i, token in enumerate(tokens) if token.startswith(FIGURES))
+    return sorted(gap for gap in gaps if 0 < gap <= last)

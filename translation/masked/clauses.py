@@ -76,7 +76,9 @@ def _clauses(phrases: Sequence[Node], depth: int) -> list[Node]:
             continue
         if phrase.kind == "verbs" and (has_verb or phrase.opener in ("lead", "gerund")):
             has_subject = phrase.children[0].kind in ("be", "have", "modal")
-            subject = [clause.pop()] if has_subject and has_verb and clause[-1].kind == "nouns" else []
+            subject = (
+                [clause.pop()] if has_subject and has_verb and clause[-1].kind == "nouns" else []
+            )
             close()
             clause += subject
         elif phrase.opener == "pronoun" and has_verb and clause[-1].kind != "verbs":
@@ -130,14 +132,14 @@ def _adjunct(
     members = [opener, body]
     if lapse or (opener.kind == "subordinator" and opener.text in _POSTPOSITIONS):
         members = [body, opener, *lapse]  # "10 days before admission" is 住院前10天.
-    elif opener.text == "from" and _text(phrases, stop) in ("to", "till", "until", "down_to", "up_to"):
-        if stop + 1 < len(phrases) and phrases[stop + 1].kind in ("nouns", "when"):
-            members, stop = [*members, *phrases[stop : stop + 2]], stop + 2
+    elif opener.text == "from" and _ends_range(phrases[stop : stop + 2]):
+        members, stop = [*members, *phrases[stop : stop + 2]], stop + 2
     return group(kind, members, body, opener.text), stop
 
 
-def _text(phrases: Sequence[Node], index: int) -> str:
-    return phrases[index].text if index < len(phrases) else ""
+def _ends_range(two: Sequence[Node]) -> bool:
+    is_to = len(two) == 2 and two[0].text in ("to", "till", "until", "down_to", "up_to")
+    return is_to and two[1].kind in ("nouns", "when")
 
 
 def _clause_end(phrases: Sequence[Node], start: int) -> int:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 from core.flags import Flag, Severity, Span
@@ -10,17 +9,17 @@ from core.i18n import gettext_noop
 from core.standing import Standing
 from core.starter import starter_misspellings
 from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass, TaggedSentence
+from terminology.slots import TaggedSentence
 from translation.draft import Origin, Piece
 from translation.masked.restoring import as_written
-from translation.masked.words import Word, is_chinese, is_placeholder
+from translation.masked.words import Word, is_chinese
 
 _VERBATIM = re.compile(r"&#?\w{1,8};|\[\w?\]|\b[A-Za-z]+(?:\|[A-Za-z]+)+|[(（] ?[+-]+ ?[)）]")
 _TRANSLATED_MARKS = frozenset(",.;:()-/?!\"'、，。")
+# Forms of one verb or noun. Never from a verb to a noun: "plating" is not a plate.
 _INFLECTIONS = (
-    *(("ies", "y"), ("ied", "y"), ("ily", "y"), ("ically", "ic"), ("es", ""), ("s", "")),
-    *(("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", ""), ("ly", ""), ("'s", "")),
-    *(("ing", "ed"), ("s", "ed"), ("s", "d"), ("", "ed"), ("", "d"), ("", "s"), ("ed", "ing")),
+    *(("ies", "y"), ("es", ""), ("s", ""), ("'s", ""), ("ically", "ic"), ("ly", "")),
+    *(("ing", "ed"), ("s", "ed"), ("s", "d"), ("", "ed"), ("", "d"), ("", "s")),
 )
 _SHORTEST_GUESS = 6
 _MISSPELT = gettext_noop(
@@ -49,7 +48,9 @@ class GapFiller:
         for entry in self._lexicon.words(tagged.units, text):
             span = entry.start, entry.end
             fills_gap = any(entry.start <= word.start < entry.end for word in unknown)
-            if entry.standing == Standing.APPROVED or fills_gap:
+            # A flag says which reading was taken, so the draft must hold that one.
+            is_flagged = any(flag.source_span == span for flag in tagged.flags)
+            if entry.standing == Standing.APPROVED or fills_gap or is_flagged:
                 yield Fill(span, (Piece(entry.chinese, Origin.TERM, span),))
         for word in words:
             is_symbol = not word.token[0].isalnum() and word.token not in _TRANSLATED_MARKS
@@ -76,36 +77,31 @@ class GapFiller:
         return mended, flags
 
     def _known_form(self, token: str) -> str | None:
-        for ending, other in _INFLECTIONS:
-            stem = token.removesuffix(ending)
-            if token.endswith(ending) and len(stem) >= 4:
-                undoubled = stem[:-1] if stem[-1] == stem[-2] else stem
-                for form in (stem + other, undoubled + other):
-                    if form in self._vocabulary:
-                        return form
-        return None
+        forms = (
+            token.removesuffix(ending) + other
+            for ending, other in _INFLECTIONS
+            if token.endswith(ending) and len(token) - len(ending) >= 4
+        )
+        return next((form for form in forms if form in self._vocabulary), None)
 
     def _respelt(self, token: str) -> str | None:
-        """The one known word that is a single slip away. A word near any drug is left alone."""
-        from rapidfuzz.distance import OSA
-        from rapidfuzz.process import extract
+        """The one known word that a slip of the fingers could have turned into this.
 
+        Only letters swapped or wrongly doubled count: one letter changed makes ureteral of
+        urethral. Drugs are slots, never in the vocabulary, so nothing is ever read as a drug.
+        """
         if (listed := starter_misspellings().get(token)) in self._vocabulary:
             return listed
         if len(token) < _SHORTEST_GUESS or not token.isalpha():
             return None
-        near = extract(token, self._ordinary_words, scorer=OSA.distance, score_cutoff=1)
-        # The first letters carry opposites: afebrile, adduct and abduct.
-        near = [found for found in near if found[0][:2] == token[:2]]
-        if len(near) != 1 or extract(token, self._drugs, scorer=OSA.distance, score_cutoff=2):
-            return None
-        return str(near[0][0])
-
-    @cached_property
-    def _ordinary_words(self) -> list[str]:
-        return sorted(word for word in self._vocabulary if not is_placeholder(word))
-
-    @cached_property
-    def _drugs(self) -> list[str]:
-        entries = self._lexicon.entries()
-        return [entry.english.lower() for entry in entries if entry.slot_class == SlotClass.DRUG]
+        meant = {
+            spelling
+            for at in range(1, len(token) - 1)
+            for spelling in (
+                token[:at] + token[at + 1] + token[at] + token[at + 2 :],
+                token[:at] + token[at] + token[at:],
+                token[:at] + token[at + 1 :] if token[at] == token[at + 1] else token,
+            )
+            if spelling in self._vocabulary
+        }
+        return meant.pop() if len(meant) == 1 else None

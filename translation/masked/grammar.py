@@ -1,7 +1,7 @@
 """A rough part of speech for each word of chart English. It guides word order and nothing else."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from core.starter import starter_terms
@@ -55,6 +55,20 @@ def _kind_alone(token: str) -> str:
     return next(endings, "noun")
 
 
+@lru_cache(maxsize=50_000)
+def carries_meaning(token: str) -> bool:
+    """False for the small words that a translation may leave out."""
+    kind = _kind_alone(token)
+    return token.isalpha() and kind in (
+        "noun",
+        "adjective",
+        "modifier",
+        "participle",
+        "gerund",
+        "verb",
+    )
+
+
 def word_kinds(tokens: Sequence[str], known: Sequence[str] = ()) -> list[str]:
     """`known` gives the kinds that are already settled, and "" for the others."""
     kinds = [_kind_alone(token) for token in tokens]
@@ -85,9 +99,10 @@ def _in_context(
         is_predicate = before in ("be", "pronoun") or not takes_noun
         verb = "gerund" if token.endswith("ing") else "participle"
         return verb if is_predicate and before not in _BEFORE_NOUNS else kind
-    if kind in ("participle", "gerund", "verb") and before in _BEFORE_NOUNS:
-        if before_token not in ("this", "both", "all", POSSESSIVE) or takes_noun:
-            return "modifier" if takes_noun else kind if kind != "gerund" else "noun"
+    if kind in ("participle", "gerund", "verb") and before in _BEFORE_NOUNS and takes_noun:
+        return "modifier"
+    if kind == "gerund" and before in _BEFORE_NOUNS:
+        return "noun"
     if kind == "participle" and takes_noun and before_token != "to":
         after_verb = before in ("verb", "participle") or (before == "have" and after == "noun")
         return "modifier" if after_verb or before in ("preposition", "start") else kind

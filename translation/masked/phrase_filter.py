@@ -6,10 +6,12 @@ so the decoder cannot choose them.
 
 import re
 from collections import Counter
+from collections.abc import Hashable
 from functools import lru_cache
 
-from translation.checks.cues import DOUBT, NEGATION, SIDE, find_cues
+from translation.checks.cues import DOUBT, NEGATION, SIDE, cue_values
 from translation.checks.senses import Language
+from translation.masked.grammar import carries_meaning
 from translation.masked.words import PRONOUN, is_placeholder, is_pronoun
 from translation.phrase.escaping import Tokens
 from translation.phrase.tables import Alignment
@@ -21,6 +23,7 @@ def is_safe(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
     return (
         _keeps_slots(source, target, alignment)
         and _adds_no_latin(source, target)
+        and _drops_no_word(source, alignment)
         and keeps_cues(" ".join(source), "".join(target))
     )
 
@@ -50,17 +53,25 @@ def _adds_no_latin(source: Tokens, target: Tokens) -> bool:
     )
 
 
+def _drops_no_word(source: Tokens, alignment: Alignment) -> bool:
+    linked = {i for i, _j in alignment}
+    return all(i in linked or not carries_meaning(token) for i, token in enumerate(source))
+
+
 def keeps_cues(english: str, chinese: str) -> bool:
-    english_firm, english_possible = _cues(english, Language.ENGLISH)
-    chinese_firm, chinese_possible = _cues(chinese, Language.CHINESE)
-    return not (english_firm and english_firm - chinese_possible) and not (
-        chinese_firm and chinese_firm - english_possible
+    """Each negation, doubt and side on one side has words on the other that can render it."""
+    in_english, in_chinese = _firm(english, Language.ENGLISH), _firm(chinese, Language.CHINESE)
+    return in_english == in_chinese or not (
+        Counter(in_english) - Counter(in_chinese + _loose(chinese, Language.CHINESE))
+        or Counter(in_chinese) - Counter(in_english + _loose(english, Language.ENGLISH))
     )
 
 
-@lru_cache(maxsize=100_000)
-def _cues(text: str, language: Language) -> tuple[Counter[object], Counter[object]]:
-    """The cues that the text surely holds, and all that it may hold."""
-    firm = Counter[object](cue.value for cue in find_cues(text, language))
-    loose = (cue.value for topic in (NEGATION, DOUBT, SIDE) for cue in topic.loose(text, language))
-    return firm, firm + Counter(loose)
+@lru_cache(maxsize=20_000)
+def _firm(text: str, language: Language) -> list[Hashable]:
+    return cue_values(text, language)
+
+
+def _loose(text: str, language: Language) -> list[Hashable]:
+    negations: list[Hashable] = ["negation"] * len(NEGATION.loose(text, language))
+    return negations + [cue.value for topic in (DOUBT, SIDE) for cue in topic.loose(text, language)]

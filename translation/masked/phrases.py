@@ -54,7 +54,9 @@ def words(tokens: Sequence[str], blocks: Sequence[range]) -> list[Node]:
         if known[index]:  # The model knows words, not whole patterns.
             texts[index] = tokens[span.start if known[index] != "noun" else span.stop - 1]
     kinds = word_kinds(texts, known)
-    return [Node(k, text, positions=span) for k, text, span in zip(kinds, texts, spans, strict=True)]
+    return [
+        Node(k, text, positions=span) for k, text, span in zip(kinds, texts, spans, strict=True)
+    ]
 
 
 def _expression(tokens: Sequence[str], start: int, taken: set[int]) -> range:
@@ -155,25 +157,32 @@ def _noun_group(nodes: Sequence[Node], start: int) -> tuple[Node, int] | None:
     if first.kind == "pronoun":
         return group("nouns", [first], opener="pronoun"), start + 1
     is_rough_amount = first.text in ("about", "around") and _kind(nodes, start + 1) == "number"
-    if first.kind not in NOMINAL and not is_rough_amount:
+    if (first.kind not in NOMINAL and not is_rough_amount) or first.text == "@NUMBER_list":
         return None
     stop = start + 1
-    while stop < len(nodes):
-        node, last = nodes[stop], nodes[stop - 1]
-        if node.text in ("-", "/", "+", "<", ">", "=") and _kind(nodes, stop + 1) in NOMINAL:
-            stop += 2
-        elif _time_group(nodes, stop) or node.kind not in NOMINAL:
-            break
-        elif node.kind == "determiner" and last.kind in ("noun", "slot") and "than" not in node.text:
-            break
-        elif node.text == "@NUMBER_duration" and _kind(nodes, stop + 1) == "subordinator":
-            break
-        else:
-            stop += 1
+    while stop < len(nodes) and (length := _continuation(nodes, stop)):
+        stop += length
     members = nodes[start:stop]
     named = [node for node in members if node.kind in ("noun", "slot") and not _is_dosing(node)]
     opener = first.text if first.kind in ("determiner", "number") else ""
     return group("nouns", members, (named or members)[-1], opener), stop
+
+
+def _continuation(nodes: Sequence[Node], index: int) -> int:
+    """How many words from here on still belong to the noun group before them."""
+    node, after = nodes[index], _kind(nodes, index + 1)
+    if node.text in ("-", "/", "+", "<", ">", "=") and after in NOMINAL:
+        return 2
+    if node.text == "up_to" and after == "number":  # "fever up to 39°C"
+        return 2
+    follows_noun = nodes[index - 1].kind in ("noun", "slot")
+    begins_another = (
+        node.text == "@NUMBER_list"
+        or (node.kind == "determiner" and follows_noun and "than" not in node.text)
+        or (node.text == "@NUMBER_duration" and after == "subordinator")
+        or _time_group(nodes, index)
+    )
+    return int(node.kind in NOMINAL and not begins_another)
 
 
 def _is_dosing(node: Node) -> bool:
@@ -216,6 +225,7 @@ def _list_end(phrases: Sequence[Node], items: list[int], earlier: Sequence[Node]
     """The last item that belongs to the list. Those after it are the next clause's subject."""
     closing = [item for item in items[1:] if phrases[item - 1].kind == "conjunction"]
     after_comma = [i for i in items[1:] if "," in (phrases[i - 1].kind, phrases[i - 2].kind)]
+    later = [item for item in after_comma if closing and item > closing[0]]
     clause = []
     for phrase in reversed(earlier):
         if phrase.kind in (",", "linker", "conjunction"):
@@ -225,10 +235,9 @@ def _list_end(phrases: Sequence[Node], items: list[int], earlier: Sequence[Node]
         cuts = []
         if any(phrase.kind == "verbs" for phrase in clause):
             both = [item for item in closing if item in after_comma]
-            later = [item for item in after_comma if closing and item > closing[0]]
-            cuts = both[-1:] or later or (after_comma if len(closing) == 1 else []) or items[-1:]
-        elif clause and clause[-1].kind in ("preposition", "subordinator"):
-            cuts = [item for item in after_comma if closing and item > closing[0]] or after_comma
+            cuts = both[-1:] or later or after_comma or items[-1:]
+        elif not closing or (clause and clause[-1].kind in ("preposition", "subordinator")):
+            cuts = later or after_comma
         return items[items.index(cuts[0]) - 1] if cuts else items[-1]
     end = closing[-1] if closing else items[0]
     for item in items[items.index(end) + 1 :]:

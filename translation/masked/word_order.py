@@ -26,7 +26,7 @@ MOVED = "~"
 _EPOCHS, _BATCH, _STEP = 4, 64, 0.08
 _MOST_PHRASES = 14
 _NEVER = -100.0
-_FIGURES = ("@DRUG", "@NUMBER", "@DATE")
+FIGURES = ("@DRUG", "@NUMBER", "@DATE")
 
 
 class Placed(NamedTuple):
@@ -62,7 +62,9 @@ class WordOrder:
             shuffled = random.permutation(len(swapped))
             for start in range(0, len(shuffled), _BATCH):
                 batch = shuffled[start : start + _BATCH]
-                errors = (1 + np.tanh(weights[features[batch]].sum(axis=1) / 2)) / 2 - swapped[batch]
+                errors = (1 + np.tanh(weights[features[batch]].sum(axis=1) / 2)) / 2 - swapped[
+                    batch
+                ]
                 cells, gradients = features[batch].ravel(), np.repeat(errors, FEATURE_COUNT)
                 np.add.at(squares, cells, gradients * gradients)
                 np.subtract.at(weights, cells, _STEP * gradients / np.sqrt(squares[cells]))
@@ -95,7 +97,7 @@ class WordOrder:
         for first, second, cells in pair_features(node):
             gains[first][second] = (
                 _NEVER
-                if _must_keep_order(node.children[first], node.children[second])
+                if _must_keep_order(node.children, first, second)
                 else float(np.tanh(self._weights[cells].sum() / 2))
             )
         return _best_order(gains)
@@ -105,14 +107,20 @@ def _may_reorder(node: Node) -> bool:
     return node.free and 1 < len(node.children) <= _MOST_PHRASES
 
 
-def _must_keep_order(earlier: Node, later: Node) -> bool:
-    if earlier.opener == "negated":
-        return later.kind == "nouns"
+def _must_keep_order(phrases: Sequence[Node], first: int, second: int) -> bool:
+    earlier, later = phrases[first], phrases[second]
+    if earlier.kind == "verbs" and later.kind == "nouns":
+        return True
+    if earlier.kind == "nouns" and later.kind == "verbs":
+        # Only a verb without an object can take its subject as one: "CT was done" is 做了CT.
+        has_object = any(phrase.kind == "nouns" for phrase in phrases[second + 1 : second + 2])
+        if later.opener != "passive" and (has_object or later.text in ("was", "is", "has", "had")):
+            return True
     if later.opener in ("without", "w/o", "no"):  # It would come to govern the earlier phrase.
         return earlier.kind != "verbs" or later.opener == "no"
     # "Cisplatin was changed to carboplatin": the order is the meaning.
     shared = {leaf.text for leaf in earlier.leaves()} & {leaf.text for leaf in later.leaves()}
-    return later.opener in ("to", "into", "") and any(text.startswith(_FIGURES) for text in shared)
+    return later.opener in ("to", "into", "") and any(text.startswith(FIGURES) for text in shared)
 
 
 def _examples(node: Node, alignment: Alignment) -> Iterator[tuple[list[int], bool]]:

@@ -1,0 +1,142 @@
+"""The pipeline and the built-in engine, on a small model. These hold whatever it has learned."""
+
+import random
+import re
+from dataclasses import replace
+
+import pytest
+
+from core.standing import Standing
+from core.starter import starter_pairs
+from patterns.book import Pattern, PatternBook
+from terminology.entries import Entry
+from terminology.lexicon import Lexicon
+from terminology.slots import SlotClass
+from terminology.starter import starter_entries, starter_tagger
+from terminology.tagger import Tagger
+from translation.draft import Origin
+from translation.engines.base import Engine, EngineError
+from translation.pipeline import Drafter
+
+
+@pytest.fixture
+def drafter(phrase_engine):
+    return Drafter(starter_tagger(), phrase_engine)
+
+
+def draft(drafter, sentence):
+    return drafter.draft([sentence])[0]
+
+
+def test_the_papers_example(drafter):
+    term = Entry("Port-A implantation", SlotClass.SURGERY, "人工血管置放術", Standing.APPROVED)
+    drafter = replace(
+        drafter,
+        tagger=Tagger(Lexicon([*starter_entries(), term])),
+        patterns=PatternBook(
+            [Pattern.parse("SURGERY was performed on DATE", "在 DATE 施行 SURGERY")]
+        ),
+    )
+    result = draft(drafter, "Port-A implantation was performed on 2009/10/9.")
+    assert result.target == "在2009年10月9日施行人工血管置放術。"
+    assert [piece.origin for piece in result.translation.pieces] == [
+        *(Origin.PATTERN, Origin.TERM) * 2,
+        Origin.ENGINE,
+    ]
+
+
+def test_an_approved_lexical_pattern_holds_against_the_model(drafter):
+    book = PatternBook([Pattern.parse("was discharged", "辦妥離院手續")])
+    assert (
+        "辦妥離院手續" in draft(replace(drafter, patterns=book), "He was discharged today.").target
+    )
+
+
+def test_every_slot_comes_back_once(drafter):
+    sentences = [pair.en for pair in random.Random(1).sample(list(starter_pairs()), 150)]
+    for result in drafter.draft(sentences, alone=True):
+        placed = [piece.slot for piece in result.translation.pieces if piece.slot]
+        for slot in result.tagged.slots:
+            assert placed.count(slot) == 1 or slot.slot_class == SlotClass.PRONOUN, result.target
+        assert not re.search(r"@[A-Z]|[a-z]~", result.target)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "order"),
+    [
+        ("2. Aspirin 100 mg QD and Plavix 75 mg QD.", "2.*Aspirin 100 mg.*Plavix 75 mg"),
+        ("We will shift cisplatin to carboplatin next week.", "cisplatin.*carboplatin"),
+        ("Hb dropped from 11.2 to 7.4 g/dL.", r"11\.2.*7\.4"),
+        ("He stayed from 2020/1/2 to 2020/3/4.", "1月2日.*3月4日"),
+    ],
+)
+def test_figures_never_change_places(drafter, sentence, order):
+    assert re.search(order, draft(drafter, sentence).target)
+
+
+def test_sentences_that_are_equal_once_masked_keep_their_own_values(drafter):
+    first, second = drafter.draft(["Lasix was given on 2020/1/2.", "Plavix was given on 2021/3/4."])
+    assert first.target.replace("Lasix", "Plavix").replace("0年1月2", "1年3月4") == second.target
+
+
+@pytest.mark.parametrize(
+    ("sentence", "negations"),
+    [
+        ("The pain could be relieved by rest.", 0),
+        ("The pain could not be relieved by rest.", 1),
+        ("No fever, cough or dyspnea was noted during hospitalization.", 1),
+        ("He had fever without cough, and did not vomit.", 2),
+    ],
+)
+def test_negations_are_neither_added_nor_dropped(drafter, sentence, negations):
+    assert len(re.findall("[不無未沒]", draft(drafter, sentence).target)) == negations
+
+
+def test_one_negation_stays_before_its_whole_list(drafter):
+    target = draft(drafter, "No fever, cough or dyspnea was noted after the operation.").target
+    assert re.search("[無未沒][^後]*發燒.*咳嗽.*呼吸困難", target)
+
+
+def test_unknown_english_keeps_its_case_and_is_marked(drafter):
+    result = draft(drafter, "He visited McQuorxon for fever.")
+    unknown = [piece.text for piece in result.translation.pieces if piece.origin == Origin.UNKNOWN]
+    assert unknown == ["McQuorxon"]
+    assert any("McQuorxon" in flag.message for flag in result.flags)
+
+
+@pytest.mark.parametrize("text", ["<7", "&", ">50", "&lt;", "[x]", "a|b", "𠀋", "自費"])
+def test_marks_and_chinese_pass_unchanged(drafter, text):
+    assert text in draft(drafter, f"Hb {text} was noted.").target
+
+
+def test_a_slip_in_an_ordinary_word_is_read_through_and_flagged(drafter):
+    result = draft(drafter, "Biopsy was perfromed.")
+    assert "perfromed" not in result.target
+    assert "misspelling" in [flag.check for flag in result.flags]
+
+
+def test_a_misspelt_drug_is_never_guessed_at(drafter):
+    result = draft(drafter, "He took wrafarin and inslin.")
+    assert "wrafarin" in result.target
+    assert "inslin" in result.target
+    assert result.flags
+
+
+@pytest.mark.parametrize(
+    "sentence", ["", "...", "(", "of of of", "no", "((((((((a))))))))", "fever of " * 300, "to , ("]
+)
+def test_fragments_do_not_break_it(drafter, sentence):
+    assert bool(draft(drafter, sentence).target) == bool(sentence)
+
+
+class Down(Engine):
+    name, model = "down", ""
+
+    def translate(self, requests):
+        raise EngineError("no answer")
+
+
+def test_an_engine_that_is_down_falls_back_with_a_flag(drafter, phrase_engine):
+    result = draft(replace(drafter, engine=Down(), fallback=lambda: phrase_engine), "No fever.")
+    assert (result.engine, result.target) == ("builtin", draft(drafter, "No fever.").target)
+    assert "no answer" in result.flags[-1].message

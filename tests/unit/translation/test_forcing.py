@@ -1,0 +1,72 @@
+import pytest
+
+from core.standing import Standing
+from patterns.book import Pattern, PatternBook
+from terminology.starter import starter_tagger
+from translation.forcing import approved_patterns
+
+PATTERNS = {
+    "DIAGNOSIS1 and DIAGNOSIS2 was noted": "發現DIAGNOSIS1及DIAGNOSIS2",
+    "DIAGNOSIS was noted": "發現DIAGNOSIS",
+    "TEST showed DIAGNOSIS": "TEST顯示DIAGNOSIS",
+    "TEST showed": "TEST顯示",
+    "receive SURGERY on DATE": "在DATE接受SURGERY",
+    "was admitted for SURGERY": "為接受SURGERY而住院",
+    "treated with DRUG": "以DRUG治療",
+    "for further management": "以進一步處置",
+}
+
+
+def forced(sentence, patterns=PATTERNS, standing=Standing.APPROVED):
+    book = PatternBook(Pattern.parse(en, zh, standing) for en, zh in patterns.items())
+    return [each.text for each in approved_patterns(starter_tagger().tag(sentence), book)[0]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("Fever and cough was noted.", ["發現發燒及咳嗽"]),
+        ("After admission, fever was noted.", ["發現發燒"]),
+        ("He denied cough, but fever was noted.", ["發現發燒"]),
+        ("He denied cough and was admitted for hemodialysis.", ["為接受血液透析而住院"]),
+        ("CT showed no pneumonia.", ["電腦斷層顯示"]),
+        ("CT showed pneumonia without fever.", ["電腦斷層顯示肺炎"]),
+    ],
+)
+def test_a_pattern_is_forced_with_its_slots_filled(sentence, expected):
+    assert forced(sentence) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "No fever and cough was noted.",
+        "No chills, nausea, fever and cough was noted.",
+        "Neither chills nor fever was noted.",
+        "Left pneumothorax was noted.",
+        "Possible pneumonia was noted.",
+        "Worsening cough was noted.",
+        "Nausea, fever and cough was noted.",
+        "He did not receive hemodialysis on 2020/1/2.",
+        "He was treated with aspirin 100 mg QD.",
+        "He was admitted for biopsy of the left kidney.",
+    ],
+)
+def test_a_pattern_that_would_part_a_word_from_its_qualifier_is_not_applied(sentence):
+    assert forced(sentence) == []
+
+
+@pytest.mark.parametrize("tail", ["was ruled out", "(-)", "on the left side", "is unlikely"])
+def test_a_qualifier_after_the_pattern_counts_too(tail):
+    assert "電腦斷層顯示氣胸" not in forced(f"CT showed pneumothorax {tail}.")
+
+
+def test_only_approved_patterns_are_forced():
+    assert forced("Fever was noted.", standing=Standing.UNREVIEWED) == []
+
+
+def test_overlaps_resolve_alike_in_any_order_of_the_book():
+    patterns = {"TEST on DATE": "DATE的TEST", "on DATE showed": "於DATE顯示"}
+    backwards = dict(reversed(patterns.items()))
+    sentence = "CT on 2020/1/2 showed pneumonia."
+    assert forced(sentence, patterns) == forced(sentence, backwards) == ["2020年1月2日的電腦斷層"]
