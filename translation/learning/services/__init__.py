@@ -1,0 +1,1 @@
+"""Every change that learning makes: to the memory, the doctors' queues and the live model."""

@@ -1,0 +1,69 @@
+"""Fitting a model's weights to chrF, from the n-best lists of the built-in decoder or of Moses."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import cast
+
+from django.conf import settings
+
+from patterns.selectors import current_patterns
+from translation.engines.base import Pair
+from translation.engines.moses.decoder import MosesDecoder, MosesOptions
+from translation.engines.phrase_based import PhraseEngine
+from translation.models import ModelVersion
+from translation.phrase import mert
+from translation.phrase.chrf import chrf_statistics
+from translation.phrase.config import Weights
+from translation.phrase.decoder import Decoder
+from translation.phrase.search import Hypothesis, SourceSentence
+from translation.pipeline import Drafter
+from translation.selectors import lexical_entries
+from translation.versions import model_folder
+
+DECODERS = ("builtin", "moses")
+
+
+def fit_weights(
+    drafter: Drafter,
+    version: ModelVersion,
+    pairs: Sequence[Pair],
+    decoder_name: str,
+    progress: Callable[[float], None],
+) -> mert.Tuning:
+    """`drafter` has the built-in engine on `version`; both decoders read what it prepares."""
+    engine = cast(PhraseEngine, drafter.engine)
+    prepared = [engine.prepare(drafter.request(drafter.tagger.tag(pair.en))) for pair in pairs]
+    decoder = cast(Decoder, engine.decoder)
+    if decoder_name == "moses":
+        decoder = cast(Decoder, _TunableMoses(model_folder(version) / "moses.ini", decoder.weights))
+
+    def statistics(index: int, hypothesis: Hypothesis) -> Sequence[float]:
+        return chrf_statistics(prepared[index].translation(hypothesis).text, pairs[index].zh)
+
+    return mert.tune(decoder, [each.sentence for each in prepared], statistics, progress=progress)
+
+
+class _TunableMoses:
+    """Moses reads its weights as it starts, so each round has a process of its own."""
+
+    def __init__(self, moses_ini: Path, weights: Weights) -> None:
+        self._moses_ini, self.weights = moses_ini, weights
+
+    @cached_property
+    def _moses(self) -> MosesDecoder:
+        binary = settings.MEDSUM_MOSES_BIN
+        options = MosesOptions(
+            str(Path(binary).absolute()) if "/" in binary else binary,
+            settings.MEDSUM_MOSES_SECONDS,
+            settings.MEDSUM_MOSES_LOAD_SECONDS,
+        )
+        patterns = lexical_entries(current_patterns())
+        return MosesDecoder(options, self._moses_ini, patterns, self.weights)
+
+    def decode(self, sentence: SourceSentence, nbest: int = 1) -> Sequence[Hypothesis]:
+        return self._moses.decode(sentence, nbest)
+
+    def with_weights(self, weights: Weights) -> "_TunableMoses":
+        self._moses.close()
+        return _TunableMoses(self._moses_ini, weights)
