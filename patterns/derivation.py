@@ -66,9 +66,8 @@ def derive(
 
 def _is_sound(new: Derived) -> bool:
     text = "".join(part for part in new.target if isinstance(part, str))
-    says_something = any(not (key in CLASS_NAMES or grammar.is_grammar(key)) for key in new.keys)
-    if not new.target or (says_something and not text):
-        return False
+    if not text:
+        return new.method == "coverage" and bool(new.target) and CLASS_NAMES.issuperset(new.keys)
     return grammar.agree_in_negation(new.keys, text)
 
 
@@ -93,7 +92,7 @@ def _parts(
         shares = wanted and _share_out(keys, atoms, halves, glossary, approved)
         if not shares:
             continue
-        for half in wanted:
+        for half in filter(shares.__contains__, wanted):
             shifted = [a - half.start if isinstance(a, int) else a for a in shares[half]]
             yield Derived(keys[half.start : half.stop], _joined(shifted), keys, "coverage")
 
@@ -105,18 +104,43 @@ def _share_out(
     glossary: Glossary,
     approved: Mapping[Keys, Target],
 ) -> dict[range, _Atoms] | None:
-    # Punctuation and conjunctions belong between the halves, and 的 to neither.
     for known, other in sorted((halves, halves[::-1]), key=lambda pair: len(pair[0])):
         span = _locate(keys, atoms, known, glossary, approved)
         if span is None:
             continue
-        before, after = atoms[: span.start], atoms[span.stop :]
-        rest = before + after[1:] if after[:1] == ("的",) else before + after
-        if rest[-1:] == ("的",) or rest[:1] in (("，",), ("、",)):
+        found, before, after = (
+            atoms[span.start : span.stop],
+            atoms[: span.start],
+            atoms[span.stop :],
+        )
+        # Words from the middle leave halves that do not join up: 被…為 from 被診斷為.
+        is_movable = keys[known.start] in grammar.PREPOSITIONS or not _has_text(found)
+        if before and after and not is_movable:
             continue
-        if all(atom in other for atom in rest if isinstance(atom, int)):
-            return {known: atoms[span.start : span.stop], other: rest}
+        rest = _trimmed(before + after[1:] if after[:1] == ("的",) else before + after)
+        if any(atom not in other for atom in rest if isinstance(atom, int)):
+            continue
+        # A half with no word of its own cannot account for any Chinese that is left over.
+        if all(map(_is_frame, keys[other.start : other.stop])) and _locate(
+            keys, rest, other, glossary, {}
+        ) != range(len(rest)):
+            return {known: found} if len(known) > 1 and not _has_text(rest) else None
+        return {known: found, other: rest}
     return None
+
+
+def _is_frame(key: str) -> bool:
+    return key in CLASS_NAMES or grammar.is_grammar(key) or grammar.kind_of(key) == "conjunction"
+
+
+def _has_text(atoms: _Atoms) -> bool:
+    return any(isinstance(atom, str) for atom in atoms)
+
+
+def _trimmed(atoms: _Atoms) -> _Atoms:
+    """Without the comma or 的 that joined it to the other half."""
+    kept = [index for index, atom in enumerate(atoms) if atom not in ("，", "、", "的", " ")]
+    return atoms[kept[0] : kept[-1] + 1] if kept else ()
 
 
 def _locate(
@@ -199,6 +223,11 @@ def _swap_word(
         return target
     if any(grammar.is_grammar(word) or word in grammar.NEGATIONS for word in (old, new)):
         return None
+    kind = grammar.kind_of(old)
+    # With one word in common, a sibling is no nearer than any other pair of words.
+    is_alike = len(keys) > 2 or kind in ("side", "owner")
+    if kind != grammar.kind_of(new):
+        return None
     atoms = _atoms(target)
     # A phrase of the dictionary beats its words: "follow up" is not "follow" and "up".
     for width in range(_LONGEST_PHRASE, 0, -1):
@@ -210,7 +239,7 @@ def _swap_word(
             place = places[0]
             if set(glossary.readings(was)) == set(glossary.readings(now)):
                 return target
-            if reading := glossary.sole_reading(now):
+            if is_alike and (reading := glossary.sole_reading(now)):
                 return _joined([*atoms[: place.start], *reading, *atoms[place.stop :]])
     return None
 

@@ -4,14 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-# Grammar that Chinese leaves out. Words of one group can stand for each other.
-_SILENT_GROUPS = (
-    frozenset({"a", "an", "the"}),
-    frozenset({"was", "were"}),
-    frozenset({"is", "are"}),
-    frozenset({"has", "have"}),
-)
-SILENT = frozenset().union(*_SILENT_GROUPS, {"been", "be"})
+# Grammar that Chinese leaves out.
+SILENT = frozenset({"a", "an", "the", "was", "were", "is", "are", "been", "be"})
+_INTERCHANGEABLE = ({"a", "an", "the"}, {"was", "were"}, {"is", "are"}, {"has", "have"})
+_CLOSED_KINDS = {
+    "side": {"left", "right", "bilateral"},
+    "owner": {"his", "her", "their", "your", "our"},
+    "conjunction": {"and", "or", "but"},
+    "past": {"given", "done", "found", "seen", "held", "withheld", "sent", "kept", "taken"}
+    | {"begun", "underwent", "took", "went", "came", "fell", "rose", "grew", "felt", "brought"},
+}
 
 # A preposition's sense depends on its object, so none of these is ever swapped for another.
 PREPOSITIONS = {
@@ -30,7 +32,7 @@ PREPOSITIONS = {
     "over": ("於", "在"),
     "since": ("自", "從"),
     "to": ("至", "到"),
-    "under": ("在",),
+    "under": (),
     "until": ("直到", "至"),
     "via": ("經由", "經"),
     "with": ("伴有", "合併", "併有", "伴隨", "併"),
@@ -65,8 +67,9 @@ class Glossary:
 
     def readings(self, words: Sequence[str]) -> tuple[str, ...]:
         phrase = " ".join(words)
-        grammar = PREPOSITIONS.get(phrase) or _OTHER_GRAMMAR.get(phrase, ())
-        return tuple(dict.fromkeys([*grammar, *self._readings.get(phrase, ())]))
+        if phrase in PREPOSITIONS:
+            return PREPOSITIONS[phrase]
+        return (*_OTHER_GRAMMAR.get(phrase, ()), *self._readings.get(phrase, ()))
 
     def sole_reading(self, words: Sequence[str]) -> str | None:
         """The Chinese to write for these words, unless it would be a guess among several."""
@@ -78,8 +81,19 @@ def is_grammar(word: str) -> bool:
     return word in SILENT or word in PREPOSITIONS or not any(c.isalpha() for c in word)
 
 
+def kind_of(word: str) -> str:
+    """Roughly its part of speech. Only words of one kind take the same place in Chinese."""
+    for kind, words in _CLOSED_KINDS.items():
+        if word in words:
+            return kind
+    for ending, kind in (("ed", "past"), ("ing", "gerund"), ("ly", "adverb")):
+        if word.endswith(ending):
+            return kind
+    return "other" if word.isalpha() else word
+
+
 def are_interchangeable(word: str, other: str) -> bool:
-    return any(word in group and other in group for group in _SILENT_GROUPS)
+    return any(word in group and other in group for group in _INTERCHANGEABLE)
 
 
 def agree_in_negation(keys: Sequence[str], chinese: str) -> bool:

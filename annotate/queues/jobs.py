@@ -5,6 +5,7 @@ from django.conf import settings
 from annotate.queues import outbound, pretranslation
 from annotate.queues.filling import ENGINE_JOB
 from annotate.queues.models import GOOGLE
+from annotate.queues.pretranslation import Draft, usable_draft
 from core import audit
 from core.i18n import gettext_noop
 from core.jobs import JobContext, Queue, register
@@ -26,16 +27,14 @@ def pretranslate(context: JobContext) -> None:
         drafter = Drafter(current_tagger(), engine, current_patterns())
         drafts = pretranslation.engine_drafts(drafter, items[done : done + _ENGINE_BATCH])
         with context.step():
-            pretranslation.save_drafts(due, drafts, engine.name)
+            pretranslation.save_drafts(due, drafts)
 
 
 @register(outbound.GOOGLE_JOB, Queue.MINING)
 def ask_google(context: JobContext) -> None:
     from annotate.queues.google import GoogleTranslator, batches
 
-    google = GoogleTranslator(
-        url=settings.MEDSUM_GOOGLE_URL, api_key=settings.MEDSUM_GOOGLE_API_KEY
-    )
+    google = GoogleTranslator(url=settings.MEDSUM_GOOGLE_URL, api_key=outbound.google_key())
     items = {item.prose: item for item in outbound.cleared()}
     done = 0
     for texts in batches(list(items)):
@@ -45,9 +44,9 @@ def ask_google(context: JobContext) -> None:
                 context.job.created_by, "queue.send_to_google", context.job, count=len(texts)
             )
         drafts = {
-            items[text].pk: pretranslation.usable_draft(items[text].key, chinese)
+            items[text].pk: Draft(usable_draft(items[text].key, chinese), GOOGLE)
             for text, chinese in zip(texts, google.translate(texts), strict=True)
         }
         with context.step():
-            pretranslation.save_drafts(outbound.cleared(), drafts, GOOGLE)
+            pretranslation.save_drafts(outbound.cleared(), drafts)
         done += len(texts)

@@ -10,6 +10,7 @@ from patterns.models import KeyedPattern
 # Where a draft came from, when it is not an engine's name.
 GOOGLE = "google"
 PROPOSAL = "proposal"
+UNREVIEWED = "unreviewed"  # The starter pack's translation, or an imported one.
 
 WAITING = Q(position__isnull=False, is_decided=False, is_settled=False)
 

@@ -78,9 +78,14 @@ def send_to_google(*, seen: str, withheld: Collection[int], user: User) -> Job:
 
 def resume_google(*, user: User) -> Job:
     user.require(Permission.APPROVE_PATTERNS)
+    google_key()
+    return jobs.enqueue(GOOGLE_JOB, user=user, key="cleared")
+
+
+def google_key() -> str:
     if not settings.MEDSUM_GOOGLE_API_KEY:
         raise UserError(_("No key for Google is set."))
-    return jobs.enqueue(GOOGLE_JOB, user=user, key="cleared")
+    return settings.MEDSUM_GOOGLE_API_KEY
 
 
 def _words(text: str) -> set[str]:

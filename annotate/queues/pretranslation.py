@@ -1,12 +1,13 @@
 """Drafts for the waiting patterns, by one of our engines or by Google."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from annotate.queues.examples import example
 from annotate.queues.filling import ENGINE_JOB
-from annotate.queues.models import GOOGLE, PROPOSAL, WAITING, QueueItem
+from annotate.queues.models import GOOGLE, PROPOSAL, UNREVIEWED, WAITING, QueueItem
 from core import audit, jobs
 from core.models import Job, User
 from core.roles import Permission
@@ -17,6 +18,11 @@ from translation.draft import Translation
 from translation.engines.registry import require_set_up
 from translation.pipeline import Drafter
 from translation.taiwan_wording import to_taiwan
+
+
+class Draft(NamedTuple):
+    chinese: str
+    source: str
 
 
 def start_engine(*, engine: str, user: User) -> Job:
@@ -35,13 +41,19 @@ def due_for_engine(*, anew: bool) -> QuerySet[QueueItem]:
     return items.filter(draft_source="")
 
 
-def engine_drafts(drafter: Drafter, items: Sequence[QueueItem]) -> dict[int, str]:
-    sentences = [example(item.keys) for item in items]
-    answers = drafter.engine.translate([drafter.request(sentence) for sentence in sentences])
-    return {
-        item.pk: _as_notation(sentence, answer) if isinstance(answer, Translation) else ""
-        for item, sentence, answer in zip(items, sentences, answers, strict=True)
+def engine_drafts(drafter: Drafter, items: Sequence[QueueItem]) -> dict[int, Draft]:
+    """The engine's, unless the starter pack or an import has a translation of this very pattern."""
+    drafts = {
+        item.pk: Draft(pattern.chinese, UNREVIEWED)
+        for item in items
+        if (pattern := drafter.patterns.get(item.keys))
     }
+    sentences = {item.pk: example(item.keys) for item in items if item.pk not in drafts}
+    answers = drafter.engine.translate([drafter.request(each) for each in sentences.values()])
+    for (pk, sentence), answer in zip(sentences.items(), answers, strict=True):
+        chinese = _as_notation(sentence, answer) if isinstance(answer, Translation) else ""
+        drafts[pk] = Draft(chinese, drafter.engine.name)
+    return drafts
 
 
 def usable_draft(key: str, chinese: str) -> str:
@@ -54,11 +66,11 @@ def usable_draft(key: str, chinese: str) -> str:
         return ""
 
 
-def save_drafts(items: QuerySet[QueueItem], drafts: Mapping[int, str], source: str) -> None:
+def save_drafts(items: QuerySet[QueueItem], drafts: Mapping[int, Draft]) -> None:
     """Only on those of `items` that still qualify, so that a newer proposal is not overwritten."""
     due = list(items.filter(pk__in=drafts).order_by("pk").select_for_update())
     for item in due:
-        item.draft, item.draft_source = drafts[item.pk], source
+        item.draft, item.draft_source = drafts[item.pk]
     QueueItem.objects.bulk_update(due, ["draft", "draft_source"])
 
 

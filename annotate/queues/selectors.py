@@ -76,7 +76,7 @@ def siblings(item: QueueItem) -> list[QueueItem]:
     # In a large cluster, those one step away say the most.
     nearest = sorted(
         cluster.values_list("pk", "key", "is_decided", "is_settled", "position"),
-        key=lambda row: (_distance(item.keys, row[1]), not (row[2] or row[3]), row[4]),
+        key=lambda row: (not (row[2] or row[3]), _distance(item.keys, row[1]), row[4]),
     )
     ids = [row[0] for row in nearest[:MAX_SIBLINGS]]
     found = cluster.annotate(
@@ -127,7 +127,9 @@ def submission(item: QueueItem) -> Submission:
 
 def derived_by_source() -> list[tuple[int | None, list[int]]]:
     """The ids of the unconfirmed patterns, under the id of the one they go back to."""
-    parents = dict(awaiting_confirmation().order_by("pk").values_list("pk", "parent"))
+    parents = dict(
+        awaiting_confirmation().order_by("-order", "parent", "pk").values_list("pk", "parent")
+    )
     families = defaultdict(list)
     for pk, source in parents.items():
         while source in parents:
@@ -138,7 +140,7 @@ def derived_by_source() -> list[tuple[int | None, list[int]]]:
 
 def families(groups: Sequence[tuple[int | None, list[int]]]) -> list[Family]:
     ids = [pk for source, members in groups for pk in (source, *members[:MAX_FAMILY]) if pk]
-    patterns = BilingualPattern.objects.in_bulk(ids)
+    patterns = BilingualPattern.objects.select_related("parent").in_bulk(ids)
     return [
         Family(
             patterns.get(source),

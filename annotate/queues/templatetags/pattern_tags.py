@@ -81,5 +81,9 @@ def class_name(slot_class: str) -> str:
 
 @register.filter
 def source_name(draft_source: str) -> str:
-    known = {models.GOOGLE: "Google", models.PROPOSAL: _("Proposal")}
+    known = {
+        models.GOOGLE: "Google",
+        models.PROPOSAL: _("Proposal"),
+        models.UNREVIEWED: _("Unreviewed pattern"),
+    }
     return known.get(draft_source) or _("Engine: %(name)s") % {"name": draft_source}

@@ -11,6 +11,7 @@ from annotate.queues import decisions, leases, selectors
 from annotate.queues.forms import read_answer
 from annotate.queues.models import Decision, QueueItem
 from annotate.queues.views.items import conflict
+from core import audit
 from core.models import User
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
@@ -76,10 +77,11 @@ def details(request: SignedInRequest, pk: int) -> HttpResponse:
     """What helps but need not be waited for: a real instance, the siblings, the evidence."""
     item = get_object_or_404(QueueItem, pk=pk, is_class=True)
     found = samples(item.key)
+    if found:
+        audit.record(request.user, "queue.view_samples", item, sentences=[found[0].sentence_id])
     context = {
         "item": item,
         "sample": found[0] if found else None,
-        "sample_count": len(found),
         "siblings": selectors.siblings(item),
         "proposals": selectors.open_proposals(item),
         "waiting": leases.waiting(is_class=True).count(),

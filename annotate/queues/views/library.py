@@ -93,4 +93,7 @@ def export_file(request: SignedInRequest, table_format: str) -> HttpResponse:
     exported = exchange.export_patterns(
         table_format=cast(TableFormat, table_format), user=request.user
     )
+    if exported.withheld:
+        note = _("Patterns left out of the export because they may name a person: %(n)d.")
+        messages.warning(request, note % {"n": exported.withheld})
     return download(exported.content, f"patterns.{table_format}", CONTENT_TYPES[table_format])

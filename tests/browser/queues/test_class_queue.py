@@ -148,7 +148,7 @@ def test_samples_reports_ignoring_and_skipping_by_keyboard(page, assert_accessib
 
     press(page, "Alt+W")
     expect(page.get_by_role("radio")).to_be_focused()
-    press(page, "Enter")
+    press(page, "Space", "Enter")
     expect_second(page)
     assert ClassReport.objects.get().english == "Port-A implantation"
 
