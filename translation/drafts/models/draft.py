@@ -26,7 +26,12 @@ class Draft(models.Model):
     summary = models.OneToOneField("summaries.Summary", models.CASCADE, related_name="draft")
     status = models.CharField(max_length=10, choices=Status, default=Status.DRAFTING)
     owner = models.ForeignKey(
-        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="drafts"
+        settings.AUTH_USER_MODEL,
+        models.PROTECT,
+        null=True,
+        blank=True,
+        related_name="drafts",
+        db_index=False,  # SQLite would choose it over the index that has the status too.
     )
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     # Counts changes. A page asks for those since the version it shows, and a release names the
