@@ -36,7 +36,7 @@ def run_medsum(*arguments: str, text: str = "") -> tuple[float, float]:
 
 
 def measure_engine(name: str, english: Sequence[str], references: Sequence[str]) -> list[float]:
-    """Prints an engine's figures. Returns the model's score for each sentence's best translation."""
+    """Prints an engine's figures. Returns the score of each sentence's best translation."""
     from core.caching import clear_all
     from terminology.selectors import current_tagger
     from translation import scoring
@@ -47,7 +47,8 @@ def measure_engine(name: str, english: Sequence[str], references: Sequence[str])
     current_tagger()
     started = cpu_seconds()
     drafter = current_drafter(name)
-    assert isinstance(engine := drafter.engine, PhraseEngine)
+    engine = drafter.engine
+    assert isinstance(engine, PhraseEngine)
     engine.decoder.decode(
         engine.prepare(drafter.request(drafter.tagger.tag("ok"))).sentence, CANDIDATES
     )

@@ -10,13 +10,14 @@ from translation import scoring
 from translation.draft import SentenceDraft
 from translation.engines import registry
 from translation.engines.models import Comparison
-from translation.engines.services import COMPARISON_JOB, HEALTH_JOB
+from translation.engines.services import COMPARISON_JOB, HEALTH_JOB, TRIAL_JOB
 from translation.selectors import current_drafter
 
 _BATCH_SIZE = 16
 
 
 @register(HEALTH_JOB, Queue.DRAFTS)
+@register(TRIAL_JOB, Queue.MINING)
 def check_health(context: JobContext) -> dict[str, Any]:
     with override(context.params["language"]):
         return registry.get_engine(context.job.key).health()._asdict()

@@ -10,7 +10,7 @@ from core.flags import Flag
 from core.models import Job
 from translation.engines import registry
 from translation.engines.models import Comparison
-from translation.engines.services import HEALTH_JOB
+from translation.engines.services import HEALTH_JOB, TRIAL_JOB
 
 TITLES = {
     "builtin": _("Built-in decoder"),
@@ -54,7 +54,7 @@ class ComparedSentence(NamedTuple):
 
 def engine_statuses() -> list[EngineStatus]:
     chosen = registry.chosen_name()
-    checks = Job.objects.filter(kind=HEALTH_JOB).order_by("pk")
+    checks = Job.objects.filter(kind__in=(HEALTH_JOB, TRIAL_JOB)).order_by("pk")
     return [
         EngineStatus(
             name,

@@ -16,6 +16,7 @@ from translation.engines.models import Comparison, EngineChoice
 from translation.parallel import read_pairs
 
 HEALTH_JOB = "engines.health"
+TRIAL_JOB = "engines.trial"  # The same, for an engine that is not in use.
 COMPARISON_JOB = "engines.compare"
 MOST_SENTENCES = 1000
 
@@ -33,7 +34,9 @@ def check_health(*, name: str, user: User) -> Job:
     """A worker does it, because the workers are where the engines run."""
     user.require(Permission.MANAGE_ENGINES)
     registry.require_set_up(name)
-    return jobs.enqueue(HEALTH_JOB, {"language": get_language()}, user=user, key=name)
+    # Loading a model that nobody drafts with must not keep a clinician waiting.
+    kind = HEALTH_JOB if name == registry.chosen_name() else TRIAL_JOB
+    return jobs.enqueue(kind, {"language": get_language()}, user=user, key=name)
 
 
 def start_comparison(*, file: File, engines: Sequence[str], user: User) -> Comparison:

@@ -22,7 +22,7 @@ _WORDS, _PHRASES, _UNKNOWN, _JUMPS = (
     "Distortion",
 )
 _SINGLE_KINDS = (_REORDERING, _LANGUAGE, _WORDS, _PHRASES, _UNKNOWN, _JUMPS)
-_NO_REORDERING = (0.0,) * 6
+_NO_REORDERING: tuple[float, ...] = (0.0,) * 6
 
 
 @dataclass(slots=True, eq=False)

@@ -29,5 +29,5 @@ def test_an_admin_compares_engines_and_switches(
         card = page.get_by_role("region", name="Language model")
         card.get_by_role("button", name="Use this engine").press("Enter")
         expect(card).to_contain_text("In use")
-        expect(card).to_contain_text("Working some-model")
+        expect(card).to_contain_text("Healthy some-model")
         assert_accessible(page)

@@ -45,7 +45,13 @@ def test_choosing_an_engine_is_audited_and_checks_its_health(post, llm):
     page = post("choose", engine="llm").text
     assert chosen_name() == "llm"
     assert AuditEvent.objects.get(action="engine.choose").details == {"engine": "llm"}
-    assert "Working</span>" in page
+    assert "Healthy</span>" in page
+
+
+def test_only_the_engine_in_use_is_checked_on_the_drafting_queue(post, llm):
+    post("check", engine="llm")
+    post("choose", engine="llm")
+    assert [job.queue for job in Job.objects.order_by("pk")] == ["mining", "drafts"]
 
 
 def test_an_engine_that_is_not_set_up_cannot_be_chosen(post, settings):
