@@ -1,5 +1,6 @@
 """How far each step of a run has come, and how long it has left."""
 
+from datetime import timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -8,14 +9,13 @@ from core.models import Job
 from patterns.mining.models import Run, Step
 
 _LEAST_TO_ESTIMATE = 0.01
+_IDLE = timedelta(seconds=15)  # Longer than a live worker takes to pick up the next chunk.
 
 
 class StepProgress(NamedTuple):
     step: Step
     state: str  # done, running, waiting (for a worker), pending or stopped
     percent: int = 0
-    chunks_done: int = 0
-    chunks: int = 0
     seconds: float | None = None  # Taken if the step is done, and left if it is running.
 
 
@@ -32,14 +32,13 @@ def progress_of(run: Run) -> list[StepProgress]:
 
 
 def _current(run: Run, step: Step) -> StepProgress:
-    chunk_jobs = run.chunks.filter(step=step).values("job_id")
-    jobs = list(Job.objects.filter(pk__in=chunk_jobs).only("status", "done", "total", "started_at"))
-    starts = [job.started_at for job in jobs if job.started_at]
-    if not starts:
-        return StepProgress(step, "waiting", chunks=len(jobs))
-    done = sum(job.status == Job.Status.DONE for job in jobs)
-    under_way = sum(job.percent / 100 for job in jobs if job.status == Job.Status.RUNNING)
-    share = (done + under_way) / len(jobs)
-    elapsed = (timezone.now() - min(starts)).total_seconds()
+    jobs = list(Job.objects.filter(pk__in=run.chunks.filter(step=step).values("job_id")))
+    now = timezone.now()
+    done = [job for job in jobs if job.status == Job.Status.DONE]
+    running = [job for job in jobs if job.status == Job.Status.RUNNING]
+    share = (len(done) + sum(job.percent / 100 for job in running)) / (len(jobs) or 1)
+    if not running and all(now - job.seen_at > _IDLE for job in done):
+        return StepProgress(step, "waiting", int(100 * share))
+    elapsed = (now - min(job.started_at or now for job in jobs)).total_seconds()
     left = elapsed * (1 - share) / share if share >= _LEAST_TO_ESTIMATE else None
-    return StepProgress(step, "running", int(100 * share), done, len(jobs), left)
+    return StepProgress(step, "running", int(100 * share), left)

@@ -240,6 +240,8 @@ def test_progress_and_time_left(corpus, small_chunks):
     Job.objects.filter(pk=first.pk).update(started_at=timezone.now() - timedelta(hours=1))
     tagging = progress_of(run)[0]
     assert (tagging.state, tagging.percent, round(tagging.seconds / 3600)) == ("running", 33, 2)
+    Job.objects.update(seen_at=timezone.now() - timedelta(minutes=1))
+    assert progress_of(run)[0][1:] == ("waiting", 33, None)
 
 
 def test_samples_are_masked_and_point_at_the_pattern(corpus):
