@@ -24,7 +24,7 @@ _SELDOM_LAST = _words(
     must we it they i left right bilateral mild moderate severe acute chronic s/p r/o"""
 )
 _SELDOM_FIRST = _words("of than which who whom whose that")
-_BRACKETS = ("()", "[]", "{}")
+_BRACKETS = (("(", ")"), ("[", "]"), ("{", "}"))
 
 
 @lru_cache(maxsize=65536)

@@ -47,7 +47,7 @@ def dependency_spans(heads: Sequence[int], labels: Sequence[str]) -> Iterator[Sp
     the noun.
     """
     children: list[list[int]] = [[] for _ in heads]
-    order = []
+    order: list[int] = []
     for word, head in enumerate(heads):
         (order if word == head else children[head]).append(word)
     for word in order:  # Grows, so that each word comes after its head.

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Ints = NDArray[np.integer]
+Ints = NDArray[Any]  # Of any integer width, which NumPy's own types lose track of in arithmetic.
 Mask = NDArray[np.bool_]
 Pattern = tuple[str, ...]
 
