@@ -50,7 +50,7 @@ class ChatClient:
     def __init__(self, options: ChatOptions, transport: httpx.BaseTransport | None = None) -> None:
         self.options = options
         self._http = httpx.Client(
-            headers={"Authorization": f"Bearer {options.key}"} if options.key else {},
+            headers={b"Authorization": f"Bearer {options.key}".encode()} if options.key else {},
             timeout=httpx.Timeout(options.seconds, connect=_CONNECT_SECONDS),
             verify=ssl.create_default_context(),  # The system's store has the hospital's own CA.
             # A proxy or a redirect could carry the text off site.
