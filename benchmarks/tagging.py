@@ -29,8 +29,8 @@ def all_entries() -> list[Entry]:
     return [*starter_entries(), *imported]
 
 
-def corpus(name: str, documents: int) -> list[str]:
-    texts = (row["text"] for row in islice(json_rows(f"corpora/{name}.jsonl.gz"), documents))
+def corpus(name: str, first: int, stop: int) -> list[str]:
+    texts = (row["text"] for row in islice(json_rows(f"corpora/{name}.jsonl.gz"), first, stop))
     return [each for text in texts for each in re.split(r"(?<=[a-z]{2}\.)\s+|\n+", text) if each]
 
 
@@ -50,11 +50,16 @@ def main() -> None:
     gc.freeze()  # Or each side's collections would walk the other's terms.
 
     contenders: dict[str, Callable[[str], object]] = {
-        "MedSum": tagger.tag,
+        "MedSum": lambda sentence: tagger.tag(sentence).slots,
         "spaCy": lambda sentence: matcher(nlp.tokenizer(sentence)),
     }
-    texts = {name: corpus(name, documents) for name in ("mtsamples", "multiclinsum-large")}
-    texts["starter summaries"] = [pair.en for pair in starter_pairs()]
+    # Both sides fill caches as they meet words, so the first text is reported apart.
+    texts = {
+        "first text after starting": corpus("mtsamples", 0, 400),
+        "US dictations": corpus("mtsamples", 400, 400 + documents),
+        "case reports": corpus("multiclinsum-large", 0, documents),
+        "starter summaries": [pair.en for pair in starter_pairs()],
+    }
     for name, sentences in texts.items():
         words = sum(len(sentence.split()) for sentence in sentences)
         seconds: dict[str, list[float]] = {contender: [] for contender in contenders}

@@ -34,6 +34,8 @@ class Entry(NamedTuple):
 
 def term_words(english: str) -> list[str]:
     """The tokens that matching compares. Hyphens make no difference."""
+    if english.isascii() and english.replace(" ", "").isalpha():
+        return english.split()
     return [bare(word) for word in token_texts(fold(english)) if word != "-"]
 
 

@@ -36,6 +36,11 @@ _ENDS_BEFORE = {word: re.compile(rf"\b{cue}$", re.I).search for word, cue in _BE
 _STARTS_AFTER = {word: re.compile(cue, re.I).match for word, cue in _AFTER.items()}
 
 HOMOGRAPHS = frozenset(_BEFORE.keys() | _AFTER.keys())
+# Inside a dictionary phrase these are no slots: "on the other hand", "fish bone", "daily life".
+FIGURATIVE = frozenset(
+    {"back", "blood", "bone", "bowel", "breast", "daily", "eye", "face", "foot", "hand", "head"}
+    | {"heart", "hospital", "mouth", "triage"}
+)
 _WORDS_WHEN_SHOUTED = frozenset({"as", "all", "ten", "tips", "fish", "us", "it", "fast", "map"})
 
 

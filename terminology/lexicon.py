@@ -8,8 +8,10 @@ replaces one small branch.
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
+from core.standing import Standing
 from terminology.ambiguity import is_ambiguous, likeliest_first
 from terminology.entries import Entry, bare, is_abbreviation, plurals, term_words
+from terminology.homographs import FIGURATIVE
 from terminology.readings import Spelling, choose
 from terminology.rules.base import Passage
 from terminology.slots import Reading, Slot, SlotClass, Unit
@@ -46,6 +48,10 @@ def _keys_at(entry: Entry, depth: int) -> list[str]:
     return [words[depth].lower(), *plurals(words[depth])]
 
 
+def _may_hide_a_slot(phrase: Entry, words: Sequence[str]) -> bool:
+    return phrase.standing == Standing.APPROVED or not FIGURATIVE.isdisjoint(words)
+
+
 class _Node:
     """The entries that start with the words that lead here."""
 
@@ -70,9 +76,9 @@ class _Node:
         # Most words of a text are dictionary words, and make no difference to its slots.
         self.matters = any(
             entry.slot_class != SlotClass.WORD
-            or self.depth
+            or (self.depth and _may_hide_a_slot(entry, words))
             or (len(spellings) > 1 and (is_abbreviation(entry.english) or "/" in entry.english))
-            for entry, _, _ in spellings
+            for entry, words, _ in spellings
         )
         self.following = following  # Last, because other threads take it to mean "open".
         return following

@@ -61,7 +61,9 @@ def gather(rows: Iterable[TermRow | Rejected], plan: Plan) -> Readings:
             if row.malformed:
                 plan.first_malformed = plan.first_malformed or row
             continue
-        readings[term_key(row.english)].setdefault((row.slot_class, row.chinese), row)
+        known, reading = readings[term_key(row.english)], (row.slot_class.value, row.chinese)
+        if reading not in known or row.ambiguous:
+            known[reading] = row
         if len(readings) > MAX_TERMS:
             limit = _(
                 "One import may hold %(limit)s terms. Split the list, or choose fewer vocabularies."

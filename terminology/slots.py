@@ -1,8 +1,8 @@
 """What tagging a sentence yields: tokens, slots and dictionary words."""
 
-from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from itertools import repeat
+from typing import NamedTuple, cast
 
 from core.flags import Flag
 from core.standing import Standing
@@ -22,6 +22,8 @@ class SlotClass(StrEnum):
     ROUTE = "ROUTE"
     WORD = "WORD"  # A dictionary entry, never a slot.
 
+
+_NAMES = {slot_class: slot_class.value for slot_class in SlotClass}
 
 CHINESE_CLASS_NAMES = {
     SlotClass.SURGERY: "手術",
@@ -77,11 +79,17 @@ class Unit(NamedTuple):
     slot: Slot | None
 
 
-@dataclass(frozen=True, slots=True)
 class TaggedSentence:
-    text: str
-    units: list[Unit]  # In order; together they cover every character but white space.
-    flags: tuple[Flag, ...] = ()  # Ambiguous abbreviations and dates.
+    """Its `units` are in order, and together cover every character but white space."""
+
+    def __init__(self, text: str, units: list[Unit], flags: tuple[Flag, ...] = ()) -> None:
+        self.text = text
+        self.flags = flags  # Ambiguous abbreviations and dates.
+        self._units = units
+
+    @property
+    def units(self) -> list[Unit]:
+        return self._units
 
     @property
     def slots(self) -> list[Slot]:
@@ -90,3 +98,46 @@ class TaggedSentence:
     @property
     def keys(self) -> list[str]:
         return [unit.key for unit in self.units]
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, TaggedSentence):
+            return NotImplemented
+        return (self.text, self.units, self.flags) == (other.text, other.units, other.flags)
+
+    def __repr__(self) -> str:
+        return f"TaggedSentence({self.keys})"
+
+
+class TaggedTokens(TaggedSentence):
+    """What the tagger returns. Mining needs only keys, so units are made when first asked for."""
+
+    def __init__(
+        self,
+        text: str,
+        tokens: tuple[list[str], list[int], list[int]],  # Keys, starts and ends.
+        placed: list[tuple[int, int, Slot]],  # First token, token after the last, and slot.
+        flags: tuple[Flag, ...],
+    ) -> None:
+        self.text, self.flags, self._units = text, flags, []
+        self._tokens, self._placed = tokens, placed
+
+    @property
+    def units(self) -> list[Unit]:
+        if not self._units:
+            fields = zip(*self._tokens, repeat(None))
+            units = cast(list[Unit], list(map(tuple.__new__, repeat(Unit), fields)))
+            for first, stop, slot in reversed(self._placed):
+                units[first:stop] = [Unit(_NAMES[slot.slot_class], slot.start, slot.end, slot)]
+            self._units = units
+        return self._units
+
+    @property
+    def slots(self) -> list[Slot]:
+        return [slot for _, _, slot in self._placed]
+
+    @property
+    def keys(self) -> list[str]:
+        keys = self._tokens[0].copy()
+        for first, stop, slot in reversed(self._placed):
+            keys[first:stop] = [_NAMES[slot.slot_class]]
+        return keys

@@ -1,21 +1,21 @@
 """Finds a sentence's slots, longest first, and renders each in Chinese."""
 
 import re
-from bisect import bisect_left
-from itertools import accumulate, repeat
+from bisect import bisect_left, bisect_right
+from itertools import accumulate
 from operator import itemgetter
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from core.flags import Flag, Severity
 from core.i18n import gettext_noop
 from core.standing import Standing
 from terminology import ambiguity
 from terminology.entries import Entry
-from terminology.homographs import HOMOGRAPHS, is_plain_english, is_shouted_word
+from terminology.homographs import FIGURATIVE, HOMOGRAPHS, is_plain_english, is_shouted_word
 from terminology.lexicon import Lexicon, Match, term_slot
 from terminology.rules import find_by_rule
 from terminology.rules.base import Found, Passage
-from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
+from terminology.slots import Slot, SlotClass, TaggedSentence, TaggedTokens
 from terminology.tokens import HAN, fold, split_at_tokens
 
 # First token, token after the last, and what is there.
@@ -24,13 +24,11 @@ _Span = TypeVar("_Span", Match, _Candidate)
 
 NO_CHINESE = gettext_noop("The term “%(text)s” has no Chinese yet.")
 
-_CLASS_NAMES = {slot_class: slot_class.value for slot_class in SlotClass}
-_WORD = SlotClass.WORD
+_WORD, _DRUG = SlotClass.WORD, SlotClass.DRUG
 _FIRST = itemgetter(0)
 _BY_RULE = None, "", None, (), False  # No standing, source, term or other readings.
 _new = tuple.__new__  # Makes a named tuple without a Python call, in half the time.
 _GAP_BESIDE_CHINESE = re.compile(f"[ -]+(?=[{HAN}])|(?<=[{HAN}])[ -]+")
-_OFTEN_FIGURATIVE = (SlotClass.BODY, SlotClass.PLACE, SlotClass.FREQUENCY, SlotClass.ROUTE)
 
 
 class Tagger:
@@ -44,16 +42,13 @@ class Tagger:
         offsets = list(accumulate(map(len, parts)))
         starts, ends = offsets[:-1:2], offsets[1::2]
         keys = list(map(str.lower, parts[1::2]))
-        fields = zip(keys, starts, ends, repeat(None))
-        units = cast(list[Unit], list(map(_new, repeat(Unit), fields)))
-
         passage = Passage(folded, context)
         terms = self.lexicon.matches(folded, keys, starts, ends)
         if terms and len(keys) > 3 and folded.isupper():
             terms = [term for term in terms if not is_shouted_word(keys[term[0] : term[1]])]
         flags: list[Flag] = []
-        chosen = _longest_first(find_by_rule(passage, keys, starts, ends), terms)
-        for first, stop, what in reversed(chosen):
+        placed = []
+        for first, stop, what in _longest_first(find_by_rule(passage, keys, starts, ends), terms):
             start, end = starts[first], ends[stop - 1]
             if isinstance(what, Found):
                 slot_class, chinese, kind, flag = what
@@ -75,13 +70,13 @@ class Tagger:
                 ):
                     continue
                 slot = term_slot(start, end, text[start:end], what, by_context)
-                if not entry.chinese and entry.slot_class is not SlotClass.DRUG:
+                if not entry.chinese and entry.slot_class is not _DRUG:
                     tokens = keys[first:stop], starts[first:stop], ends[first:stop]
                     inside = self.lexicon.matches(folded, *tokens, every_word=True)
                     slot = slot._replace(chinese=_word_by_word(slot, inside, *tokens[1:]))
                     flags.append(_no_chinese(slot))
-            units[first:stop] = [_new(Unit, (_CLASS_NAMES[slot.slot_class], start, end, slot))]
-        return TaggedSentence(text, units, tuple(reversed(flags)))
+            placed.append((first, stop, slot))
+        return TaggedTokens(text, (keys, starts, ends), placed, tuple(flags))
 
 
 def _word_by_word(slot: Slot, inside: list[Match], starts: list[int], ends: list[int]) -> str:
@@ -102,18 +97,13 @@ def _longest_first(by_rule: list[tuple[int, int, Found]], found: list[Match]) ->
     terms = [term for term in found if term[2][0].slot_class is not _WORD]
     if len(terms) < len(found):
         terms += [word for word in found if word[2][0].slot_class is _WORD and _counts(word, terms)]
-    candidates: list[_Candidate] = [*terms, *by_rule]
-    candidates.sort(key=_FIRST)
-    reached = 0
-    for first, stop, _ in candidates:
-        if first < reached:
-            break
-        reached = stop
-    else:
-        return candidates
-    firsts = list(map(_FIRST, by_rule))
     if by_rule:
-        terms = [term for term in terms if _respects_rules(term, by_rule, firsts)]
+        ruled = sum([(1 << stop) - (1 << first) for first, stop, _ in by_rule])  # A bit a token.
+        terms = [
+            term
+            for term in terms
+            if not ruled & ((1 << term[1]) - (1 << term[0])) or _respects_rules(term, by_rule)
+        ]
     return _without_overlaps([*terms, *by_rule])
 
 
@@ -125,13 +115,12 @@ def _counts(word: Match, terms: list[Match]) -> bool:
     first, stop, readings = word
     if len(readings) > 1 and ambiguity.is_ambiguous(readings):
         return True
-    nearby = terms[bisect_left(terms, (first,)) : bisect_left(terms, (stop,))]
-    inside = nearby and [term[2][0] for term in nearby if term[1] <= stop]
+    nearby = terms[bisect_left(terms, first, key=_FIRST) : bisect_left(terms, stop, key=_FIRST)]
+    inside = [term[2][0] for term in nearby if term[1] <= stop]
     if not inside or not readings[0].is_vouched_for:
         return False
-    return readings[0].standing == Standing.APPROVED or all(
-        each.slot_class in _OFTEN_FIGURATIVE and each.english.islower() for each in inside
-    )
+    is_approved = readings[0].standing == Standing.APPROVED
+    return is_approved or all(each.english in FIGURATIVE for each in inside)
 
 
 def _without_overlaps(candidates: list[_Span]) -> list[_Span]:
@@ -150,16 +139,17 @@ def _without_overlaps(candidates: list[_Span]) -> list[_Span]:
     return chosen
 
 
-def _respects_rules(term: Match, by_rule: list[tuple[int, int, Found]], firsts: list[int]) -> bool:
+def _respects_rules(term: Match, by_rule: list[tuple[int, int, Found]]) -> bool:
     """A term may hold a whole number or date, but not cut one. A dictionary word may do neither."""
-    first, stop, readings = term
-    before_start, before_stop = bisect_left(firsts, first), bisect_left(firsts, stop)
-    if before_start and by_rule[before_start - 1][1] > first:
+    first, stop, (entry, *_) = term
+    low, high = (
+        bisect_right(by_rule, first, key=itemgetter(1)),
+        bisect_left(by_rule, stop, key=_FIRST),
+    )
+    (rule_first, rule_stop, found), last_stop = by_rule[low], by_rule[high - 1][1]
+    if entry.slot_class is _WORD or rule_first < first or last_stop > stop:
         return False
-    if before_start == before_stop:
-        return True
-    last_first, last_stop, last = by_rule[before_stop - 1]
-    if (last_first, last_stop) == (first, stop) and readings[0].standing != Standing.APPROVED:
+    if (rule_first, rule_stop) == (first, stop) and entry.standing != Standing.APPROVED:
         # The IV of "NYHA IV" is no route, and only an approved term rewrites a number or a date.
-        return last.kind == "code" and readings[0].slot_class not in (_WORD, SlotClass.ROUTE)
-    return readings[0].slot_class is not _WORD and last_stop <= stop
+        return found.kind == "code" and entry.slot_class is not SlotClass.ROUTE
+    return True

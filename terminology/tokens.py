@@ -36,7 +36,7 @@ _TOKEN = "|".join(
         r"\d{1,3}(?:,\d{3})++(?!\d)(?:\.\d+)?|\d++(?:\.\d+)?",
         rf"[{HAN}]+",
         r"-+>|=>|[<>]=",
-        r"\S",
+        r"[^\s\x1c-\x1f]",  # Python counts those four as white space, and NLTK does not.
     ]
 )
 

@@ -7,26 +7,20 @@ from functools import lru_cache
 from itertools import compress, count
 
 from terminology.rules import codes, dates, orders, quantities
-from terminology.rules.base import CODE, DIGITS, Found, Passage, Rule, number, rule
+from terminology.rules.base import CODE, DIGITS, LONG_DIGITS, Found, Passage, Rule, number
 from terminology.slots import SlotClass
 
-
-@rule(["he", "she"], r"(?-i:[Hh]e|[Ss]he|SHE|HE)")
-def _pronoun(match: re.Match[str], passage: Passage) -> Found | None:
-    if match[0] == "HE" and not passage.text.isupper():  # Hepatic encephalopathy, or a stain.
-        return None
-    return Found(SlotClass.PRONOUN, "他" if len(match[0]) == 2 else "她")
-
+_PRONOUNS = {"he": Found(SlotClass.PRONOUN, "他"), "she": Found(SlotClass.PRONOUN, "她")}
 
 # The first rule that accepts a token has it.
 _IN_ORDER = [
     *quantities.LIST_NUMBERS, *dates.RULES, *orders.RULES, *quantities.AGES, *codes.RULES,
-    *quantities.RULES, codes.code, _pronoun,
+    *quantities.RULES,
 ]  # fmt: skip
 _TRIGGERS = frozenset(trigger for each in _IN_ORDER for trigger in each.triggers)
 # These open a slot only before a number, so they are looked for only there.
 _SIGNS = frozenset([*"(-+.<>≤≥≦≧±×*", "<=", ">="])
-_OPENERS = _TRIGGERS - _SIGNS
+_OPENERS = _TRIGGERS - _SIGNS | _PRONOUNS.keys()
 _DIGIT_RUNS = re.compile(r"\d+").finditer
 _JOINTS = frozenset("-~x×*")
 
@@ -47,11 +41,11 @@ def _join(earlier: Found, joint: str, later: Found) -> Found | None:
 
 @lru_cache(maxsize=4096)
 def _rules_for(trigger: str, following: str) -> list[Rule]:
-    return [
-        each
-        for each in _IN_ORDER
-        if trigger in each.triggers and (not each.then or following in each.then)
-    ]
+    wanted = {trigger, DIGITS} if trigger == LONG_DIGITS else {trigger}
+    rules = [each for each in _IN_ORDER if not wanted.isdisjoint(each.triggers)]
+    if DIGITS not in wanted:
+        return rules
+    return [each for each in rules if not each.then or following in each.then]
 
 
 def _tokens_to_try(text: str, keys: Sequence[str], starts: Sequence[int]) -> list[int]:
@@ -77,7 +71,14 @@ def find_by_rule(
         if first < stop:
             continue
         key, start = keys[first], starts[first]
-        trigger = key if key in _TRIGGERS else DIGITS if key[0].isdigit() else CODE
+        if key in _PRONOUNS:
+            # In capitals among small letters, HE is hepatic encephalopathy or a stain.
+            if text[start : start + 2] != "HE" or text.isupper():
+                found.append((first, first + 1, _PRONOUNS[key]))
+            continue
+        trigger = key if key in _TRIGGERS else CODE
+        if trigger is CODE and key[0].isdigit():
+            trigger = LONG_DIGITS if len(key) >= 4 else DIGITS
         rendered = None
         for each in _rules_for(trigger, keys[first + 1][0] if first + 1 < len(keys) else "\n"):
             if match := each.match(text, start):

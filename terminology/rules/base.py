@@ -10,6 +10,7 @@ from core.flags import Flag
 from terminology.slots import SlotClass
 
 DIGITS = "<digits>"  # Stands for any token that starts with a digit.
+LONG_DIGITS = "<long digits>"  # For those of them that are long enough to be a year.
 CODE = "<code>"  # Stands for any other token that holds one.
 
 END = r"(?![A-Za-z\d]|\.\d)"
@@ -50,13 +51,22 @@ class Rule:
 def rule(triggers: Iterable[str], pattern: str, then: str = "") -> Callable[[Render], Rule]:
     """Letter case is ignored, except inside (?-i:...). Rendering may decline with None.
 
-    `then` is only for speed: the characters with which the token after the first may start.
+    `then` is only for speed: the characters with which the token after a number may start.
     """
     return lambda render: Rule(tuple(triggers), pattern, render, then)
 
 
 def any_of(words: Iterable[str]) -> str:
-    return "(?:" + "|".join(map(re.escape, sorted(words, key=len, reverse=True))) + ")"
+    """A pattern for any of the words, longest first. Shared beginnings are tested only once."""
+    endings: dict[str, list[str]] = {}
+    for word in sorted(words):
+        endings.setdefault(word[:1], []).append(word[1:])
+    may_end = endings.pop("", None) is not None
+    branches = [
+        re.escape(first) + (any_of(rest) if len(rest) > 1 else re.escape(rest[0]))
+        for first, rest in endings.items()
+    ]
+    return f"(?:{'|'.join(branches)}){'?' * may_end}"
 
 
 def number(chinese: str, kind: str) -> Found:

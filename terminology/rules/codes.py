@@ -60,8 +60,8 @@ def code_range(match: re.Match[str], passage: Passage) -> Found:
     return number(match[0], "code")
 
 
-@rule([CODE], r"[^\W_]+?(?![A-Za-zÀ-ɏ\d])(?:\.\d+[A-Za-z\d]*)?")
-def code(match: re.Match[str], passage: Passage) -> Found:
+@rule([CODE], r"[A-Z]\d+\.\d[A-Z\d]*")
+def decimal_code(match: re.Match[str], passage: Passage) -> Found:
     return number(match[0], "code")
 
 
@@ -97,4 +97,4 @@ def roman_numeral(match: re.Match[str], passage: Passage) -> Found | None:
     return None
 
 
-RULES = [roman_numeral, rank, lettered_rank, spine_level, code_range, code_from_digit]
+RULES = [roman_numeral, rank, lettered_rank, spine_level, code_range, decimal_code, code_from_digit]

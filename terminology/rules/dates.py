@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from core.flags import Flag, Severity
 from core.i18n import gettext_noop
-from terminology.rules.base import CODE, DIGITS, END, Found, Passage, any_of, rule
+from terminology.rules.base import CODE, DIGITS, END, LONG_DIGITS, Found, Passage, any_of, rule
 from terminology.rules.date_cues import (
     Sense,
     introduces_date,
@@ -147,7 +147,7 @@ def roc_date(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(str(date), "day") if date.exists else None
 
 
-@rule([DIGITS], rf"({_YEAR}|[01]\d\d)(\d\d)(\d\d){END}")
+@rule([LONG_DIGITS], rf"({_YEAR}|[01]\d\d)(\d\d)(\d\d){END}")
 def compact_date(match: re.Match[str], passage: Passage) -> Found | None:
     date = _Date(_year_first(match[1]), int(match[2]), int(match[3]))
     if date.year and date.exists and introduces_date(passage.before(match.start())):
@@ -189,7 +189,7 @@ month_and_day_onwards = rule([DIGITS], rf"(\d\d?)/(\d\d?){_RANGE_END}(?!\.\d)", 
 month_and_day = rule([DIGITS], r"(\d\d?)/(\d\d?)(?!\d|[/.]\d|\+)", then="/")(_month_and_day)
 
 
-@rule([DIGITS], rf"(?:(\d{{2,4}})([/.-])(\d\d?)|(\d\d?)[/-]({_YEAR})){END}(?![/-]\d)")
+@rule([DIGITS], rf"(?:(\d{{2,4}})([/.-])(\d\d?)|(\d\d?)[/-]({_YEAR})){END}(?![/-]\d)", then="/-")
 def year_and_month(match: re.Match[str], passage: Passage) -> Found | None:
     year, month = _year_first(match[1] or match[5]), int(match[3] or match[4])
     if not year or not 1 <= month <= 12 or unit_follows(passage.text, match.end()):
@@ -203,7 +203,10 @@ def year_and_month(match: re.Match[str], passage: Passage) -> Found | None:
     return _found(f"{year}年{month}月", "month")
 
 
-@rule([DIGITS], rf"({_YEAR})(?:{_THROUGH}({_YEAR}))?{END}(?![/:-]\d)")
+year_dot_month = rule([LONG_DIGITS], year_and_month.pattern)(year_and_month.render)  # One token.
+
+
+@rule([LONG_DIGITS], rf"({_YEAR})(?:{_THROUGH}({_YEAR}))?{END}(?![/:-]\d)")
 def year(match: re.Match[str], passage: Passage) -> Found | None:
     before = passage.before(match.start())
     if unit_follows(passage.text, match.end()) or _AMOUNT_IN_CLAUSE(before):
@@ -312,6 +315,6 @@ def decade(match: re.Match[str], passage: Passage) -> Found | None:
 
 RULES = [
     roc_date, full_date_onwards, full_date, compact_date, month_and_day_onwards, month_and_day,
-    month_dash_day, year_and_month, in_chinese, year_first, day_month_short_year, day_first,
-    month_first, month_of_year, month_alone, twelve_hour_clock, clock, year, decade,
+    month_dash_day, year_and_month, year_dot_month, in_chinese, year_first, day_month_short_year,
+    day_first, month_first, month_of_year, month_alone, twelve_hour_clock, clock, year, decade,
 ]  # fmt: skip

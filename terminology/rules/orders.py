@@ -69,6 +69,7 @@ def every_interval(match: re.Match[str], passage: Passage) -> Found:
     [DIGITS, "once", "twice", *CARDINALS],
     rf"(?:(?P<word>once or twice|once|twice)|{_SPAN} ?(?:times|x))"
     rf"(?: (?:an?|per|each|every) | ?/ ?| (?=\w+ly))(?P<unit>{any_of(_EACH)}){END}",
+    then="-~otx",
 )
 def times_each(match: re.Match[str], passage: Passage) -> Found:
     words = {"once": "一", "twice": "兩", "once or twice": "一或兩"}

@@ -52,7 +52,11 @@ def bracketed_list_number(match: re.Match[str], passage: Passage) -> Found | Non
 _AGE_PART = rf"({_EITHER})[- ]?(years?|yrs?|months?|weeks?|days?|hours?)"
 
 
-@rule(_STARTS, rf"{_AGE_PART}(?:[- ](?:and[- ])?{_AGE_PART})?(?:[- ]{{1,3}}old| of age){END}")
+@rule(
+    _STARTS,
+    rf"{_AGE_PART}(?:[- ](?:and[- ])?{_AGE_PART})?(?:[- ]{{1,3}}old| of age){END}",
+    then="-dhmwy",
+)
 def age(match: re.Match[str], passage: Passage) -> Found:
     parts = [(match[1], match[2]), (match[3], match[4])]
     chinese = "".join(amount(n) + units.DURATIONS[unit.lower()] for n, unit in parts if n)
@@ -206,9 +210,6 @@ def short_days(match: re.Match[str], passage: Passage) -> Found:
     return number(f"{match[1]}天", "duration")
 
 
-a_half = rule(["a"], f"a {half.pattern}", then="h")(half.render)
-
-
 @rule(["one", "two", "three"], rf"({SPELT})[- ](half|third|quarter|fourth|fifth)s?{END}")
 def spelt_fraction(match: re.Match[str], passage: Passage) -> Found:
     whole = {"half": "二", "quarter": "四"}.get(match[2].lower()) or ordinal(match[2])
@@ -229,7 +230,9 @@ def _day_of(match: re.Match[str]) -> str:
 
 
 @rule(
-    [DIGITS, *ORDINALS], rf"(?P<nth>{_NTH})[- ](?:{_DAY_OF} )?(?P<unit>{any_of(_NTH_UNITS)}){END}"
+    [DIGITS, *ORDINALS],
+    rf"(?P<nth>{_NTH})[- ](?:{_DAY_OF} )?(?P<unit>{any_of(_NTH_UNITS)}){END}",
+    then="nrst",
 )
 def nth_period(match: re.Match[str], passage: Passage) -> Found:
     unit = _NTH_UNITS[match["unit"].lower()]
@@ -273,5 +276,5 @@ LIST_NUMBERS = [list_number, bracketed_list_number]
 AGES = [age, short_age, age_and_sex, stated_age, temperature]
 RULES = [
     per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting, short_days, repeated,
-    quantity, bare_number, half, a_half, spelt_fraction, spelt_quantity,
+    quantity, bare_number, half, spelt_fraction, spelt_quantity,
 ]  # fmt: skip

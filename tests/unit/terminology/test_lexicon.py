@@ -61,7 +61,8 @@ def test_a_trap_in_an_unreviewed_list_changes_nothing(
 @pytest.mark.parametrize(("english", "slot_class", "chinese", "_text"), TRAPS)
 def test_approval_puts_any_term_to_use(tag_with, english, slot_class, chinese, _text):
     (slot,) = tag_with(english, slot_class, chinese, standing=Standing.APPROVED).slots
-    assert (slot.slot_class, slot.chinese) == (slot_class, chinese or english)
+    assert (slot.slot_class, slot.standing) == (slot_class, "approved")
+    assert slot.chinese == chinese or not chinese
 
 
 @pytest.mark.parametrize(

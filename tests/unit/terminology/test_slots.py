@@ -2,6 +2,7 @@ import pytest
 
 from core.starter import starter_pairs
 from terminology import rules
+from terminology.rules.base import DIGITS, LONG_DIGITS
 from terminology.starter import starter_tagger
 
 
@@ -242,5 +243,8 @@ def test_skipping_rules_by_the_next_token_changes_nothing(monkeypatch):
         trigger: [each for each in rules._IN_ORDER if trigger in each.triggers]
         for trigger in rules._TRIGGERS
     }
+    every[DIGITS] = every[LONG_DIGITS] = [
+        each for each in rules._IN_ORDER if {DIGITS, LONG_DIGITS} & set(each.triggers)
+    ]
     monkeypatch.setattr(rules, "_rules_for", lambda trigger, following: every[trigger])
     assert list(map(slots, texts)) == quick
