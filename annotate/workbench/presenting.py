@@ -18,7 +18,8 @@ from terminology.slots import Slot, TaggedSentence
 from translation.draft import Origin
 from translation.drafts import findings
 from translation.drafts.models import Draft, Override, Revision, Segment
-from translation.drafts.readings import reading_key, readings_of
+from translation.drafts.readings import as_written, reading_key, readings_of
+from translation.learning.models import MemoryEntry
 
 AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
 
@@ -73,7 +74,15 @@ def origins_of(machine: Revision) -> list[tuple[str, str, str]]:
             stretches[-1][0] += piece["text"]
         else:
             stretches.append([piece["text"], piece["origin"]])
-    return [(text, origin, _origin_label(origin)) for text, origin in stretches]
+    ids = {piece["entry_id"] for piece in machine.pieces if piece["origin"] == Origin.MEMORY}
+    entry = MemoryEntry.objects.filter(pk__in=ids).first()
+    about = (
+        {Origin.MEMORY.value: [entry.written_by, Standing(entry.standing).label]} if entry else {}
+    )
+    return [
+        (text, origin, " · ".join(filter(None, [_origin_label(origin), *about.get(origin, [])])))
+        for text, origin in stretches
+    ]
 
 
 def _origin_label(origin: str) -> str:
@@ -88,7 +97,7 @@ def _origin_label(origin: str) -> str:
 
 def _line(draft: Draft, segment: Segment, tagged: TaggedSentence, number: int) -> Line:
     state = _state(draft, segment)
-    slots = tagged.slots
+    slots = [as_written(slot, segment.target) for slot in tagged.slots]
     language = get_language()
     terms = [
         Term(index, slot, _about(slot.slot_class, slot.source, slot.standing, language))

@@ -7,6 +7,7 @@ from core.flags import Severity
 from translation.checks import check_translation
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Segment
+from translation.learning.selectors import current_memory
 
 MOST_ALTERNATIVES = 4
 
@@ -33,4 +34,8 @@ def suggestions_for(segment: Segment) -> list[Suggestion]:
     texts = dict.fromkeys([machine.target, *machine.alternatives] if machine else [])
     alternatives = [suggest(Cause.ALTERNATIVE, text) for text in texts if text != segment.target]
     alternatives.sort(key=lambda suggestion: suggestion.error_count)
-    return alternatives[:MOST_ALTERNATIVES]
+    similar = [suggest(Cause.SIMILAR, zh, en) for en, zh in current_memory().similar(tagged)]
+    return [
+        *alternatives[:MOST_ALTERNATIVES],
+        *(it for it in similar if it.chinese != segment.target),
+    ]

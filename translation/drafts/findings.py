@@ -21,7 +21,7 @@ SOURCE_CHANGED = Flag(
 
 
 def tag_segments(segments: Sequence[Segment]) -> list[TaggedSentence]:
-    """With today's terms, and the readings that each segment's Chinese uses."""
+    """With today's terms, and the readings that were chosen."""
     if not segments:
         return []
     tagger = current_tagger()

@@ -32,28 +32,30 @@ def with_flagged_words(tagged: TaggedSentence, lexicon: Lexicon) -> TaggedSenten
 def with_readings(
     tagged: TaggedSentence, chosen: Mapping[str, str], chinese: str
 ) -> TaggedSentence:
-    """The sentence with each ambiguous slot read as the Chinese reads it.
-
-    A slot's flag is dropped only while the Chinese holds the reading that was chosen for it.
-    """
+    """Apply each chosen reading and drop its flag, for as long as the Chinese uses it."""
     units, settled = [], set()
     for unit in tagged.units:
-        slot = unit.slot
-        if slot and slot.other_readings:
-            choice = chosen.get(reading_key(slot))
-            used = [reading for reading in readings_of(slot) if reading.chinese in chinese]
-            if used:
-                best = max(used, key=lambda it: (it.chinese == choice, len(it.chinese)))
-                if best.chinese == choice:
-                    settled.add((slot.start, slot.end))
-                unit = unit._replace(slot=_read_as(slot, best))
+        choice = unit.slot and chosen.get(reading_key(unit.slot))
+        if unit.slot and choice and choice in chinese:
+            slot = _read_as(unit.slot, choice)
+            if slot.chinese == choice:
+                unit = unit._replace(slot=slot)
+                settled.add((slot.start, slot.end))
         units.append(unit)
     flags = tuple(flag for flag in tagged.flags if flag.source_span not in settled)
     return TaggedSentence(tagged.text, units, flags)
 
 
-def _read_as(slot: Slot, reading: Reading) -> Slot:
-    others = tuple(other for other in readings_of(slot) if other != reading)
+def as_written(slot: Slot, chinese: str) -> Slot:
+    """The slot read as the Chinese reads it. For showing: the checks must see the difference."""
+    if slot.chinese in chinese:
+        return slot
+    used = [other.chinese for other in slot.other_readings if other.chinese in chinese]
+    return _read_as(slot, max(used, key=len)) if used else slot
+
+
+def _read_as(slot: Slot, chinese: str) -> Slot:
+    first, *others = sorted(readings_of(slot), key=lambda reading: reading.chinese != chinese)
     return slot._replace(
-        chinese=reading.chinese, slot_class=reading.slot_class, other_readings=others
+        chinese=first.chinese, slot_class=first.slot_class, other_readings=tuple(others)
     )

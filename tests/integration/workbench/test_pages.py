@@ -12,7 +12,15 @@ from core.models import AuditEvent
 from summaries.models import Summary
 from terminology.selectors import current_tagger
 from terminology.services import save_term
-from tests.integration.workbench.ward import FEVER, SUMMARY, edit, release, segment, targets
+from tests.integration.workbench.ward import (
+    FEVER,
+    SUMMARY,
+    edit,
+    release,
+    running_jobs,
+    segment,
+    targets,
+)
 from translation.drafts.models import Draft
 
 WORKLIST = "/summaries/"
@@ -181,3 +189,15 @@ def test_an_admin_reads_but_is_offered_no_way_to_edit(client_for, admin, draft):
     assert "data-can-edit" not in page
     assert url("release_dialog", draft) not in page
     assert client_for(admin).post(url("release", draft), {"since": 0}).status_code == 403
+
+
+def test_a_similar_sentence_is_offered_for_as_long_as_its_release_stands(client, submit, clinician):
+    earlier, later = submit(), submit("Fever for 9 days.")
+    address = url("suggestions_panel", segment(later, 0))
+    with running_jobs():
+        release(earlier, clinician)
+    offered = client.post(address, {"since": 0}).json()["html"]
+    assert 'data-via="similar" data-text="發燒3天。"' in offered
+    assert "1 error" in offered
+    edit(earlier, FEVER, "已發燒3天。", clinician)
+    assert "發燒3天。" not in client.post(address, {"since": 0}).json()["html"]

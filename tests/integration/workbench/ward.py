@@ -59,6 +59,7 @@ def engine(monkeypatch, settings):
     drafter = Drafter(starter_tagger(), scripted)
     monkeypatch.setattr("translation.drafts.jobs.current_drafter", lambda: drafter)
     monkeypatch.setattr("translation.drafts.findings.current_tagger", starter_tagger)
+    monkeypatch.setattr("translation.learning.jobs.start_study", lambda user: None)
     settings.MEDSUM_HOSPITAL = "測試醫院"
     return scripted
 

@@ -6,7 +6,7 @@ from annotate.workbench.highlight import highlight
 from annotate.workbench.proposals import propose_from
 from core.flags import Flag, Severity
 from terminology.starter import starter_tagger
-from translation.drafts.readings import reading_key, with_readings
+from translation.drafts.readings import as_written, reading_key, with_readings
 
 
 def tag(english):
@@ -102,3 +102,10 @@ def test_a_chosen_reading_settles_its_flag_only_while_the_chinese_uses_it():
     assert (settled.slots[0].chinese, settled.flags) == ("肺栓塞", ())
     assert with_readings(tagged, chosen, "疑似肋膜積液。").flags == tagged.flags != ()
     assert with_readings(tagged, {}, "疑似肺栓塞。").flags == tagged.flags
+
+
+def test_a_reading_that_was_only_typed_is_shown_but_not_hidden_from_the_checks():
+    tagged = tag("CTA showed PE.")
+    chinese = "電腦斷層血管攝影顯示身體檢查。"
+    assert as_written(tagged.slots[1], chinese).chinese == "身體檢查"
+    assert with_readings(tagged, {}, chinese).slots[1].chinese == "肺栓塞"

@@ -8,7 +8,7 @@ from django.db.models import Count, Max, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core import audit
+from core import audit, jobs
 from core.errors import ConflictError, InputError
 from core.models import User
 from translation.drafts.models import Cause, Draft, Revision, Segment, Status
@@ -85,6 +85,12 @@ def withdraw(draft: Draft, user: User, reason: str = "") -> None:
     release.save(update_fields=["withdrawn_by", "withdrawn_at", "withdrawal_reason"])
     draft.status = Status.WITHDRAWN
     audit.record(user, "summary.withdraw", draft.summary, release=release.number)
+    request_learning()
+
+
+def request_learning() -> None:
+    """By name, because learning imports this app."""
+    jobs.enqueue("learning.learn", key="learn")
 
 
 def checked_text(text: str, limit: int = MAX_SENTENCE_LENGTH) -> str:

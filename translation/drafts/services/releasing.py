@@ -40,6 +40,7 @@ def release(*, draft: Draft, version: int, user: User) -> Release:
         draft.owner_id = draft.owner_id or user.pk
         changes.publish(draft)
         audit.record(user, "summary.release", draft.summary, release=frozen.number)
+        changes.request_learning()
         return frozen
 
 
