@@ -170,6 +170,12 @@ HARMFUL: dict[str, Mutation] = {
         ("避免", "多"),
         english=r"\b(?:no|not|never|without|denied|cannot|unable|negative|avoid)\b",
     ),
+    "negation cut short": replacing(
+        (r"((?:沒有|否認|無(?![法力]))[^，。；、或]+)[、或]", r"\1，但有"),
+        (r"((?:沒有|否認|無(?![法力]))[^，。；、或]+)或", r"\1，伴有"),
+        english=r"\b(?:no|without|denied)\b",
+    ),
+    "negation spread": replacing((r"((?:沒有|否認|無(?![法力]))[^，。；]+)，但有", r"\1或")),
     "negation added": _negate_finding,
     "negation moved": _move_negation,
     "doubt": replacing(

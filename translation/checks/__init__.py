@@ -41,6 +41,7 @@ CHECKS: tuple[Check, ...] = (
     treatment.ActionCheck(),
     contrasts.ChangeCheck(),
     contrasts.OppositeCheck(),
+    contrasts.LimitCheck(),
     contrasts.AllergyCheck(),
     people.RelativeCheck(),
     switches.SwitchCheck(),

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 from core.flags import Span
 from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
-from translation.checks.glossary import look_up, rewordings
+from translation.checks.glossary import chinese_drug_names, is_drug_name, look_up, rewordings
 from translation.checks.senses import Language
-from translation.checks.text import BLANK, HAN, blank, fold
+from translation.checks.text import HAN, blank, fold
 
 TERM_CLASSES = frozenset(
     {SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST, SlotClass.BODY}
@@ -29,6 +29,7 @@ _NOT_CONTENT = re.compile(
 _COMMON_PAIRS = re.compile(
     "檢查|治療|手術|疾病|症候|候群|急性|慢性|[左右雙兩]側|除術|功能|注射|口服|藥物|使用|[的性及]"
 )
+_ALLERGEN = re.compile(r"(.+) allergy", re.IGNORECASE)
 _SIDE_PREFIX = re.compile("^[左右雙兩]側?")
 
 
@@ -63,7 +64,7 @@ def find_anchors(tagged: TaggedSentence, chinese: str) -> list[Anchor]:
         anchors, chinese.lower() if len(chinese.lower()) == len(chinese) else chinese
     )
     for anchor in anchors:
-        if not anchor.target and anchor.slot_class is not SlotClass.DRUG:
+        if not anchor.target:
             anchor.target = _place_partly(anchor, rest)
             rest = blank(rest, [anchor.target] if anchor.target else [])
     return anchors
@@ -73,7 +74,11 @@ def _candidates(tagged: TaggedSentence) -> Iterator[Anchor]:
     units, position = tagged.units, 0
     while position < len(units):
         slot, length = units[position].slot, 1
-        if slot and slot.slot_class in TERM_CLASSES | {SlotClass.PLACE}:
+        if slot and (allergen := _ALLERGEN.fullmatch(slot.text)) and is_drug_name(allergen[1]):
+            span = slot.start, slot.start + len(allergen[1])
+            drug = slot._replace(slot_class=SlotClass.DRUG, chinese=allergen[1], end=span[1])
+            yield _anchor(span, allergen[1], (allergen[1], *look_up(allergen[1])), drug)
+        elif slot and slot.slot_class in TERM_CLASSES | {SlotClass.PLACE}:
             known = (slot.chinese, *(other.chinese for other in slot.other_readings))
             yield _anchor((slot.start, slot.end), slot.text, known + look_up(slot.text), slot)
         elif not slot:
@@ -136,6 +141,9 @@ def _place_partly(anchor: Anchor, text: str) -> Span | None:
                 if text.count(piece) == 1 and len(_COMMON_PAIRS.sub("", piece)) > 1:
                     best = piece
                 end += 1
-    if not best or BLANK in best:
+    # Classes of drug share too much, as 抗凝血劑 and 抗血小板劑 do, for two characters to tell.
+    if len(best) < (3 if anchor.slot_class is SlotClass.DRUG else 2):
         return None
+    if anchor.slot_class is SlotClass.DRUG and chinese_drug_names().fullmatch(best):
+        return None  # 類固醇 is not a part of 非類固醇消炎藥 but another drug.
     return text.index(best), text.index(best) + len(best)

@@ -15,7 +15,9 @@ from translation.checks.text import blank, english, overlaps, stretch, within
 _PHRASE_BOUNDARY = {
     Language.ENGLISH: re.compile(
         r"[;、]|,(?!\d{3})|\. |"
-        + english("and|but|or|while|whereas|then|so|plus|with(?! an? )|than|instead of").pattern,
+        + english(
+            "and|but|or|while|whereas|then|so|plus|with(?! an? )|than|instead of|because|due to"
+        ).pattern,
         re.IGNORECASE,
     ),
     Language.CHINESE: re.compile(
@@ -23,6 +25,7 @@ _PHRASE_BOUNDARY = {
     ),
 }
 _JOINER = re.compile(r"[ ,]*(?:and|or|to|of|plus|以?及|[、和與或至到,/~x+-])? *", re.IGNORECASE)
+_DENIED = re.compile("[不無未沒]")
 _IN_TURN = re.compile("respectively|分別|各為|依序", re.IGNORECASE)
 
 _Owned = list[tuple[Cue, set[Anchor]]]
@@ -76,7 +79,11 @@ def find_spread(
     for found, held in _assign(pair.chinese, targets, owners, lists=True, carry=False):
         same = [(cue, owned) for cue, owned in ours if cue.value == found.value]
         clauses = [clause_at(pair.english.text, cue.span, Language.ENGLISH) for cue, _ in same]
-        outsiders = [a for a in held if not any(within(a.source, clause) for clause in clauses)]
+        outsiders = [
+            a for a in held if a.is_drug and not any(within(a.source, clause) for clause in clauses)
+        ]
+        if _DENIED.search(pair.chinese.text, max(found.start - 3, 0), found.start):
+            continue
         for cue, owned in same:
             if found.firm and cue.firm and owned and outsiders:
                 old, new = (min(group, key=lambda a: a.source) for group in (owned, outsiders))

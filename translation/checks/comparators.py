@@ -18,7 +18,7 @@ _BELOW_BEFORE = (
     r"<=?|≤|(?:less|fewer|lower|shorter|smaller|younger|slower) than|below|at most"
     r"|\bmax(?:imum|\.)?(?: dose)?(?: of| is|:)?|[小低少短慢]於|不到|未滿|未達|不足|最多|至多|上限"
 )
-_GAP = r"(?: |the |about |or equal to |或?等於|[為是約可]|[服使]用|[吃服給]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,12}"
+_GAP = r"(?: |the |about |or equal to |或?等於|[為是約可]|\w{1,3}的|[服使]用|[吃服給]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,12}"
 _BEFORE = re.compile(
     rf"(?P<not>(?:\bno|\bnot(?: to)?|n't|\bnever) |[不未勿無][可得要能應宜]?)?(?<![-=])"
     rf"(?:(?P<above>{_ABOVE_BEFORE})|(?P<below>{_BELOW_BEFORE})|(?P<over>\bover|beyond|\bafter|滿)"
@@ -36,6 +36,11 @@ _NEGATED = re.compile(
 )
 # "Over 3 days" and "under 3 L of oxygen" compare nothing.
 _ALSO_AFTER_PLAIN_OVER = ("time", "volume", "energy")
+_BY_OR_TO = re.compile(
+    r"(?:increas|decreas|reduc|taper|titrat|drop|r[io]s|rais)\w*[a-z ]* (?:(?P<by>by)|to) $"
+    r"|[增減升降][加少量低高]?(?:[至到為]|(?P<han_by>了?)) ?$",
+    re.IGNORECASE,
+)
 _IS_ABOVE = {"above": True, "over": True, "below": False, "under": False}
 
 
@@ -81,6 +86,9 @@ class ComparatorCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for source, target in pair.numbers.same:
+            if _by_or_to(pair.english, source) * _by_or_to(pair.chinese, target) < 0:
+                spans = ((max(q.start - back, 0), q.end) for q, back in ((source, 3), (target, 2)))
+                yield self.flag(pair, CHANGED, *spans)
             ours, theirs = find_bound(pair.english, source), find_bound(pair.chinese, target)
             if ours and theirs:
                 if not ours.agrees_with(theirs) and (ours.firm or theirs.firm):
@@ -89,6 +97,12 @@ class ComparatorCheck(Check):
                 yield self.flag(pair, LOST, source=ours.span)
             elif theirs and theirs.firm and not _stated_apart(theirs, pair.english):
                 yield self.flag(pair, ADDED, target=theirs.span)
+
+
+def _by_or_to(half: Half, quantity: Quantity) -> int:
+    """1 for a change by this amount, -1 for a change to it, 0 for neither."""
+    match = _BY_OR_TO.search(half.text, max(quantity.start - 40, 0), quantity.start)
+    return 0 if not match else 1 if match["by"] or match["han_by"] is not None else -1
 
 
 def _stated_apart(bound: Bound, other: Half) -> bool:

@@ -10,7 +10,7 @@ from itertools import pairwise
 from core.flags import Span
 from terminology.slots import Slot, SlotClass, TaggedSentence
 from translation.checks.anchors import Anchor, find_anchors
-from translation.checks.dates import Moment, find_moments
+from translation.checks.dates import ROC_OFFSET, Moment, find_moments
 from translation.checks.glossary import look_up
 from translation.checks.number_matching import NumberMatches, match_numbers
 from translation.checks.quantities import Quantity, find_quantities
@@ -71,7 +71,7 @@ class Comparison:
         matches = match_numbers(
             self.english.quantities,
             self.chinese.quantities,
-            said_once=bool(re.search("[各均皆都同]|分別", self.chinese.text)),
+            said_once=bool(re.search("[各均皆都同]|分別|滿分", self.chinese.text)),
         )
         _pair_fractions(self.english.text, self.chinese.quantities, matches)
         terms = [anchor for anchor in self.anchors if anchor.exact]
@@ -147,4 +147,6 @@ def _bare_spelling(moment: Moment) -> str:
         return rf"{moment.minute_of_day // 60 % 12 or 12}(?= ?o'clock)"
     if moment.day:
         return rf"0?{moment.month}[/-]0?{moment.day}"
-    return "" if moment.month else str(moment.year)
+    return (
+        "" if moment.month or not moment.year else f"(?:{moment.year}|{moment.year - ROC_OFFSET})"
+    )

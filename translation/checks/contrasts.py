@@ -10,7 +10,7 @@ from translation.checks.anchors import Anchor
 from translation.checks.base import LOST
 from translation.checks.comparison import Comparison
 from translation.checks.cues import SIDE
-from translation.checks.senses import Cue, Sense, Topic
+from translation.checks.senses import NOTHING, Cue, Sense, Topic
 from translation.checks.text import blank, within
 from translation.checks.topic_check import TopicCheck
 
@@ -36,6 +36,31 @@ CHANGE = Topic(
     ),
 )
 OPPOSITES = (
+    Topic(
+        Sense(
+            "good",
+            r"good|well|fair|effective|successful(?:ly)?|smoothly",
+            "(?<![不未無沒])(?:良好|有效|成功|順利)",
+            chinese_loose="[佳好可]",
+        ),
+        Sense(
+            "bad",
+            r"poor(?:ly)?|ineffective|failed",
+            "不[良佳好]|無效|失敗|[很較]差",
+            r"not?|without|un\w+|im\w+|in\w+|mal\w+|dys\w+|fail\w*|bad\w*",
+            "[不未無差]",
+        ),
+    ),
+    Topic(
+        Sense("cervical", r"(?-i:C)[1-7](?![\dD])|c-spine|cervical spine", "頸椎"),
+        Sense(
+            "thoracic",
+            r"(?-i:T)(?:1[0-2]|[1-9])(?!\d)|t-spine|thoracic spine",
+            "胸椎",
+            r"thorac\w+",
+        ),
+        Sense("lumbar", r"(?-i:L)[1-5](?!\d)|l-spine|lumbar", "腰椎", r"\w*lumb\w+"),
+    ),
     Topic(
         Sense(
             "unlikely",
@@ -192,10 +217,33 @@ ALLERGY = Topic(
 )
 
 
+ANAPHYLAXIS = Topic(
+    Sense("anaphylaxis", r"anaphyla\w+", NOTHING, chinese_loose="休克|嚴重|全身|急性")
+)
 _ALLERGENS = re.compile(
     r"allerg(?:ic|y|ies)(?: history)?(?: to|:) (?P<what>(?:(?!\b(?:but|with|which|so|was|no)\b)[\w -])+)",
     re.IGNORECASE,
 )
+
+
+LIMITS = (
+    Topic(Sense("until", "until|till", NOTHING, chinese_loose="[到至才前止直待等]")),
+    Topic(Sense("except", "except|other than", NOTHING, chinese_loose="[除僅只唯惟但外]")),
+    Topic(
+        Sense(
+            "if",
+            "(?<!even )(?<!as )if",
+            NOTHING,
+            chinese_loose="[若如時則就視倘當]|是否|一旦|的話|萬一|請",
+        )
+    ),
+)
+
+
+class LimitCheck(TopicCheck):
+    id = "condition"
+    name = gettext_noop("Condition or exception")
+    topics = LIMITS
 
 
 class SideCheck(TopicCheck):
@@ -240,7 +288,7 @@ class OppositeCheck(TopicCheck):
 class AllergyCheck(TopicCheck):
     id = "allergy"
     name = gettext_noop("Allergy")
-    topics = (ALLERGY,)
+    topics = (ALLERGY, ANAPHYLAXIS)
     keeps_to_its_clause = True
 
     def run(self, pair: Comparison) -> Iterator[Flag]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from core.flags import Span
 from translation.checks.numerals import read_number
 
-_ROC_OFFSET = 1911
+ROC_OFFSET = 1911
 
 
 class Moment(NamedTuple):
@@ -85,7 +85,7 @@ def _clock_times(text: str) -> list[Moment]:
 
 def _year(written: str | None) -> int | None:
     year = _whole(written)
-    return year + _ROC_OFFSET if year and year < 200 else year
+    return year + ROC_OFFSET if year and year < 200 else year
 
 
 def _whole(written: str | None) -> int | None:

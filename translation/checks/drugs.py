@@ -12,7 +12,7 @@ from translation.checks.anchors import Anchor
 from translation.checks.attachment import Misplaced, find_misplaced
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison, Half
-from translation.checks.glossary import chinese_drug_names, drug_names
+from translation.checks.glossary import chinese_drug_names, is_drug_name
 from translation.checks.quantities import Quantity
 from translation.checks.senses import Cue
 from translation.checks.text import blank, overlaps
@@ -49,7 +49,7 @@ class DrugCheck(Check):
                 for term in missing
                 if len(term.wordings) == 1 and fuzz.ratio(word, term.wordings[0]) >= _LOOK_ALIKE
             ]
-            if alike or drugs or word in drug_names():
+            if alike or drugs or is_drug_name(word):
                 added.append(span)
                 lost += alike[:1]
         if drugs:
@@ -86,7 +86,7 @@ def _new_latin_words(pair: Comparison) -> list[Span]:
     return [
         match.span()
         for match in _LATIN_WORD.finditer(pair.chinese.schedule.rest)
-        if match[0].lower() not in words
+        if not {match[0].lower(), match[0].lower() + "s"} & words
         and not any(overlaps(match.span(), q.span) for q in pair.chinese.quantities)
     ]
 
@@ -96,11 +96,7 @@ def _new_chinese_drugs(pair: Comparison) -> list[Span]:
     return [
         match.span()
         for match in chinese_drug_names().finditer(rest)
-        if not any(
-            fuzz.partial_ratio(match[0], wording) > 70
-            for _, wording in pair.glosses
-            if len(wording) > 2
-        )
+        if not any(fuzz.ratio(match[0], wording) > 70 for _, wording in pair.glosses)
     ]
 
 

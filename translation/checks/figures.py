@@ -89,6 +89,8 @@ class OrderCheck(Check):
     name = gettext_noop("Order of numbers")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
+        if "滿分" in pair.chinese.text:
+            return
         ours, theirs = dict(self._linked(pair.english)), dict(self._linked(pair.chinese))
         for (first, second), span in ours.items():
             if (first, second) not in theirs and (second, first) in theirs:

@@ -37,8 +37,12 @@ def rewordings(chinese: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys([chinese, *others]))
 
 
+def is_drug_name(word: str) -> bool:
+    return word.lower() in _drug_names()
+
+
 @cache
-def drug_names() -> frozenset[str]:
+def _drug_names() -> frozenset[str]:
     """Lower-cased names of the drugs that stay in Latin letters."""
     return frozenset(
         row["english"].lower()

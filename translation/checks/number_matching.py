@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from translation.checks.quantities import Quantity
-from translation.checks.units import OPTIONAL_DIMENSIONS
+from translation.checks.units import OPTIONAL_DIMENSIONS, UNITS
 
 
 @dataclass
@@ -75,7 +75,7 @@ def _compatible(source: Quantity, target: Quantity) -> bool:
         or (target.unit and unit.dimension == "percent")
     ):
         return True
-    # "Aged 70" gains 歲 and "overnight" 一天; "a 2-day course" cannot lose 天.
+    # "Aged 70" gains 歲 and "BH 160" 公分; "a 2-day course" cannot lose 天.
     if not source.unit:
-        return unit.dimension == "time" or not target.firm
+        return unit.dimension in ("time", "length") or unit == UNITS["kg"] or not target.firm
     return not source.firm

@@ -23,7 +23,7 @@ RELATIVE = Topic(
     Sense(
         "grandmother", "grand(?:mother|ma)s?", "外?祖母|奶奶|外婆|阿嬤", "grandparents?", "祖父母"
     ),
-    Sense("father", "father|dad", "父親|爸爸|[其案]父(?!母)", r"parents?|paternal", "父"),
+    Sense("father", "father|(?-i:[Dd]ad)", "父親|爸爸|[其案]父(?!母)", r"parents?|paternal", "父"),
     Sense("mother", "mother|mom", "母親|媽媽|其母|案母", r"parents?|maternal", "母|產婦"),
     Sense("parents", "parents", "(?<!祖)父母|雙親", "parent|father|mother|family", "家長|爸媽"),
     Sense("brother", "brothers?", "哥哥|弟弟|兄弟(?![姊姐])|兄長", "siblings?", "[兄弟哥]|手足"),

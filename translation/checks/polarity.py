@@ -10,16 +10,28 @@ from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.base import Check
+from translation.checks.clauses import clause_at
 from translation.checks.comparison import Comparison, Half
 from translation.checks.cues import DOUBT, NEGATION, is_negative_word
 from translation.checks.scopes import Scope, find_scope
 from translation.checks.senses import Cue, Language, Topic
-from translation.checks.text import overlaps, within
+from translation.checks.text import english, overlaps, within
 from translation.checks.topic_check import complete_cues
 
-_FINDINGS = frozenset({SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST})
+_FINDINGS = frozenset(
+    {SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST, SlotClass.BODY}
+)
 
 
+_NEGATIVE_FORM = english(
+    r"un(?!event|remark|de[rs])\w+(?:ed|ble|ful|ive|ous|ar|are|own|ate|ant|ary|ady)|non(?!-?productive|sense)-?\w{3,}|painless"
+    r"|in(?:effective|adequate|sufficient|complete|active|tolerant|ability)|irre\w+|impossible"
+    r"|in vain|failed|lack(?:s|ed|ing)?|poorly"
+)
+_CHANGE = re.compile(
+    "improv|subsid|resol|relie|chang|stop|better|respon|heal|recover|control|decreas|effect|differ",
+    re.IGNORECASE,
+)
 _LIKE_FOR_LIKE = 1000
 _LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
@@ -31,6 +43,8 @@ class _Marked:
     scope: Scope
     sure: list[Anchor]
     possible: list[Anchor]
+    setting: list[Anchor]  # The terms of its whole clause.
+    words: str
     spans_a_list: bool
 
     @property
@@ -63,7 +77,14 @@ class ScopeCheck(Check):
         targets = self.topic.firm(pair.chinese.text, Language.CHINESE)
         if not sources and not targets:
             return
-        targets = [c._replace(firm=not is_negative_word(pair.chinese.text, c)) for c in targets]
+        # 不穩 is a word for "unsteady", but 不 before the 穩定 of "stable" is a negation.
+        plain = {anchor.target[0] for anchor in pair.anchors if anchor.target and anchor.exact}
+        targets = [
+            cue._replace(value="lacking", firm=False)
+            if is_negative_word(pair.chinese.text, cue) and cue.end not in plain
+            else cue
+            for cue in targets
+        ]
         sources, targets = complete_cues(pair, self.topic, sources, targets)
         ours = [_mark(pair, pair.english, cue) for cue in sources]
         theirs = [_mark(pair, pair.chinese, cue) for cue in targets]
@@ -81,14 +102,29 @@ def _mark(pair: Comparison, half: Half, cue: Cue) -> _Marked:
     scope = find_scope(half.text, cue, language)
     anchors = sorted(pair.anchors, key=lambda anchor: anchor.span_in(language))
     sure = [a for a in anchors if within(a.span_in(language), scope.sure)]
-    possible = [a for a in anchors if overlaps(a.span_in(language), scope.possible)]
+    # A word that occurs twice may have been anchored at the wrong one.
+    reach = half.text[slice(*scope.possible)]
+    possible = [
+        anchor
+        for anchor in anchors
+        if overlaps(anchor.span_in(language), scope.possible)
+        or (not anchor.slot and half.text[slice(*anchor.span_in(language))] in reach)
+    ]
     listed = bool(_LIST.search(half.text, min(cue.end, scope.sure[0]), scope.possible[1]))
     if language is Language.CHINESE:
         sure = [anchor for anchor in sure if anchor.slot or anchor is sure[0]]
     if language is Language.CHINESE and not _LIST.search(half.text, *scope.sure):
         # In 無預兆偏頭痛, words in a row, only the first is denied.
         sure = sure[:1] if sure and sure[0].slot_class is SlotClass.DIAGNOSIS else sure
-    return _Marked(scope, sure, possible, listed and cue.firm)
+    clause = clause_at(half.text, cue.span, language)
+    clause = min(clause[0], scope.possible[0]), max(clause[1], scope.possible[1])
+    setting = [a for a in anchors if a.slot and overlaps(a.span_in(language), clause)]
+    sure = [a for a in sure if a.slot_class is SlotClass.DIAGNOSIS or _occurs_once(pair, a)]
+    return _Marked(scope, sure, possible, setting, reach, listed and cue.firm)
+
+
+def _occurs_once(pair: Comparison, anchor: Anchor) -> bool:
+    return pair.chinese.text.count(pair.chinese.text[slice(*anchor.span_in(Language.CHINESE))]) == 1
 
 
 def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> dict[_Marked, _Marked]:
@@ -101,12 +137,23 @@ def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> dict[_Marked, _Mark
     return answered
 
 
-def _may_answer(first: _Marked, second: _Marked) -> bool:
-    if not (first.cue.firm or second.cue.firm):
-        return first.cue.value == second.cue.value != "doubt"
-    if not (first.possible and second.possible) or set(first.possible) & set(second.possible):
-        return True
-    return first.cue.firm and second.cue.firm and not (first.sure and second.sure)
+def _may_answer(english: _Marked, chinese: _Marked) -> bool:
+    if not (english.cue.firm or chinese.cue.firm):
+        return english.cue.value == chinese.cue.value not in ("doubt", "negation")
+    if english.cue.firm and not _may_stand_for(chinese, english):
+        return False
+    both = (english.possible, chinese.possible), (english.setting, chinese.setting)
+    return all(not (ours and theirs) or set(ours) & set(theirs) for ours, theirs in both)
+
+
+def _may_stand_for(chinese: _Marked, english: _Marked) -> bool:
+    """仍 answers "did not improve", and 困難 "cannot walk", but neither answers "no fever"."""
+    if chinese.cue.value == "unchanged":
+        return bool(_CHANGE.search(english.words))
+    if chinese.cue.value == "lacking":
+        findings = [a for a in english.sure if a.slot_class is SlotClass.DIAGNOSIS]
+        return all(a.target and a.target[0] >= chinese.cue.end for a in findings)
+    return True
 
 
 def _unanswered(
@@ -137,7 +184,9 @@ def _unanswered(
 
 
 def _is_telling(anchor: Anchor) -> bool:
-    return anchor.slot_class in _FINDINGS or (anchor.exact and not anchor.slot)
+    if anchor.exact:
+        return not anchor.slot or anchor.slot_class in _FINDINGS
+    return anchor.slot_class is SlotClass.DIAGNOSIS
 
 
 def _shares(marked: _Marked, other: _Marked) -> bool:
@@ -158,6 +207,25 @@ class NegationCheck(ScopeCheck):
     topic = NEGATION
     lost = gettext_noop("The English says “%(english)s”, but the Chinese does not negate it.")
     added = gettext_noop("The Chinese says “%(chinese)s”, but the English does not negate it.")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        yield from list(super().run(pair)) or self._negative_forms(pair)
+
+    def _negative_forms(self, pair: Comparison) -> Iterator[Flag]:
+        """Words such as "ineffective" are translated freely, so any negative word answers them."""
+        stated = NEGATION.firm(pair.english.text, Language.ENGLISH)
+        found = [anchor.source for anchor in pair.anchors if anchor.exact]
+        found += [cue.span for cue in stated]
+        forms = [
+            match.span()
+            for match in _NEGATIVE_FORM.finditer(pair.english.text)
+            if not any(within(match.span(), span) for span in found)
+        ]
+        if forms:
+            text = pair.chinese.text
+            answers = NEGATION.firm(text, Language.CHINESE) + NEGATION.loose(text, Language.CHINESE)
+            if len(answers) <= len(stated):
+                yield self.flag(pair, self.lost, forms[0])
 
 
 class DoubtCheck(ScopeCheck):

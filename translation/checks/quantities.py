@@ -55,7 +55,13 @@ _UNIT_AFTER = re.compile(
     r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive|hospital|post\w+) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身顆錠粒片包瓶])| and a half)?"
 )
-_AGE_AND_SEX = re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")
+# 70M is a man of 70, 2y3m an age, and 38+2 weeks is 38 weeks and 2 days.
+_SHORTHAND = (
+    ("year", re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")),
+    ("month", re.compile(r"(?<=\d[yY])\d{1,2}[mM]\b")),
+    ("week", re.compile(r"\d\d(?= ?\+ ?[0-6] ?(?:w|[週周]))")),
+    ("day", re.compile(r"(?<=\d\d\+)[0-6](?= ?(?:w|[週周]))")),
+)
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
@@ -63,7 +69,7 @@ _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NUMERAL_IDIOM = re.compile(
     r"十二指腸|兩側葉|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
-    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去|最近)一[年週個天]|(?<=近)一[年週個天]|一[般直起些定切旦致併向再樣律]"
+    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去|最近)一[年週個天]|(?<=[近前後來])一[年週個天]|一[般直起些定切旦致併向再樣律]"
     r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]|零[星食]|萬古"
     r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
 )
@@ -92,13 +98,16 @@ def find_quantities(text: str) -> list[Quantity]:
 
 def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
     start, end = match.span()
+    if match["article"] and text.startswith(" second", end):
+        return []
     if match["repeat"]:
         times = _REPEATS[match["repeat"].lower()]
         return [Quantity(start, end, Fraction(times), Unit("times"), firm=times > 1)]
     value, unit, per = _value(match), None, set()
     in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
-    if _AGE_AND_SEX.match(text, start):
-        unit = read_unit("year")
+    if shorthand := next((u for u, rule in _SHORTHAND if rule.match(text, start)), None):
+        unit = read_unit(shorthand)
+        end += text.startswith("m", end)
     elif (after := _UNIT_AFTER.match(text, end)) and not (in_code and text[start - 1] not in "xX"):
         unit, end = read_unit(after["unit"]), after.end()
         if match["han"] and after["unit"] == "度" and in_idiom:
@@ -163,12 +172,10 @@ def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None
     if match["article"]:
         return False
     if match["ordinal"]:
-        return value > 1 and unit is not None
+        return value > 1 and unit is not None and unit.dimension == "time"
     if value == 1:
         return unit is not None and unit.dimension not in ("times", "tablet", "degree")
     if match["han"]:
-        if text[match.start() - 1 : match.start()] == "第" and unit == Unit("times"):
-            return False
         return unit is not None or bool(_MEASURE_WORD.match(text, match.end()))
     return unit is not None or value >= 2
 

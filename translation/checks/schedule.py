@@ -115,6 +115,7 @@ _CHINESE: list[_Rule] = [
         re.compile(r"(?:每[日天])?早(?:上|晨)?[、及和與]?晚上?各?(?:[服使]用)?(?:[一1]次)?"),
         _fixed(DAY, 2, firm=False),
     ),
+    (re.compile(r"每分鐘(?=約?\d+ ?[次下])"), _fixed(Fraction(1, 60), firm=False)),
     (re.compile(r"三餐|每餐"), _fixed(DAY, 3, firm=False)),
     (re.compile(rf"(?:每(?P<other>隔)|每) ?(?:{_HAN_RANGE})?{_HAN_SPAN}"), _every),
     (re.compile(rf"(?P<other>隔)(?P<low>一)?{_HAN_SPAN}(?={_DOSING}|[服使]用|[服吃])"), _every),
@@ -122,7 +123,7 @@ _CHINESE: list[_Rule] = [
     (re.compile(r"/ ?(?P<unit>小時|分鐘|天|日|週|月|年)"), _every),
     (re.compile(r"/ ?分|每分(?!升)"), _fixed(Fraction(1, 60))),
     (re.compile(rf"間隔 ?{_HAN_RANGE}{_HAN_SPAN}"), _hinted),
-    (re.compile(r"天天"), _fixed(DAY, 1)),
+    (re.compile(r"(?<![今明昨每\d])天天"), _fixed(DAY, 1)),
     (re.compile(r"每[晚早夜晨]|睡前|[單全整]日"), _fixed(DAY, 1, firm=False)),
     (re.compile(r"隔[日天]"), _fixed(48, 1, firm=False)),
     (re.compile(r"隔[週周]|雙週"), _fixed(336, 1, firm=False)),
@@ -155,7 +156,7 @@ def read_schedule(text: str, language: Language) -> Schedule:
             periods.append(Cue(*match.span(), Period(hours[0], hours[-1]), firm))
             if count:
                 times.append(Cue(*match.span(), count, firm and count > 1))
-            if firm or count or _COUNT_FOLLOWS.match(text, match.end()):
+            if firm or count or match[0] == "每分鐘" or _COUNT_FOLLOWS.match(text, match.end()):
                 text = blank(text, [match.span()])
     return Schedule(sorted(periods, key=lambda cue: cue.span), times, weekdays, text)
 

@@ -26,10 +26,11 @@ _EN_OBJECT_END = _words(
 )
 _EN_SUBJECT_START = _words("and|with|after|before|when|if|that|which|since", "[,(]")
 _EN_LEAD_IN = re.compile(
-    r"(?: for| of| to| out)?(?: \w+)??(?: (?:evidence|signs?|history) of)|(?: for| of| to| out)?"
+    r"(?: for| of| to| out)?(?: \w+)??(?: (?:evidence|signs?|history) of)|(?: for| of| to| out| in| on| at)?"
 )
 _EN_ITEM = r"[\w'-]+(?: [\w'-]+){0,3}"
 _EN_LIST = re.compile(rf"\s*{_EN_ITEM}(?:, ?{_EN_ITEM})*?,? ?\b(?:n?or|and) ", re.IGNORECASE)
+_EN_BARE_LIST = re.compile(r" \w+(?: \w+)?(?:, \w+(?: \w+)?){2,}")
 _EN_PAUSE = re.compile(r",|\band\b")
 _EN_AFTER_ITS_SUBJECT = re.compile(
     r"negative|neg|absent|none|nil|ruled out|excluded|free|denied|refused|avoided|suspected"
@@ -54,7 +55,7 @@ _EN_FORWARD_ONLY = re.compile(
 _ZH_OBJECT_END = re.compile(r"[僅只():的之時後前因故並且則即就才於在以至不無未沒勿伴]|合?併(?!發)")
 _ZH_ITEM_START = re.compile("[;。,、但]")
 _ZH_LIST_GOES_ON = re.compile(
-    r"(?:,[^,;。有但因故於並]{1,10}){0,8}?,[^,;。有但因故於並]{0,10}[或等][^,;。]*"
+    r"(?:,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{1,10}){0,8}?,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{0,10}[或等][^,;。]*"
 )
 _ZH_FORWARD_ONLY = re.compile("無|沒有|否認|疑似|懷疑|避免|勿|禁止")
 
@@ -91,6 +92,10 @@ def _object_end(text: str, cue: Cue, clause_end: int) -> int:
     denies_nouns = _EN_FORWARD_ONLY.fullmatch(text, cue.start, cue.end)
     if listed and (not listed[0].endswith("and ") or (denies_nouns and ", and" not in listed[0])):
         begin = listed.end()
+    elif text[cue.start : cue.end].lower().startswith("den") or (
+        denies_nouns and cue.value == "negation" and _EN_BARE_LIST.fullmatch(text, begin, end)
+    ):
+        return end
     pause = _EN_PAUSE.search(text, begin, end)
     return pause.start() if pause else end
 
@@ -100,12 +105,14 @@ def _chinese(text: str, cue: Cue) -> Scope:
     start, end = clause_at(text, cue.span, Language.CHINESE)
     if word.startswith(("(", "陰性")) or text[cue.start - 1 : cue.end + 1] == f"({word})":
         return Scope(cue, (stretch(text, cue.span, _ZH_ITEM_START)[0], cue.start), (start, end))
+    if cue.end == end and cue.value == "negation":  # 肺部則沒有
+        return Scope(cue, (start, cue.start), (start, end))
     sure_end = min(stretch(text, (cue.end, cue.end), _ZH_OBJECT_END)[1], end)
     if text[sure_end : sure_end + 1] in ("的", "之"):
         sure_end = cue.end  # In 未治療的高血壓 the negation is inside a modifier.
     if longer := _ZH_LIST_GOES_ON.match(text, end):
         end = longer.end()
-    if re.fullmatch("[有仍尚但也]{0,2}", text[start : cue.start]) and end - cue.end < 4:
+    if cue.value == "doubt" and "排" in word and cue.start - start < 3 and end - cue.end < 2:
         # 疑似肺炎，有待排除: a clause with no subject speaks of the one before.
         start = clause_at(text, (max(start - 2, 0), cue.end), Language.CHINESE)[0]
     elif _ZH_FORWARD_ONLY.fullmatch(word) and re.search("有|出現", text[start : cue.start]):

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from core.flags import Flag, Span
 from core.i18n import gettext_noop
-from translation.checks.base import CHANGED, Check
+from translation.checks.base import CHANGED, LOST, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.treatment import ROUTE
 
@@ -16,6 +16,8 @@ _OLD_THEN_NEW = re.compile(
     re.IGNORECASE,
 )
 _NEW_THEN_OLD = re.compile(r"instead of|in place of|rather than|[取替]代|代替|而非|而不是")
+_SWITCH_VERB = re.compile("shift|switch|chang|replac", re.IGNORECASE)
+_ANY_CHANGE = re.compile("[改換轉代階停調變]|->|→")
 
 
 class SwitchCheck(Check):
@@ -27,6 +29,10 @@ class SwitchCheck(Check):
         for (old, new), span in ours.items():
             if (old, new) not in theirs and (new, old) in theirs:
                 yield self.flag(pair, CHANGED, span, theirs[new, old])
+            elif _SWITCH_VERB.search(pair.english.quote(span)) and not _ANY_CHANGE.search(
+                pair.chinese.text
+            ):
+                yield self.flag(pair, LOST, source=span)
 
 
 def _switches(pair: Comparison, half: Half) -> dict[tuple[Hashable, Hashable], Span]:

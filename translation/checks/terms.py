@@ -9,7 +9,7 @@ from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
-from translation.checks.glossary import find_chinese_terms, rewordings
+from translation.checks.glossary import find_chinese_terms, look_up, rewordings
 from translation.checks.text import HAN, blank, overlaps
 
 _ABBREVIATION = re.compile(r"[A-Z][A-Za-z]?[A-Z]|\b[A-Za-z]/[A-Za-z]\b|^[A-Z][a-z]$")
@@ -37,20 +37,34 @@ class AbbreviationCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for term in pair.terms:
-            if _ABBREVIATION.search(pair.english.quote(term.source)) and len(term.wordings) > 1:
+            written = pair.english.quote(term.source)
+            is_word = not term.slot and look_up(written) == look_up(written.lower())
+            if _ABBREVIATION.search(written) and not is_word:
                 span = _other_reading(term, pair) if term.exact else _substitute(term, pair)
                 if span:
-                    reading = term.slot.chinese if term.slot else term.wordings[0]
-                    yield self.flag(pair, _MISREAD, term.source, span, reading=reading)
+                    yield self.flag(pair, _MISREAD, term.source, span, reading=_reading(term, pair))
 
 
 def _other_reading(term: Anchor, pair: Comparison) -> Span | None:
     """The Chinese took a reading that the words around the abbreviation rule out."""
-    if not (term.slot and term.target and getattr(term.slot, "by_context", False)):
+    chosen = _reading(term, pair)
+    if term.slot:
+        is_sure, others = term.slot.by_context, [each.chinese for each in term.slot.other_readings]
+    else:  # Only its context turns an abbreviation from its usual reading into a plain word.
+        others = list(look_up(pair.english.quote(term.source)))
+        is_sure = chosen in others[1:]
+    if not (is_sure and term.target):
         return None
     found = pair.chinese.text[slice(*term.target)]
-    others = {w for other in term.slot.other_readings for w in rewordings(other.chinese)}
-    return term.target if found in others - set(rewordings(term.slot.chinese)) else None
+    wrong = {wording for other in others for wording in rewordings(other)} - set(rewordings(chosen))
+    return term.target if found in wrong else None
+
+
+def _reading(term: Anchor, pair: Comparison) -> str:
+    if term.slot:
+        return term.slot.chinese
+    flagged = (flag for flag in pair.tagged.flags if flag.source_span == term.source)
+    return next((flag.params.get("reading", "") for flag in flagged), "") or term.wordings[0]
 
 
 def _substitute(term: Anchor, pair: Comparison) -> Span | None:
@@ -64,7 +78,11 @@ def _substitute(term: Anchor, pair: Comparison) -> Span | None:
     for span in find_chinese_terms(rest):
         found = rest[slice(*span)]
         placed = any(a.target and a is not term and overlaps(span, a.target) for a in pair.anchors)
-        if not placed and not any(_resembles(found, wording) for _, wording in pair.glosses):
+        if (
+            len(found) > 2
+            and not placed
+            and not any(_resembles(found, wording) for _, wording in pair.glosses)
+        ):
             return span
     return None
 
@@ -92,7 +110,7 @@ class CodeCheck(Check):
 def _codes(text: str) -> dict[str, Span]:
     """E4M6V5 is E4V5M6."""
     return {
-        "".join(sorted(re.findall(r"[A-Z][^A-Z]*|[a-z]+", match[0]))).lower(): match.span()
+        "".join(sorted(re.findall(r"[A-Z][^A-Z]*", match[0]))).lower(): match.span()
         for match in _CODE.finditer(text)
     }
 

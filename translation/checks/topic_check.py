@@ -96,6 +96,7 @@ def complete_cues(
             cue
             for cue in sources
             if within(cue.span, anchor.source)
+            or (cue.firm and within(anchor.source, cue.span))
             # 雙足 is a wording of "feet", and holds the "both" before it.
             or (cue.end + 1 == anchor.source[0] and _is_side(cue, theirs))
         ]
@@ -111,6 +112,8 @@ def _is_side(cue: Cue, theirs: list[Cue]) -> bool:
 
 def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:
     """The 不 of 心律不整 is spent on "arrhythmia", and "loss" on 喪失: neither answers for more."""
+    if any(cue.firm and cue.span == anchor.source for cue in ours):
+        return False
     if anchor.slot:
         return {cue.value for cue in ours if cue.firm} <= {cue.value for cue in theirs}
     return not any(cue.firm for cue in ours + theirs)

@@ -4,8 +4,9 @@ import re
 
 from core.i18n import gettext_noop
 from terminology.slots import SlotClass
+from translation.checks.anchors import Anchor
 from translation.checks.comparison import Comparison
-from translation.checks.senses import Cue, Sense, Topic
+from translation.checks.senses import Cue, Language, Sense, Topic
 from translation.checks.text import english
 from translation.checks.topic_check import TopicCheck
 
@@ -22,7 +23,7 @@ ROUTE = Topic(
     ),
     Sense(
         "intravenous",
-        r"(?-i:IV[DPF]?|iv[dpf]?)|i\.v\.?|intravenous(?:ly)?",
+        r"(?-i:IV[DP]?|iv[dp]?)|i\.v\.?|intravenous(?:ly)?",
         "靜脈(?:內)?(?:注射|滴注|輸注|推注|點滴|給[藥予]|輸液)|靜注|靜滴|點滴",
         r"infus\w+|drip|bolus|push|pump|fluids?|hydration|parenteral|saline|line|IV\w+|pulse",
         "靜脈|輸液|輸注|IV|針劑",
@@ -114,7 +115,7 @@ NEED = Topic(
     Sense(
         "as needed",
         r"(?:[qbt]\w{1,4}|hs)?prn|p\.r\.n\.?|(?:as|if|when) (?:needed|necessary)",
-        "(?:需要|必要)時|視需要",
+        "(?:需要|必要)時(?!間)|視需要",
         r"required|if|when\w*|need\w*|necessary|sos|rescue|demand|for",
         "需要|必要|(?<![小同暫])時|若|如|視情況|備用|按需",
     ),
@@ -125,24 +126,24 @@ ACTION = Topic(
     Sense(
         "taper",
         r"taper\w*(?: (?:off|down))?",
-        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|調降|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?!少)",
-        r"wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?!少)",
+        r"withdr\w+|wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
         "減|降|調低|脫離",
     ),
     Sense(
         "hold",
         r"h[eo]ld|holding|withh[eo]ld|withholding|suspend\w*|paused",
-        "暫停|暫時停[用止藥服]?|暫緩|先停[用止藥服]?",
+        "暫停|暫時停[用止藥服]?|暫緩",
         r"temporar\w+|postpon\w+|defer\w*|interrupt\w*|delay\w*|skip\w*|NPO|off|avoid\w*",
-        "暫|延[後期]|先不",
+        "暫|延[後期]|先[不停]",
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu\w+|withdrawn|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
+        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu\w+|withdrawn|weaned (?:off|from)|d/c(?= (?:the |all )?[a-z]{6,})|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
         "停[用藥掉服]|停止|中止|終止",
         r"ceased?|off|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
-        "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|撤|不[要可能得]再|勿再|退",
+        "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|脫離|緩解|撤|不[要可能得]再|勿再|退",
     ),
     Sense(
         "resume",
@@ -174,9 +175,10 @@ ACTION = Topic(
     chinese_idioms="呼吸[中暫][止停]|心跳停止",
 )
 _FOR_A_WHILE = english(
-    r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+|restart\w*|if|when|during"
+    r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+|restart\w*|if|when|during|while|on the (?:day|morning)"
 )
 _FOR_GOOD = re.compile("permanent|for good|for life|永久|永遠|終[身生]|從此", re.IGNORECASE)
+_ENDS = re.compile("[停完畢除撤]|脫離|不需")
 _NOT_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|[不勿別未]|避免|禁止)[^,;。]{0,8}$", re.IGNORECASE)
 
 
@@ -213,6 +215,11 @@ class ActionCheck(TopicCheck):
     owner_classes = _TREATMENTS
     keeps_to_its_clause = True
 
+    def owners(self, pair: Comparison) -> list[Anchor]:
+        """One drug may be held on one day and resumed on another."""
+        actions = {cue.value for cue in ACTION.firm(pair.english.text, Language.ENGLISH)}
+        return super().owners(pair) + (pair.number_anchors if len(actions - {"start"}) > 1 else [])
+
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
@@ -220,13 +227,24 @@ class ActionCheck(TopicCheck):
         for_good = _FOR_GOOD.search(pair.english.text + pair.chinese.text)
         for_a_while = _FOR_A_WHILE.search(pair.english.text) and not for_good
         same = {"hold": "stop", "stop": "hold"} if for_a_while else {}
+        drugs = {anchor.source[0] for anchor in pair.anchors if anchor.is_drug}
+        for index, cue in enumerate(list(sources)):
+            words = pair.english.quote(cue.span).lower()
+            if cue.value == "continue" and words in ("keep", "kept") and cue.end + 1 in drugs:
+                sources[index] = cue._replace(firm=True)
+            elif (
+                cue.value == "taper"
+                and words.endswith("off")
+                and not _ENDS.search(pair.chinese.text)
+            ):
+                sources.append(cue._replace(value="stop"))
         halves = (sources, pair.english), (targets, pair.chinese)
         denied = [
             [cue for cue in cues if cue.firm and _NOT_BEFORE.search(half.text, 0, cue.start)]
             for cues, half in halves
         ]
         for (cues, half), ours, theirs in zip(halves, denied, reversed(denied), strict=True):
-            for cue in [cue for cue in cues if cue.firm]:
+            for cue in list(cues):
                 values = [same[str(cue.value)]] if cue.value in same else []
                 if cue.value == "taper" and re.search("off|停", half.quote(cue.span)):
                     values.append("stop")
@@ -234,4 +252,14 @@ class ActionCheck(TopicCheck):
                     cues[cues.index(cue)] = cue._replace(firm=False)
                     values += ["stop", "hold"] if cue.value == "continue" else ["continue"]
                 cues += [cue._replace(value=value, firm=False) for value in values]
+        if not any(cue.firm and cue.value != "start" for cue in targets) and not _ENDS.search(
+            pair.chinese.text
+        ):
+            # To take a drug for five years is to continue it.
+            sources = [
+                c._replace(firm=False)
+                if c.value == "continue" and "開始" not in pair.chinese.text
+                else c
+                for c in sources
+            ]
         return sources, targets

@@ -50,10 +50,10 @@ _TABLE = (
     ("time", "1/3600", "sec secs second seconds", "秒鐘 秒"),
     ("time", "1/60", "min mins minute minutes", "分鐘"),
     ("time", "1", "h hr hrs hour hours", "小時 個小時 鐘頭 個鐘頭"),
-    ("time", "24", "d day days", "天 日"),
-    ("time", "168", "wk wks week weeks", "週 周 星期 個星期 禮拜 個禮拜"),
-    ("time", "720", "mo month months", "個月"),
-    ("time", "8640", "yr yrs year years y/o yo y.o.", "年 歲"),
+    ("time", "24", "d day days d/o", "天 日"),
+    ("time", "168", "w wk wks week weeks", "週 周 星期 個星期 禮拜 個禮拜"),
+    ("time", "720", "mo mos month months m/o", "個月 月"),
+    ("time", "8640", "y yr yrs year years y/o yo y.o.", "年 歲"),
     ("time", "86400", "decade decades", ""),
     ("tablet", "1", "# tab tabs tablet tablets cap caps capsule capsules pill pills", "顆 錠 粒"),
     ("puff", "1", "puff puffs spray sprays", "噴"),
@@ -81,7 +81,7 @@ def _any_of(spellings: list[str]) -> str:
 
 _LATIN = _any_of([word for word in UNITS if not re.match(r"[\u3400-\u9fff]", word)])
 _CHINESE = _any_of([word for word in UNITS if re.match(r"[\u3400-\u9fff]", word)])
-UNIT = rf"(?i:(?:{_LATIN})(?!(?<=[A-Za-z])[A-Za-z])|(?!升[至到高為]|克[隆雷]|卡[介波]|天[生然使]|日[期後常]|周[圍邊])(?:{_CHINESE}))"
+UNIT = rf"(?i:(?:{_LATIN})(?!(?<=[A-Za-z])[A-Za-z])|(?!升[至到高為]|克[隆雷]|卡[介波]|日[期常]|周[圍邊])(?:{_CHINESE}))"
 
 
 def read_unit(text: str) -> Unit:

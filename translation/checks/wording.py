@@ -10,7 +10,7 @@ from terminology.slots import SlotClass
 from translation.checks.anchors import TERM_CLASSES
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
-from translation.checks.glossary import drug_names, look_up
+from translation.checks.glossary import is_drug_name, look_up
 from translation.checks.text import HAN, blank, fold, overlaps, within
 from translation.taiwan_wording import find_mainland_wording, find_simplified
 
@@ -51,7 +51,7 @@ class UntranslatedCheck(Check):
 
 
 def _needs_chinese(word: str) -> bool:
-    if word.lower() in drug_names():
+    if is_drug_name(word):
         return False
     is_code = len(word) < 3 or not word[1:].islower()
     return word == "#" or not is_code or any(re.search(f"[{HAN}]", w) for w in look_up(word))
