@@ -10,7 +10,7 @@ from core.files import File, refuse
 from core.models import User
 from core.roles import Permission
 from core.standing import Standing
-from core.tables import Row, TableFormat, read_table, write_table
+from core.tables import Row, TableFormat, header_key, read_table, write_table
 from patterns import notation, store
 from patterns.models import BilingualPattern, Origin
 from patterns.privacy import may_identify
@@ -122,7 +122,7 @@ def _read_row(row: Row, approved: bool) -> Change:
     if row.surplus:
         raise InputError(_("It has more cells than the header. Put quotes around a separator."))
     parsed = notation.parse(row.cells["english"], row.cells["chinese"])
-    standing = _STANDINGS.get(row.cells["standing"].lower() or Standing.APPROVED)
+    standing = _STANDINGS.get(header_key(row.cells["standing"]) or Standing.APPROVED)
     if standing is None:
         raise InputError(_("The standing is none of %(all)s.") % {"all": ", ".join(Standing)})
     if standing != Standing.REJECTED and not (approved and standing == Standing.APPROVED):

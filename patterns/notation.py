@@ -220,7 +220,7 @@ def _read_english(english: str) -> tuple[Keys, dict[str, int]]:
 
 
 def _words(text: str) -> list[str]:
-    keys = []
+    keys: list[str] = []
     for word in fold(text).split():
         # A key is lower case, but "dr." is one token only as "Dr." and before another word.
         is_shortened = word.endswith(".") and len(token_texts(f"{word.capitalize()} x")) == 2

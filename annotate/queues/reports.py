@@ -237,8 +237,8 @@ def agreement() -> Report:
         _("Only one translated it"),
     ]
     counts = [0] * len(names)
-    for _pattern, rows in groupby(answers.values_list("item", "round", "chinese"), lambda r: r[:2]):
-        first, second, *_later = (row[2] for row in rows)
+    for _pattern, pair in groupby(answers.values_list("item", "round", "chinese"), lambda r: r[:2]):
+        first, second, *_later = (row[2] for row in pair)
         if first == second:
             counts[0 if first else 1] += 1
         else:
