@@ -34,7 +34,10 @@ function activate(line) {
   selectedEnglish = "";
   line.element.classList.add("is-active");
   const title = tools.firstElementChild;
-  title.textContent = title.dataset.pattern.replace("#", line.element.querySelector(".line-number").textContent);
+  title.textContent = title.dataset.pattern.replace(
+    "#",
+    line.element.querySelector(".line-number").textContent,
+  );
   line.drawer.before(tools);
   autosave.flush();
 }
@@ -64,7 +67,11 @@ function openPanel(name, fields) {
   if (!active) return;
   const { field } = active;
   const chinese = field.value.slice(field.selectionStart, field.selectionEnd);
-  panels.openDrawer(active, name, name === "propose" ? { english: selectedEnglish, chinese } : fields);
+  panels.openDrawer(
+    active,
+    name,
+    name === "propose" ? { english: selectedEnglish, chinese } : fields,
+  );
 }
 
 function closeMenu() {
@@ -192,12 +199,15 @@ root.addEventListener("mouseup", ({ target }) => {
 
 /** Enter keeps its usual meaning on buttons, links and other forms. */
 const onSheet = (handler) => (event) =>
-  lineTypedIn(event) || !event.target.closest("a, button, summary, form, dialog") ? handler() : false;
+  lineTypedIn(event) || !event.target.closest("a, button, summary, form, dialog")
+    ? handler()
+    : false;
 const outsideDialogs = (handler) => (event) => (event.target.closest("dialog") ? false : handler());
-const press = (selector) => outsideDialogs(() => {
-  const button = active?.element.querySelector(selector);
-  if (button?.offsetParent) button.click();
-});
+const press = (selector) =>
+  outsideDialogs(() => {
+    const button = active?.element.querySelector(selector);
+    if (button?.offsetParent) button.click();
+  });
 
 bindKeys(document, {
   Enter: onSheet(() => goToFlag(1)),
@@ -237,7 +247,9 @@ sheet.addEventListener("update", () => {
 });
 autosave.addEventListener("change", showSaveState);
 window.addEventListener("online", reconnect);
-document.addEventListener("visibilitychange", () => (document.hidden ? autosave.flush() : reconnect()));
+document.addEventListener("visibilitychange", () =>
+  document.hidden ? autosave.flush() : reconnect(),
+);
 window.addEventListener("beforeunload", (event) => {
   if (!autosave.hasUnsaved) return;
   autosave.flush();

@@ -39,7 +39,9 @@ export class Line {
   /** The next save, or the unanswered one again. */
   nextSave() {
     if (!this.unanswered) {
-      const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) => part.toString(36));
+      const id = Array.from(crypto.getRandomValues(new Uint32Array(4)), (part) =>
+        part.toString(36),
+      );
       this.unanswered = {
         save_id: id.join("-"),
         text: this.field.value,

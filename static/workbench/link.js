@@ -30,7 +30,11 @@ export class Link extends EventTarget {
       const response = await fetch(url, {
         method: "POST",
         body: fields,
-        headers: { Accept: "application/json", "X-CSRFToken": csrfToken(), "X-Page-User": this.#user },
+        headers: {
+          Accept: "application/json",
+          "X-CSRFToken": csrfToken(),
+          "X-Page-User": this.#user,
+        },
         redirect: "manual",
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });

@@ -12,7 +12,9 @@ export function watchPointing(root, tip) {
 
   function light(mark, { explain }) {
     for (const element of lit) element.classList.remove("is-lit");
-    const partners = mark?.closest(".line").querySelectorAll(`mark[data-slot="${mark.dataset.slot}"]`);
+    const partners = mark
+      ?.closest(".line")
+      .querySelectorAll(`mark[data-slot="${mark.dataset.slot}"]`);
     lit = [...(partners ?? [])];
     for (const element of lit) element.classList.add("is-lit");
     tip.hidden = !(mark && explain);
@@ -49,7 +51,9 @@ function canInsert(mark, focused) {
   const line = Line.around(mark);
   const missing = line.marksOfSlot(mark.dataset.slot).length === 0;
   const { field } = line;
-  return focused === field && !field.readOnly && missing && !field.value.includes(mark.dataset.chinese);
+  return (
+    focused === field && !field.readOnly && missing && !field.value.includes(mark.dataset.chinese)
+  );
 }
 
 /** The Chinese marks lie under the textarea, so they are found by their place. */

@@ -36,7 +36,7 @@ def open_demo_summaries(*, clinician: User) -> list[Draft]:
 
 
 def _review(draft: Draft, corrections: dict[str, str], release: bool, clinician: User) -> None:
-    """The corrections are model-written, and no clinician has checked them."""
+    """The corrections are model-written. One is a slip on purpose, for the checks to catch."""
     for segment in selectors.segments_of(draft).filter(source__in=corrections):
         text = corrections[segment.source]
         services.save_text(segment=segment, text=text, base=segment.version, user=clinician)

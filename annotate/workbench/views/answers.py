@@ -18,7 +18,7 @@ from core.errors import InputError
 from core.models import User
 from core.permissions import SignedInRequest, refusal, requires
 from core.roles import Permission
-from translation.drafts import selectors
+from translation.drafts import selectors, services
 from translation.drafts.models import Draft, Segment
 
 Answer = dict[str, Any]
@@ -31,7 +31,10 @@ def load_draft(pk: int) -> Draft:
 
 
 def editor_action(permission: Permission) -> Callable[[Action], Callable[..., HttpResponse]]:
-    """Make a view of a function that takes the request and the URL's draft or segment."""
+    """Make a view of a function that takes the request and the URL's draft or segment.
+
+    An answer that shows more than the sentence being saved is audited as a view.
+    """
 
     def decorate(action: Action) -> Callable[..., HttpResponse]:
         @requires(permission)
@@ -48,8 +51,12 @@ def editor_action(permission: Permission) -> Callable[[Action], Callable[..., Ht
                 answer, pk = action(request, segment), segment.draft_id
             else:
                 answer = action(request, load_draft(pk))
-            update = _update(request, load_draft(pk), since)
-            return JsonResponse({**(answer or {}), "update": update})
+            draft, answer = load_draft(pk), answer or {}
+            update = _update(request, draft, since)
+            if "html" in answer or any(line["id"] != segment_id for line in update["lines"]):
+                part = action.__name__
+                services.record_access(draft=draft, how="view", user=request.user, part=part)
+            return JsonResponse({**answer, "update": update})
 
         return view
 

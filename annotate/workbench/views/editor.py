@@ -139,6 +139,5 @@ def withdraw(request: SignedInRequest, draft: Draft) -> None:
 
 @editor_action(Permission.VIEW_SUMMARIES)
 def record_dialog(request: SignedInRequest, draft: Draft) -> Answer:
-    services.record_access(draft=draft, how="view", user=request.user, part="original")
     releases = draft.releases.select_related("withdrawn_by").reverse()
     return {"html": fragment(request, "dialogs/record", draft=draft, releases=releases)}

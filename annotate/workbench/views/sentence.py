@@ -61,7 +61,6 @@ def suggestions_panel(request: SignedInRequest, segment: Segment) -> Answer:
 
 @editor_action(Permission.VIEW_SUMMARIES)
 def changes_panel(request: SignedInRequest, segment: Segment) -> Answer:
-    services.record_access(draft=segment.draft, how="view", user=request.user, segment=segment.pk)
     machine = segment.machine
     html = fragment(
         request,

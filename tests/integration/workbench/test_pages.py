@@ -107,9 +107,12 @@ def test_every_view_print_and_export_is_audited(client, draft, clinician):
     for name in ("editor", "copy", "docx", "text"):
         assert client.get(url(name, draft)).status_code == 200
     assert client.post(url("printing", draft), {"release": 1}).json() == {"is_current": True}
+    for since in (0, draft.version):
+        client.post(url("sync", draft), {"since": since})
+    client.post(url("changes_panel", segment(draft, FEVER)), {"since": draft.version})
     events = AuditEvent.objects.filter(pk__gt=start, subject_id=draft.summary_id, actor="clinician")
     actions = [event.action.removeprefix("summary.") for event in events.order_by("pk")]
-    assert actions == ["view", "view", "export", "export", "print"]
+    assert actions == ["view", "view", "export", "export", "print", "view", "view"]
 
 
 def test_a_download_says_whether_it_is_a_draft_and_its_name_has_no_patient(
