@@ -1,0 +1,116 @@
+"""Every address, as every role and as nobody."""
+
+import re
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from core.models import AuditEvent
+from core.permissions import may_open
+from core.roles import Role
+from tests.sample_site import MARKER, fill_site
+
+RESIDENT, STAFF, CLINICIAN, ADMIN = Role.values
+NOBODY = "nobody"
+SIGNED_IN = set(Role.values)
+ANYBODY = {*SIGNED_IN, NOBODY}
+
+# The most that each area may allow, written apart from the views so that it can disagree with
+# them. The first match counts, and an address that matches nothing fails.
+POLICY = {
+    r"/(healthz|language/|sign-in/|sign-out/)$": ANYBODY,
+    r"/(|password/|jobs/1/)$": SIGNED_IN,
+    r"/summaries/.*(release|withdraw|save|override|new|english|join)/$": {CLINICIAN},
+    r"/summaries/|/corpus/1/": {CLINICIAN, ADMIN},
+    r"/queues/class/": {RESIDENT},
+    r"/queues/lexical/": {STAFF},
+    r"/queues/(items|clusters)/": {RESIDENT, STAFF, ADMIN},
+    r"/queues/reports/|/learning/reports?/": {STAFF, ADMIN},
+    r"/(terms|queues/patterns)/(1/|new/|counts/|export/)?$": SIGNED_IN,
+    r"/terms/(?!imports)": {STAFF, ADMIN},
+    r"/(people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
+    r"/api/(schema|docs)/$": ANYBODY,
+    r"/api/": SIGNED_IN,
+}
+ARGUMENTS = {"table_format": "tsv", "name": "coverage"}
+
+
+def addresses(resolver=None, namespace="", inherited=()):
+    for entry in (resolver or get_resolver()).url_patterns:
+        names = (*inherited, *entry.pattern.regex.groupindex)
+        if isinstance(entry, URLResolver):
+            inner = f"{namespace}{entry.namespace}:" if entry.namespace else namespace
+            yield from addresses(entry, inner, names)
+        else:
+            arguments = {name: ARGUMENTS.get(name, 1) for name in names}
+            yield reverse(f"{namespace}{entry.name}", kwargs=arguments), entry.callback
+
+
+def visit(cookies, method, path):
+    """The answer, and the events logged about summaries. Nothing that it changes is kept."""
+    client = Client(raise_request_exception=False)
+    client.cookies.load({name: cookie.value for name, cookie in cookies.items()})
+    about_summaries = AuditEvent.objects.filter(subject_type="summary")
+    with transaction.atomic():
+        before = about_summaries.count()
+        response = getattr(client, method)(path)
+        logged = about_summaries.count() - before
+        transaction.set_rollback(True)
+    return response, logged
+
+
+def is_refusal(response):
+    to_sign_in = response.get("Location", "").startswith(reverse("login") + "?")
+    return response.status_code in (401, 403) or to_sign_in
+
+
+def faults(role, person, path, view, response, logged):
+    allowed = next((roles for area, roles in POLICY.items() if re.match(area, path)), set())
+    body = response.getvalue().decode(errors="ignore")
+    if not allowed:
+        yield "is in no area of the policy"
+    if role not in allowed and not is_refusal(response):
+        yield f"is not refused but answered with {response.status_code}"
+    if person and may_open(person, view) and response.status_code == 401:
+        yield "asks for a sign-in"
+    if response.status_code >= 500:
+        yield "fails"
+    if MARKER in body and role not in (CLINICIAN, ADMIN):
+        yield "shows the patient"
+    is_whole = "<html" in body or "Content-Disposition" in response
+    if is_whole and "Brief History" in body and f"{MARKER} had" in body and not logged:
+        yield "shows a summary without logging it"
+    if "no-store" not in response.get("Cache-Control", ""):
+        yield "may be cached"
+    policy = response.get("Content-Security-Policy", "")
+    if "default-src 'none'" not in policy or "unsafe" in policy:
+        yield "lacks the strict content security policy"
+    if "text/html" in response.get("Content-Type", "") and re.search(
+        r"<style|<script>|<[^<>]+\s(style|on[a-z]+|hx-on[^=]*)=", body
+    ):
+        yield "has inline script or style"
+
+
+@pytest.mark.django_db(transaction=True, reset_sequences=True)
+def test_each_role_reaches_its_own_pages_and_no_others(client_for):
+    people = fill_site()  # The first of everything has the id 1.
+    found, opened = [], set()
+    for role, person in {**people, NOBODY: None}.items():
+        cookies = client_for(person).cookies if person else {}
+        for path, view in addresses():
+            for method in ("get", "post"):
+                response, logged = visit(cookies, method, path)
+                found += [
+                    f"{method} {path} as {role} {fault}"
+                    for fault in faults(role, person, path, view, response, logged)
+                ]
+                if not is_refusal(response):
+                    opened.add(path)
+                if logged:
+                    opened.add((role, path))
+    assert found == []
+    assert [path for path, _ in addresses() if path not in opened and "/api/" not in path] == []
+    for page in ["", "copy/", "copy/printing/", "copy.docx", "copy.txt"]:
+        assert (CLINICIAN, f"/summaries/1/{page}") in opened, f"{page} is not logged"
