@@ -15,7 +15,9 @@ import time
 from itertools import islice
 from pathlib import Path
 
-from benchmarks.common import data_file, json_rows, peak_megabytes, scratch_site, timed
+from benchmarks.common import data_file, json_rows, peak_megabytes, percentile, scratch_site, timed
+
+QUERIES = ("chordoma", "patient")  # A rare word, and one that most documents have.
 
 
 def corpora() -> list[Path]:
@@ -52,11 +54,23 @@ def measure(step: int, postgres: bool) -> None:
         "wall_seconds": round(first.wall, 1),
         "cpu_seconds_per_million_words": round(first.cpu / counts["words"] * 1e6, 1),
         "peak_megabytes": round(peak_megabytes()),
+        "search_ms": {query: search_milliseconds(query) for query in QUERIES},
         "again_cpu_seconds": round(again.cpu, 1),
         "again_added": corpus_counts()["summaries"] - counts["summaries"],
     }
     print(json.dumps(figures), flush=True)
     connection.close()
+
+
+def search_milliseconds(query: str) -> float:
+    from summaries.selectors import find_summaries
+
+    times = []
+    for _ in range(15):
+        with timed() as timing:
+            list(find_summaries(query)[:50])
+        times.append(timing.wall)
+    return round(1000 * percentile(times, 0.5), 1)
 
 
 def punkt_baseline(step: int) -> None:

@@ -1,10 +1,12 @@
 """Reading the corpus."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Max, Q, QuerySet, Sum
 
-from core.models import User
+from core.caching import Latest
+from core.models import AuditEvent, User
 from core.roles import Permission
 from summaries.identifiers import find_identifiers
 from summaries.models import CorpusImport, Section, Sentence, Summary
@@ -12,6 +14,25 @@ from summaries.search import matching
 from summaries.sections import BY_KEY, SectionKind
 
 _PAGE = 5000
+_CHANGES_OF_COUNTS = ("summary.add", "summary.edit_source", "corpus.remove")
+
+
+class Overview(NamedTuple):
+    counts: dict[str, int]
+    sections: list[tuple[SectionKind | None, int]]
+
+
+_overview: Latest[Overview] = Latest()
+
+
+def corpus_overview() -> Overview:
+    """Counted again only after a change, since counting reads the whole corpus."""
+    events = AuditEvent.objects.order_by("-pk").values_list("pk", flat=True)
+    version = (
+        Summary.objects.aggregate(last=Max("pk"))["last"],
+        *(events.filter(action=action).first() for action in _CHANGES_OF_COUNTS),
+    )
+    return _overview.get(version, lambda: Overview(corpus_counts(), _section_counts()))
 
 
 def corpus_counts() -> dict[str, int]:
@@ -23,7 +44,7 @@ def corpus_counts() -> dict[str, int]:
     )
 
 
-def section_counts() -> list[tuple[SectionKind | None, int]]:
+def _section_counts() -> list[tuple[SectionKind | None, int]]:
     """How many sections there are of each kind, commonest first. None is any other kind."""
     counts = Section.objects.values_list("key").annotate(count=Count("key")).order_by("-count")
     return [(BY_KEY.get(key), count) for key, count in counts]

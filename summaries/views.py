@@ -32,13 +32,14 @@ def corpus(request: SignedInRequest) -> HttpResponse:
             error = str(refusal)
         else:
             return redirect("summaries:corpus")
+    overview = selectors.corpus_overview()
     language = "chinese" if get_language().startswith("zh") else "english"
     context = {
         "error": error,
-        "counts": selectors.corpus_counts(),
+        "counts": overview.counts,
         "sections": [
             (getattr(kind, language) if kind else _("Other or no heading"), count)
-            for kind, count in selectors.section_counts()
+            for kind, count in overview.sections
         ],
         "page": page_of(request, selectors.corpus_imports(), 10),
         "max_megabytes": MAX_FILE_BYTES // MEGABYTE,

@@ -6,6 +6,7 @@ from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
 
 from core.access.directory import DirectoryUnavailable
+from core.access.labels import ACTION_LABELS
 from core.access.lockout import plain_username
 from core.access.selectors import audit_actions
 from core.models import User
@@ -98,7 +99,10 @@ class NewPersonForm(_PersonDetailsForm, TemporaryPasswordForm):
 
 
 def _action_choices() -> list[tuple[str, Any]]:
-    return [("", _("Any action")), *((action, action) for action in audit_actions())]
+    return [
+        ("", _("Any action")),
+        *((action, ACTION_LABELS.get(action, action)) for action in audit_actions()),
+    ]
 
 
 class AuditSearchForm(forms.Form):

@@ -48,6 +48,9 @@ class Backup:
             _drop_tables()
             state = MigrationExecutor(connection).migrate(self._migrations)
             models = tables.stored_models(state.apps)
+            if connection.vendor == "postgresql":
+                # A migration leaves the foreign keys that it adds immediate.
+                connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
             with self._refusing_damage():
                 if models.keys() != self._tables.keys():
                     raise refuse(self.name, "Its tables are not those of this release of MedSum.")

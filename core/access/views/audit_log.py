@@ -10,6 +10,7 @@ from django.views.decorators.http import require_safe
 
 from core import audit
 from core.access.forms import AuditSearchForm
+from core.access.labels import ACTION_LABELS
 from core.access.selectors import audit_events
 from core.errors import InputError
 from core.models import User
@@ -29,12 +30,13 @@ def audit_log(request: SignedInRequest) -> HttpResponse:
     events = list(audit_events(**form.cleaned_data)[: PAGE_SIZE + 1]) if form.is_valid() else []
     actors = User.objects.filter(username__in={event.actor for event in events})
     names = dict(actors.values_list("username", "full_name"))
+    rows = [
+        (event, names.get(event.actor, ""), ACTION_LABELS.get(event.action), event.details.items())
+        for event in events[:PAGE_SIZE]
+    ]
     context = {
         "form": form,
-        "rows": [
-            (event, names.get(event.actor, ""), event.details.items())
-            for event in events[:PAGE_SIZE]
-        ],
+        "rows": rows,
         "older_than": events[PAGE_SIZE - 1].pk if len(events) > PAGE_SIZE else None,
     }
     return render(request, "access/audit_log.html", context)

@@ -30,5 +30,5 @@ def test_a_new_person_signs_in_by_keyboard_and_the_log_shows_it(
     page.get_by_role("link", name="林美玲").click()
     assert_accessible(page)
     page.get_by_role("main").get_by_role("link", name="Audit log").click()
-    expect(page.locator("tbody code")).to_have_text(["sign_in"])
+    expect(page.locator("tbody tr")).to_contain_text(["Signed in"])
     assert_accessible(page)

@@ -1,6 +1,8 @@
 """Every address, as every role and as nobody."""
 
 import re
+from copy import deepcopy
+from http.cookies import SimpleCookie
 
 import pytest
 from django.db import transaction
@@ -23,11 +25,11 @@ POLICY = {
     r"/(healthz|language/|sign-in/|sign-out/)$": ANYBODY,
     r"/(|password/|jobs/1/)$": SIGNED_IN,
     r"/summaries/.*(release|withdraw|save|override|new|english|join)/$": {CLINICIAN},
-    r"/summaries/|/corpus/1/": {CLINICIAN, ADMIN},
+    r"/summaries/|/corpus/1/|/learning/memory/(?!ex)": {CLINICIAN, ADMIN},
     r"/queues/class/": {RESIDENT},
     r"/queues/lexical/": {STAFF},
     r"/queues/(items|clusters)/": {RESIDENT, STAFF, ADMIN},
-    r"/queues/reports/|/learning/reports?/": {STAFF, ADMIN},
+    r"/queues/reports/|/learning/quality": {STAFF, ADMIN},
     r"/(terms|queues/patterns)/(1/|new/|counts/|export/)?$": SIGNED_IN,
     r"/terms/(?!imports)": {STAFF, ADMIN},
     r"/(people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
@@ -48,14 +50,13 @@ def addresses(resolver=None, namespace="", inherited=()):
             yield reverse(f"{namespace}{entry.name}", kwargs=arguments), entry.callback
 
 
-def visit(cookies, method, path):
+def visit(client, cookies, method, path):
     """The answer, and the events logged about summaries. Nothing that it changes is kept."""
-    client = Client(raise_request_exception=False)
-    client.cookies.load({name: cookie.value for name, cookie in cookies.items()})
+    client.cookies = deepcopy(cookies)  # The last visit may have signed out.
     about_summaries = AuditEvent.objects.filter(subject_type="summary")
     with transaction.atomic():
         before = about_summaries.count()
-        response = getattr(client, method)(path)
+        response = getattr(client, method)(path, {"release": 1} if "printing" in path else {})
         logged = about_summaries.count() - before
         transaction.set_rollback(True)
     return response, logged
@@ -96,12 +97,13 @@ def faults(role, person, path, view, response, logged):
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_each_role_reaches_its_own_pages_and_no_others(client_for):
     people = fill_site()  # The first of everything has the id 1.
+    client = Client(raise_request_exception=False)
     found, opened = [], set()
     for role, person in {**people, NOBODY: None}.items():
-        cookies = client_for(person).cookies if person else {}
+        cookies = client_for(person).cookies if person else SimpleCookie()
         for path, view in addresses():
             for method in ("get", "post"):
-                response, logged = visit(cookies, method, path)
+                response, logged = visit(client, cookies, method, path)
                 found += [
                     f"{method} {path} as {role} {fault}"
                     for fault in faults(role, person, path, view, response, logged)
@@ -110,7 +112,7 @@ def test_each_role_reaches_its_own_pages_and_no_others(client_for):
                     opened.add(path)
                 if logged:
                     opened.add((role, path))
-    assert found == []
+    assert not found, "\n".join(found)
     assert [path for path, _ in addresses() if path not in opened and "/api/" not in path] == []
     for page in ["", "copy/", "copy/printing/", "copy.docx", "copy.txt"]:
         assert (CLINICIAN, f"/summaries/1/{page}") in opened, f"{page} is not logged"

@@ -78,7 +78,7 @@ def test_each_releases_backup_opens_and_works(backup):
     run("restore", backup)
     assert Summary.objects.filter(patient_name=MARKER).count() == 1
     assert CORRECTION in [pair.zh for pair in released_pairs()]
-    assert "噁心" in current_drafter().draft(["She had nausea."])[0].text
+    assert "噁心" in current_drafter().draft(["She had nausea."])[0].target
 
 
 def test_a_backup_from_before_a_migration_is_migrated(tmp_path, admin):

@@ -78,7 +78,8 @@ def test_a_folder_is_read_with_its_subfolders(tmp_path):
         ),
         (
             "a.csv",
-            "Export\n\n姓 名;病歷號碼;住院日期;Discharge Date;內容\n王小明;7654321;1130305;2024/3/9;Cough.",
+            "Export\n\n姓 名;病歷號碼;住院日期;Discharge Date;內容\n"
+            "王小明;7654321;1130305;2024/3/9;Cough.",
         ),
     ],
     ids=["cda", "fhir", "letterhead", "table"],
@@ -116,7 +117,8 @@ def test_cda_lists_tables_and_unknown_sections_keep_their_shape():
           <td>WBC</td>
           <td>9.8 x10<sup>3</sup>/uL</td>
         </tr></table>
-        <paragraph>The <content revised="delete">left</content> right knee.<br/>No fever.</paragraph>
+        <paragraph>The <content revised="delete">left</content> right knee.<br/>
+        No fever.</paragraph>
         </text></section></component>
         <component><section><code code="11535-2"/>
         <entry><observation negationInd="true"><code displayName="Sepsis"/></observation></entry>

@@ -127,9 +127,9 @@ def test_starter_prose_survives_being_run_together_and_wrapped():
 
 
 FRAGMENTS = st.sampled_from(
-    [*"\n\n\n  .:()。，：\t\r\x0c\u3000\u2028-#?", "\r\n", "Chief Complaint", "(14)病  史", "【其他】",
+    [*"\n\n\n  .:()。，：\t\r\x0c\u3000\u2028-#?", "\r\n", "Chief Complaint", "(14)病  史",
      "1.", "2.", "q.d.", "Dr.", "s/p", "Hb:10.3", "PT、PTT", "He was", "of", "中藥", "Ｆｅｖｅｒ．",
-     "NOTES", "follow-", "5 mg", "...", '"']
+     "【其他】", "NOTES", "follow-", "5 mg", "...", '"']
 )  # fmt: skip
 TEXTS = st.lists(FRAGMENTS | st.text(max_size=4), max_size=40).map("".join)
 
