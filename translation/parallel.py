@@ -1,7 +1,7 @@
 """Reading translated sentences: JSON Lines of `en` and `zh`, or a table of two columns."""
 
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from core.files import File, json_lines, refuse
 from core.i18n import gettext as _
@@ -40,13 +40,19 @@ def _rows(file: File) -> Iterator[tuple[int, object, object]]:
     start = file.content[:400].decode("ascii", "ignore").replace("\0", "").lstrip()
     if file.suffix in (".jsonl", ".json", ".ndjson") or start.startswith("{"):
         return ((number, row.get("en"), row.get("zh")) for number, row in json_lines(file))
-    grid = next(grids(file), iter(()))
-    head = list(islice(grid, HEADER_SEARCH_ROWS))
-    english_headers = {"en", *_COLUMNS["en"]}
-    if any(header_key(cell) in english_headers for _number, cells in head for cell in cells):
+    heads = [list(islice(grid, HEADER_SEARCH_ROWS)) for grid in grids(file)]
+    headers = {header_key(cell) for head in heads for _number, cells in head for cell in cells}
+    if all(headers & {name, *others} for name, others in _COLUMNS.items()):
         rows = read_table(file, _COLUMNS, _COLUMNS)
         return (_headed(file, row.number, row.cells, row.surplus) for row in rows)
-    return (_headless(file, number, cells) for number, cells in chain(head, grid))
+    # With no header, the right separator is the one that parts English from Chinese most often.
+    fits = [sum(_is_pair(cells) for _number, cells in head) for head in heads]
+    grid = next(islice(grids(file), fits.index(max(fits)), None)) if fits else iter(())
+    return (_headless(file, number, cells) for number, cells in grid)
+
+
+def _is_pair(cells: list[str]) -> bool:
+    return len(cells) > 1 and is_chinese(cells[1]) and not any(cells[2:])
 
 
 def _headed(

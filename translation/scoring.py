@@ -52,6 +52,7 @@ def evaluate(drafter: Drafter, pairs: Sequence[Pair]) -> dict[str, Any]:
         "sentences": len(pairs),
         "sentences_with_errors": error_count(drafts),
         "fallbacks": sum(draft.engine not in (drafter.engine.name, MEMORY) for draft in drafts),
+        "from_memory": sum(draft.engine == MEMORY for draft in drafts),
         "engine": drafter.engine.name,
         "model": drafter.engine.model,
         "signatures": {name: str(each.get_signature()) for name, each in metrics.items()},

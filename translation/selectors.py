@@ -20,10 +20,13 @@ _decoder: Latest[Decoder] = Latest()
 
 def current_drafter(engine: str | None = None) -> Drafter:
     """With the engine named, or else the admin's choice."""
-    from translation.engines.registry import get_engine  # It builds on this module.
+    # Both build on this module.
+    from translation.engines.registry import get_engine
+    from translation.learning.selectors import current_memory
 
-    chosen = get_engine(engine)
-    return Drafter(current_tagger(), chosen, current_patterns(), None, builtin_engine)
+    return Drafter(
+        current_tagger(), get_engine(engine), current_patterns(), current_memory(), builtin_engine
+    )
 
 
 def builtin_engine(version: ModelVersion | None = None) -> PhraseEngine:

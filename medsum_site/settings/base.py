@@ -45,7 +45,6 @@ INSTALLED_APPS = [
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
-    "drf_spectacular_sidecar",
 ]
 
 ROOT_URLCONF = "medsum_site.urls"
@@ -84,6 +83,7 @@ WHITENOISE_USE_FINDERS = True
 LANGUAGE_CODE = "en"
 LANGUAGES = [("zh-hant", "繁體中文"), ("en", "English")]
 LOCALE_PATHS = [SITE_DIR / "locale"]
+FORMAT_MODULE_PATH = ["medsum_site.formats"]
 TIME_ZONE = env.text("MEDSUM_TIME_ZONE", "Asia/Taipei")
 USE_TZ = True
 

@@ -28,6 +28,7 @@ from translation.phrase.tables import Entry
 
 CANDIDATES = 10
 ALTERNATIVES = 3
+_FURTHEST_BEHIND = 4.0
 _WALLS = frozenset(",;:()")
 
 
@@ -91,7 +92,7 @@ class PhraseEngine(Engine):
         prepared = self.prepare(request, reorder)
         found = [
             prepared.translation(hypothesis)
-            for hypothesis in self.decoder.decode(prepared.sentence, CANDIDATES)
+            for hypothesis in self._decode(prepared)
             if _keeps_figures_in_order(hypothesis, prepared.sentence.tokens)
         ]
         wanted = [pattern.zh.replace(" ", "") for pattern in request.lexical]
@@ -99,7 +100,12 @@ class PhraseEngine(Engine):
         if found:
             return found
         prepared = self.prepare(request, reorder, strict=True)
-        return list(map(prepared.translation, self.decoder.decode(prepared.sentence, CANDIDATES)))
+        return list(map(prepared.translation, self._decode(prepared)))
+
+    def _decode(self, prepared: Prepared) -> list[Hypothesis]:
+        """A far worse translation is not offered, even if it happens to slip past the checks."""
+        found = self.decoder.decode(prepared.sentence, CANDIDATES)
+        return [each for each in found if each.score >= found[0].score - _FURTHEST_BEHIND]
 
     def prepare(self, request: Request, reorder: bool = True, strict: bool = False) -> Prepared:
         tagged = request.tagged

@@ -76,13 +76,21 @@ def test_evaluate_scores_against_the_references(medsum):
     assert scores("完全不同的句子")["chrf"] == 0
 
 
+def test_train_keeps_the_live_model_when_the_new_one_is_worse(medsum, drafting_model):
+    report = medsum("train", "Fever was noted.\t發現發燒。", "--without-starter", name="pairs.tsv")
+    assert "is not used" in report[0]
+    assert live_version() == drafting_model
+
+
 def test_train_builds_a_model_that_the_next_draft_uses(medsum):
     pairs = [
         ("Fever was zorbled.", "發燒已佐布。"),
         ("Cough was zorbled.", "咳嗽已佐布。"),
         ("Nausea was zorbled today.", "噁心今天已佐布。"),
     ]
-    medsum("train", "\n".join(map("\t".join, pairs)), "--without-starter", name="pairs.tsv")
+    medsum(
+        "train", "\n".join(map("\t".join, pairs)), "--without-starter", "--force", name="pairs.tsv"
+    )
 
     assert ModelVersion.objects.count() == 2
     assert "|||" in (model_folder(live_version()) / "phrase-table.txt").read_text()

@@ -11,6 +11,8 @@ from translation.parallel import read_pairs
         ("a.jsonl", '\n{"en": "Fever, mild.", "zh": "輕微發燒。", "doc": 1}\n'),
         ("-", '{"EN": "Fever, mild.", "ZH": "輕微發燒。"}'),
         ("a.tsv", "Fever, mild.\t輕微發燒。\r\n\r\n"),
+        ("a.csv", "en;zh\nFever, mild.;輕微發燒。\n"),
+        ("a.csv", "Fever, mild.;輕微發燒。\n"),
         ("a.csv", 'Our pairs\n中文,English\n輕微發燒。,"Fever, mild."\n'),
     ],
 )
