@@ -45,14 +45,16 @@ def _rows(file: File) -> Iterator[tuple[int, object, object]]:
     if all(headers & {name, *others} for name, others in _COLUMNS.items()):
         rows = read_table(file, _COLUMNS, _COLUMNS)
         return (_headed(file, row.number, row.cells, row.surplus) for row in rows)
-    # With no header, the right separator is the one that parts English from Chinese most often.
-    fits = [sum(_is_pair(cells) for _number, cells in head) for head in heads]
+    # With no header, the right separator is the one that parts English from Chinese best.
+    fits = [sum(_fit(cells) for _number, cells in head) for head in heads]
     grid = next(islice(grids(file), fits.index(max(fits)), None)) if fits else iter(())
     return (_headless(file, number, cells) for number, cells in grid)
 
 
-def _is_pair(cells: list[str]) -> bool:
-    return len(cells) > 1 and is_chinese(cells[1]) and not any(cells[2:])
+def _fit(cells: list[str]) -> float:
+    if len(cells) < 2 or not is_chinese(cells[1]) or any(cells[2:]):
+        return 0
+    return 1 if cells[1][0].isascii() else 1.1
 
 
 def _headed(

@@ -36,7 +36,7 @@ def test_a_record_system_follows_a_summary_from_submission_to_release(api, clini
     assert system.post(path + "owner/", {"owner": "clinician"}).json()["owner"] == "clinician"
     assert system.get(path + "translation/").status_code == 409
 
-    services.set_withheld(segments=[segment(draft, PE)], withheld=True, reason="x", user=clinician)
+    services.set_withheld(segment=segment(draft, PE), withheld=True, reason="x", user=clinician)
     release(draft, clinician)
     answer = system.get(path + "translation/")
 
