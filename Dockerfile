@@ -9,8 +9,7 @@ RUN python -m venv /opt/medsum && pip install torch --index-url "$TORCH_INDEX"
 COPY . /source
 RUN pip install "/source[$EXTRAS]"
 # Fetched now, because a hospital's network is closed.
-RUN python -c "import stanza; stanza.download('en', model_dir='/opt/stanza', processors='tokenize,pos,constituency')" \
-    && chmod -R a+rX /opt/stanza
+RUN STANZA_RESOURCES_DIR=/opt/stanza medsum get_parser stanza --strict && chmod -R a+rX /opt/stanza
 
 
 FROM python:3.11-slim-bookworm
