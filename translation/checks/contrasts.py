@@ -120,7 +120,7 @@ OPPOSITES = (
     Topic(
         Sense(
             "suggested",
-            r"suggest(?:s|ed|ing)|considered",
+            r"suggest(?:s|ed|ing)?|considered",
             "疑似|可能",
             chinese_loose="建議|初步|考慮",
         ),
@@ -157,13 +157,13 @@ OPPOSITES = (
     Topic(
         Sense(
             "normal",
-            "normal|unremarkable",
+            "(?<!not )normal|unremarkable",
             "(?<!不)正常|[無未沒]有?見?(?:明顯|特殊|任何)?異常",
             r"no|not|without|negative|WNL",
         ),
         Sense(
             "abnormal",
-            r"(?<!no )abnormal\w*",
+            r"(?<!no )(?<!significant )(?<!obvious )abnormal\w*",
             "(?<![無未沒有見顯殊何])異常|(?<![沒未])有異常|不正常",
             r"impair\w+|dys\w+|anomal\w+",
             "不",

@@ -34,7 +34,7 @@ NEGATION = Topic(
             r"|[不無未沒勿]|別(?=[再吃喝用開做碰提抽搬讓把自動])|\( ?- ?\)"
         ),
         english_loose=(
-            r"unless|until|instead|rather|against|except|only|regardless|too|room air|(?-i:RA)|exclu\w+"
+            r"less|unless|until|instead|rather|against|except|only|regardless|too|room air|(?-i:RA)|exclu\w+"
             r"|rules? out|ruling out|(?-i:NPO|DNR|DNI|AAD|AMA|NP|N/A)|fasting|idiopathic|occult"
             r"|silent|naive|plain|dry|bed-?(?:ridden|bound)|excused|spar\w+|guarded|off|out"
         ),
@@ -72,14 +72,14 @@ NEGATION = Topic(
         "bounded", r"limit\w*|restrict\w*|max\w*|at most|above|below|least", "最多|至多|以[內下]"
     ),
     english_idioms=(
-        rf"{_NOT_EXCLUDED}|not only|(?:whether )?or not|no\. ?\d+|no matter|not (?:\w+ly )?free(?: of| from)?|without stopping|without delay|with or without"
+        rf"{_NOT_EXCLUDED}|not only|(?:whether )?or not|no\. ?\d+|no matter|negative symptoms|not (?:\w+ly )?free(?: of| from)?|without stopping|without delay|with or without"
         r"|(?:gram|triple|coagulase)[- ]negative|negative[- ](?:pressure|(?:fluid )?balance)|not otherwise specified"
     ),
     chinese_idioms=(
         rf"{_CHINESE_NOT_EXCLUDED}|{_CHINESE_TO_EXCLUDE}|非常|未來|不過(?![敏量度多])|不但|不僅|不只|不論|無論|不管|是否|與否"
         r"|有無|有沒有|能不能|是不是|會不會|能否|不間?斷|不知不覺|不停(?![用藥止])|不久|不時|不少(?!於)|不等|不一(?![定致])|不同(?!意)|不慎"
-        r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|無意[間中]|不經意|無名指|淹沒|沒入"
-        r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|別[的人處]|[陰會]陰|陰[道莖囊部唇影]|免疫|防曬"
+        r"|不小心|不幸|不料|不錯|不然|否則|差不多|不得不|不得已|(?:無法|不可)(?=避免)|無意[間中]|不經意|無名指|淹沒|沒入"
+        r"|不[鏽銹]鋼|[氏蘭三酶]陰性|[特分個區類性級識辨鑑告]別|別[的人處]|[陰會]陰|陰[道莖囊部唇影]|免疫|防曬|(?<=[法可])避免"
     ),
 )
 
@@ -88,7 +88,7 @@ _NEGATIVE_WORD = re.compile(
     r"不(?:適(?![合用宜])|舒服|全|整|齊|良|佳|好|足|夠|振|安(?![全排])|穩|清|明(?!顯)|詳|順|暢|通|易"
     r"|孕|便|均|正(?!常)|調|當|利|寧|耐|對稱|規[則律]|自[主覺]|典型|完[全整]|平衡|協調|省人事|定|連續"
     r"|乾淨|透[明光]|節制|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起|到|已|堪|支|濟|符|變|一[定致]|理想)"
-    r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識|反應|顯影"
+    r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識(?!喪失|改變|障礙|不清)|反應|顯影"
     r"|血管|水|糖|渣|麩質|脈|功能)|未(?:分化|滿|婚|成[年熟]|知|明|遂|足月)|沒力"
 )
 
@@ -97,7 +97,7 @@ DOUBT = Topic(
         "doubt",
         english=(
             rf"{_NOT_EXCLUDED}|r/o|rule[- ]out|susp(?:ect\w*|icions?|icious|\.)|(?<!not )possibl[ey]|probabl[ey]"
-            r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|be relieved|stop|bear|drive|start))|might|maybe|perhaps|questionable|presum\w+"
+            r"|possibility|probability|(?:un)?likely|(?-i:may)(?! (?:be )?(?:used?|take|taken|shower|resume|eat|drink|return|go|walk|increase|add|repeat|be relieved|stop|bear|drive|start))|might|maybe|perhaps|questionable|presum\w+"
             r"|favou?r(?:s|ed|ing)?|suggestive|equivocal|uncertain|doubtful|concern(?:ing)? for|(?<=[a-z)])\?(?=[,;. ]|$)"
         ),
         chinese=rf"{_CHINESE_NOT_EXCLUDED}|疑似|懷疑|可疑|疑為|疑有|可能|或許|也許|疑",
@@ -145,7 +145,7 @@ SIDE = Topic(
         english_loose=r"(?-i:R[A-Z]{1,4}|R|OD|AD)|dextr\w+",
     ),
     english_idioms=(
-        r"the right (?:time|way|dose)|left(?=\.| (?:it|him|them)\b)(?<!the left)(?<!on left)|right (?:away|now|after|before|then)|all right|(?:the )?right to|\d ?L"
+        r"(?:(?<=was )|(?<=were ))left(?= in )|the right (?:time|way|dose)|left(?=\.| (?:it|him|them)\b)(?<!the left)(?<!on left)|right (?:away|now|after|before|then)|all right|(?:the )?right to|\d ?L"
         r"|left(?= (?:in (?:place|situ)|open|untreated|alone|behind|against|home|for|with"
         r"|the|our|his|her|at|on|to|after|without|as|\w+ \w+ ago)\b)"
         r"|(?:he|she|they|patient|was|were|been|be|who) left(?![- ](?:sided|handed|(?!and )\w+ \w+))"

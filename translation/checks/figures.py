@@ -1,14 +1,17 @@
 """Checks on numbers, units, comparators, dates and frequencies."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from core.flags import Flag, Span
 from core.i18n import gettext_noop
+from terminology.slots import SlotClass
 from translation.checks.base import CHANGED, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.dates import Moment
+from translation.checks.text import overlaps
 from translation.checks.topic_check import unmatched
 from translation.checks.units import Unit
 
@@ -78,30 +81,53 @@ def _unmatched_dates(moments: Sequence[Moment], others: Sequence[Moment]) -> lis
     ]
 
 
-_OUT_OF = re.compile(r"[^,;。\d]{0,8}中(?:[有為]|檢出)?|分之")
-_LINK = re.compile(r" ?/ ?| (?:out )?of |[^,;。]{0,14}(?:\bto\b|[至到為成]|->|→)[^,;。\d]{0,6}")
+# How two numbers in a row are joined, and whether the Chinese has them the other way round.
+_LINKS = (
+    ("ratio", False, re.compile(r" ?/ ?| (?:out )?of ")),
+    ("ratio", True, re.compile(r"[^,;。\d]{0,8}中(?:[有為]|檢出)?")),
+    ("sum", False, re.compile(r" ?\+ ?")),
+    ("range", False, re.compile(r" ?[-~至到] ?")),
+    ("change", False, re.compile(r"[^,;。]{0,14}(?:\bto\b|[至到為成]|->|→)[^,;。\d]{0,6}")),
+)
+_PREGNANCIES = re.compile(r"(?:G|懷孕?|孕)(\d)[次、, ]*(?:P|生?產)(\d)")
+
+
+class _Link(NamedTuple):
+    kind: str
+    span: Span
 
 
 class OrderCheck(Check):
-    """From 5 to 10 is not from 10 to 5, and 3/12 is not 12/3."""
+    """From 5 to 10 is not from 10 to 5, and 4/5 is neither 5/4 nor "4 to 5"."""
 
     id = "number_order"
     name = gettext_noop("Order of numbers")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        if "滿分" in pair.chinese.text:
+        if "滿分" in pair.chinese.text:  # The scale's top may come first or last.
             return
-        ours, theirs = dict(self._linked(pair.english)), dict(self._linked(pair.chinese))
-        for (first, second), span in ours.items():
-            if (first, second) not in theirs and (second, first) in theirs:
-                yield self.flag(pair, CHANGED, span, theirs[second, first])
+        ours, theirs = _links(pair.english), _links(pair.chinese)
+        levels = [(s.start, s.end) for s in pair.tagged.slots if s.slot_class is SlotClass.BODY]
+        for (first, second), link in ours.items():
+            if same := theirs.get((first, second)):
+                is_level = any(overlaps(link.span, level) for level in levels)  # L4/5
+                if {link.kind, same.kind} == {"ratio", "range"} and not is_level:
+                    yield self.flag(pair, CHANGED, link.span, same.span)
+            elif turned := theirs.get((second, first)):
+                yield self.flag(pair, CHANGED, link.span, turned.span)
 
-    def _linked(self, half: Half) -> Iterator[tuple[tuple[object, object], Span]]:
-        numbers = [(q.span, q.value) for q in half.quantities if q.firm]
-        dates = [(moment.span, moment[2:5]) for moment in half.moments]
-        for items in (numbers, sorted(dates, key=lambda date: date[0])):
-            for (before, first), (after, second) in pairwise(items):
-                if _LINK.fullmatch(half.text, before[1], max(after[0], before[1])):
-                    yield (first, second), (before[0], after[1])
-                elif _OUT_OF.fullmatch(half.text, before[1], max(after[0], before[1])):
-                    yield (second, first), (before[0], after[1])
+
+def _links(half: Half) -> dict[tuple[Hashable, Hashable], _Link]:
+    found: dict[tuple[Hashable, Hashable], _Link] = {}
+    numbers = [(q.span, q.value) for q in half.quantities if q.firm]
+    dates = sorted(((m.span, m[2:5]) for m in half.moments), key=lambda date: date[0])
+    for (before, first), (after, second) in (*pairwise(numbers), *pairwise(dates)):
+        between = half.text[before[1] : after[0]]
+        for kind, turned, pattern in _LINKS:
+            if pattern.fullmatch(between):
+                key = (second, first) if turned else (first, second)
+                found[key] = _Link(kind, (before[0], after[1]))
+                break
+    for match in _PREGNANCIES.finditer(half.text):
+        found[int(match[1]), int(match[2])] = _Link("pregnancies", match.span())
+    return found

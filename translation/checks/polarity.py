@@ -32,6 +32,9 @@ _CHANGE = re.compile(
     "improv|subsid|resol|relie|chang|stop|better|respon|heal|recover|control|decreas|effect|differ",
     re.IGNORECASE,
 )
+_STATED_AFTER_DENIAL = re.compile(
+    r"(?:[無未]|沒有|否認)[^,;。]+,(?P<stated>但?(?:伴?有|出現)[^,;。不無未沒]+)(?=[,;。]|$)"
+)
 _LIKE_FOR_LIKE = 1000
 _LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
@@ -169,6 +172,7 @@ def _unanswered(
         if marked in answered and marked.by_subject:
             # The subject is a guess, and "culture was negative" may be "culture grew nothing".
             alone = sum(other.cue.firm for other in others) == 1 and not answered[marked].sure
+            alone = alone and all(anchor.slot_class is SlotClass.TEST for anchor in bare)
             bare = [] if alone or len(bare) < len(marked.sure) else bare
         if (
             marked in answered
@@ -191,6 +195,8 @@ def _is_telling(anchor: Anchor) -> bool:
 
 def _shares(marked: _Marked, other: _Marked) -> bool:
     """One cue over a list answers several: "no fever, no cough" and 無發燒、咳嗽."""
+    if marked.words.lower().startswith("nor "):
+        return other.cue.firm
     if marked.cue.value == "doubt":  # Doubt is often said twice: 疑似…，有待排除.
         return other.cue.firm and (not marked.sure or bool(set(marked.sure) & set(other.possible)))
     return other.spans_a_list and set(marked.sure) <= set(other.possible)
@@ -209,7 +215,21 @@ class NegationCheck(ScopeCheck):
     added = gettext_noop("The Chinese says “%(chinese)s”, but the English does not negate it.")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        yield from list(super().run(pair)) or self._negative_forms(pair)
+        yield from list(super().run(pair)) or [*self._negative_forms(pair), *self._list_cut(pair)]
+
+    def _list_cut(self, pair: Comparison) -> Iterator[Flag]:
+        """ "No A or B" as 無A，但有B, where B is worded in a way that no dictionary has."""
+        for cue in NEGATION.firm(pair.english.text, Language.ENGLISH):
+            sure = find_scope(pair.english.text, cue, Language.ENGLISH).sure
+            if not _LIST.search(pair.english.text, *sure):
+                continue
+            outside = [term for term in pair.terms if not within(term.source, sure)]
+            if any(not term.target and term.source[0] > cue.end for term in outside):
+                continue
+            for stated in _STATED_AFTER_DENIAL.finditer(pair.chinese.text):
+                span = stated.span("stated")
+                if not any(term.target and overlaps(term.target, span) for term in outside):
+                    yield self.flag(pair, self.lost, (cue.start, sure[1]), span)
 
     def _negative_forms(self, pair: Comparison) -> Iterator[Flag]:
         """Words such as "ineffective" are translated freely, so any negative word answers them."""

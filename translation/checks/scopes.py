@@ -21,7 +21,7 @@ def _words(pattern: str, marks: str) -> re.Pattern[str]:
 
 _EN_OBJECT_END = _words(
     "except|because|due|after|before|when|if|with|since|during|despite|for|on|in|at|by|to|from"
-    "|under|as|that|which|who|than|over|within|was|were|is|are|s/p|only|not?|without|nor",
+    "|under|as|that|which|who|than|over|within|was|were|is|are|s/p|only|not?|without",
     "[(:]",
 )
 _EN_SUBJECT_START = _words("and|with|after|before|when|if|that|which|since", "[,(]")
@@ -52,7 +52,9 @@ _EN_FORWARD_ONLY = re.compile(
     re.IGNORECASE,
 )
 
-_ZH_OBJECT_END = re.compile(r"[僅只():的之時後前因故並且則即就才於在以至不無未沒勿伴]|合?併(?!發)")
+_ZH_OBJECT_END = re.compile(
+    r"[僅只():的之時後前因故並且則即就才於在以至不無未沒勿伴]|(?<=..)下|合?併(?!發)"
+)
 _ZH_ITEM_START = re.compile("[;。,、但]")
 _ZH_LIST_GOES_ON = re.compile(
     r"(?:,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{1,10}){0,8}?,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{0,10}[或等][^,;。]*"

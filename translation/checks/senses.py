@@ -56,6 +56,9 @@ class Topic:
             if match.lastgroup
         ]
 
+    def idioms(self, text: str, language: Language) -> list[Span]:
+        return [m.span() for m in self._firm[language].finditer(text) if not m.lastgroup]
+
     def loose(self, text: str, language: Language) -> list[Cue]:
         """Loose cues among the words that no firm cue or idiom has taken."""
         rest = blank(text, (match.span() for match in self._firm[language].finditer(text)))

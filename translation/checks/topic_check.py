@@ -120,9 +120,11 @@ def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:
 
 
 def _implied(pair: Comparison, topic: Topic, stated: list[Cue]) -> list[Cue]:
+    idioms = topic.idioms(pair.english.text, Language.ENGLISH)
     implied = (
         Cue(*span, cue.value, firm=False)
         for span, wording in pair.glosses
+        if not any(within(span, idiom) for idiom in idioms)
         for cue in topic.firm(wording, Language.CHINESE)
         if not any(
             overlaps(span, other.span) and (other.firm or other.value == cue.value)

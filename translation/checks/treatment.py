@@ -126,7 +126,7 @@ ACTION = Topic(
     Sense(
         "taper",
         r"taper\w*(?: (?:off|down))?",
-        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?!少)",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?![少輕緩退])",
         r"withdr\w+|wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
         "減|降|調低|脫離",
     ),
@@ -139,7 +139,7 @@ ACTION = Topic(
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu\w+|withdrawn|weaned (?:off|from)|d/c(?= (?:the |all )?[a-z]{6,})|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
+        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu(?!it)\w+|withdrawn|weaned (?:off|from)|d/c(?= (?:the |all )?[a-z]{6,})|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
         "停[用藥掉服]|停止|中止|終止",
         r"ceased?|off|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
@@ -170,9 +170,9 @@ ACTION = Topic(
     english_idioms=(
         r"h[eo]ld(?:ing)? (?:a|an|the|his|her|your|on to|onto|things|objects|chopsticks|urine)\b(?! (?:\w+ )?(?:drug|medic|dose|anti))"
         r"(?= (?:\w+ )?(?:meeting|conference|breath|head|cup|pen|baby|urine|bowl))"
-        r"|(?:meeting|conference) (?:\w+ ){1,4}held|h[eo]ld(?:ing)? (?:things|objects|chopsticks|urine)"
+        r"|(?:meeting|conference|family therapy) (?:\w+ ){1,4}held|h[eo]ld(?:ing)? (?:things|objects|chopsticks|urine)"
     ),
-    chinese_idioms="呼吸[中暫][止停]|心跳停止",
+    chinese_idioms="呼吸[中暫]時?[止停]+|心跳停止",
 )
 _FOR_A_WHILE = english(
     r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+|restart\w*|if|when|during|while|on the (?:day|morning)"

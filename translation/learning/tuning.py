@@ -11,7 +11,6 @@ from patterns.selectors import current_patterns
 from translation.engines.base import Pair
 from translation.engines.moses.decoder import MosesDecoder, MosesOptions
 from translation.engines.phrase_based import PhraseEngine
-from translation.models import ModelVersion
 from translation.phrase import mert
 from translation.phrase.chrf import chrf_statistics
 from translation.phrase.config import Weights
@@ -19,24 +18,22 @@ from translation.phrase.decoder import Decoder
 from translation.phrase.search import Hypothesis, SourceSentence
 from translation.pipeline import Drafter
 from translation.selectors import lexical_entries
-from translation.versions import model_folder
 
 DECODERS = ("builtin", "moses")
 
 
 def fit_weights(
     drafter: Drafter,
-    version: ModelVersion,
     pairs: Sequence[Pair],
-    decoder_name: str,
-    progress: Callable[[float], None],
+    moses_ini: Path | None = None,
+    progress: Callable[[float], None] = lambda share: None,
 ) -> mert.Tuning:
-    """`drafter` has the built-in engine on `version`; both decoders read what it prepares."""
+    """`drafter` has the built-in engine. Given that model's `moses_ini`, Moses decodes instead."""
     engine = cast(PhraseEngine, drafter.engine)
     prepared = [engine.prepare(drafter.request(drafter.tagger.tag(pair.en))) for pair in pairs]
     decoder = cast(Decoder, engine.decoder)
-    if decoder_name == "moses":
-        decoder = cast(Decoder, _TunableMoses(model_folder(version) / "moses.ini", decoder.weights))
+    if moses_ini:
+        decoder = cast(Decoder, _TunableMoses(moses_ini, decoder.weights))
 
     def statistics(index: int, hypothesis: Hypothesis) -> Sequence[float]:
         return chrf_statistics(prepared[index].translation(hypothesis).text, pairs[index].zh)

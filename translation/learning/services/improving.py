@@ -22,7 +22,7 @@ from translation.learning.tuning import fit_weights
 from translation.models import ModelVersion
 from translation.pipeline import Drafter
 from translation.selectors import builtin_engine
-from translation.versions import live_version, make_live
+from translation.versions import live_version, make_live, model_folder
 
 LEARN, TUNE = "learn", "tune"
 FEWEST_TO_JUDGE = 50
@@ -109,7 +109,8 @@ def tune(
             "One in ten released sentences is held out for it."
         )
         raise UserError(message % {"least": FEWEST_TO_TUNE, "count": len(pairs.tuning)})
-    tuning = fit_weights(_drafter(live), live, pairs.tuning, decoder, progress)
+    moses_ini = model_folder(live) / "moses.ini" if decoder == "moses" else None
+    tuning = fit_weights(_drafter(live), pairs.tuning, moses_ini, progress)
     if tuning.after <= tuning.before:
         return None
     details = {key: value for key, value in live.details.items() if key not in ("trial", "starter")}
