@@ -81,6 +81,8 @@ def _is_known_heading(heading: Heading, after_gap: bool, previous: Heading | Non
     title = heading.title
     if not heading.has_mark and (title[-1] in ".,;。" or (title.islower() and not after_gap)):
         return False  # the tail of a wrapped sentence: "... without\ncomplications."
+    if heading.inline and fold_title(title) == "pe":
+        return False  # "PE: on heparin" is a pulmonary embolism.
     is_label = fold_title(title) in LABELS or (heading.inline and bool(HAS_HAN.search(title)))
     if not is_label or previous is None:
         return True

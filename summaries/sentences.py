@@ -28,7 +28,8 @@ _MODIFIERS = word_set(
 _ABBREVIATIONS = word_set(
     "jan feb mar apr jun jul aug sep sept oct nov dec no nos op tab tabs cap caps amp inj "
     "mg mcg gm ml cc cm mm kg hr hrs min mins sec wk wks mo yr yrs etc al spp sp pt hx dx tx "
-    "fr gr hosp qd bid tid qid qod hs prn po iv ac pc am pm ca vol sol oint supp jr sr inc"
+    "fr gr hosp qd bid tid qid qod hs prn po iv ac pc am pm ca vol sol oint supp jr sr inc "
+    "conj abd ext exam lab temp wt ht prox dist med meds bx fx sx"
 )
 SENTENCE_OPENERS = word_set(
     "He She They We It The This These There His Her Then However Therefore Thus So After "
@@ -45,6 +46,7 @@ _NEXT_WORD = re.compile(r"[\s\"'“(\[]*(\w*)")
 _MISSING_SPACE = re.compile(rf"(?<=[\w)%+\]])\.(?=[A-Z][A-Za-z]|A [a-z]|[{HAN}])")
 _CHINESE_STOP = re.compile(rf"(?:。|(?<=[{HAN}])[!?])[。!?」』”)]*")
 _ITEM_NUMBER = re.compile(r"(?<![^\s,;:、。])(?<!\d[:,])#?(\d{1,2})\.(?!\d)(?=\s*[^\s.])")
+_FIRST_ITEM = re.compile(r"\D: ?1\.$")  # "Impression: 1. Gout", with the rest on later lines.
 _BARE_MARKER = re.compile(r"\s*[#(]?(?:\d{1,2}(?:[-.]\d{1,2})?|[A-Za-z]|[IVXivx]{1,4})\)?\.\s*")
 _BRACKETED = re.compile(r"\([^()]{1,200}\)")
 _INNER_STOP = re.compile(r"[.?!]\W\s*\S")
@@ -113,6 +115,8 @@ def _ends_sentence(text: str, cut: int) -> bool:
         return False
     if following in SENTENCE_OPENERS:
         return True
+    if _FIRST_ITEM.search(text, max(0, cut - 5), cut):
+        return False
     if word in _MODIFIERS and not (written.isupper() and written.isalpha()):
         return False
     if len(word) == 1 and word.isalpha():

@@ -33,7 +33,7 @@ def corpus(request: SignedInRequest) -> HttpResponse:
         else:
             return redirect("summaries:corpus")
     overview = selectors.corpus_overview()
-    language = "chinese" if get_language().startswith("zh") else "english"
+    language = "chinese" if get_language() == "zh-hant" else "english"
     context = {
         "error": error,
         "counts": overview.counts,

@@ -109,9 +109,7 @@ class AuditSearchForm(forms.Form):
     """It travels in the URL, so it has no field for a patient's name or chart number."""
 
     actor = forms.CharField(label=_("Username"), required=False, max_length=150)
-    action = forms.CharField(
-        label=_("Action"), required=False, widget=forms.Select(choices=_action_choices)
-    )
+    action = forms.ChoiceField(label=_("Action"), required=False, choices=_action_choices)
     summary = forms.IntegerField(label=_("Summary number"), required=False, min_value=1)
     since = forms.DateField(
         label=_("From date"), required=False, widget=forms.DateInput({"type": "date"})

@@ -33,4 +33,4 @@ def locked_usernames() -> set[str]:
         failures__gte=settings.AXES_FAILURE_LIMIT,
         last__gte=timezone.now() - settings.AXES_COOLOFF_TIME,
     )
-    return {account["username"] for account in locked}
+    return {account["username"] or "" for account in locked}

@@ -235,7 +235,7 @@ def _concept(node: Resource, path: str) -> str:
 
 
 def _name_from_parts(patient: Resource) -> str:
-    name = next(_values(patient, "name"), {})
+    name: Any = next(_values(patient, "name"), {})
     parts = [_text(name, "family"), *map(str, _values(name, "given"))]
     return (" " if "".join(parts).isascii() else "").join(parts).strip()
 

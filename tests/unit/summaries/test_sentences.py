@@ -4,6 +4,8 @@ from summaries.sentences import split_sentences
 
 CASES = [
     "1.Hypertension",
+    "入院：1.Pneumonia, RLL",
+    "HEENT: conj. not pale",
     "1. Hypertension.|2. Gout.",
     "1.Hypertension|2.Gout|3.Asthma",
     "1. Diabetes type 2.|He takes metformin.",

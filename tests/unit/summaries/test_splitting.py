@@ -73,6 +73,7 @@ def test_unknown_sections_and_the_letterhead_are_kept():
         "Results follow.\n\nWBC: 9800",
         "Problems:\n1. Gout\n2. Surgery",
         "CHEST PAIN",
+        "Two problems arose.\n\nPE: treated with heparin.",
     ],
 )
 def test_lines_that_only_resemble_headings_stay_text(body):
