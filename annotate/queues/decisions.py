@@ -51,12 +51,27 @@ def decide(*, item_id: int, answer: Answer, user: User, replace: bool = False) -
     An answer that arrives after its lease has passed to somebody else is kept too: the inspector
     then sees both.
     """
+    return _decide(item_id, answer, user, replace)
+
+
+@transaction.atomic
+def decide_and_lease(
+    *, item_id: int, answer: Answer, user: User, replace: bool = False
+) -> tuple[Decision, list[QueueItem]]:
+    """Save-and-next, in one commit."""
+    decision = _decide(item_id, answer, user, replace)
+    return decision, leases.lease(user=user, is_class=decision.item.is_class)
+
+
+def _decide(item_id: int, answer: Answer, user: User, replace: bool) -> Decision:
     item = get_object_or_404(QueueItem.objects.select_for_update(), pk=item_id)
     leases.require_queue(user, is_class=item.is_class)
     is_translation = answer.outcome == Outcome.TRANSLATED
     chinese = notation.tidy_chinese(item.key, answer.chinese) if is_translation else ""
 
-    standing = list(item.decisions.filter(round=item.round, undone_at=None))
+    # Answering ends a lease, so whoever still holds an undecided item is its first to answer.
+    is_first = item.holder_id == user.pk and not (item.is_decided or item.wants_two)
+    standing = [] if is_first else list(item.decisions.filter(round=item.round, undone_at=None))
     for earlier in [decision for decision in standing if decision.user_id == user.pk]:
         if (earlier.outcome, earlier.chinese) == (answer.outcome, chinese):
             return earlier

@@ -21,8 +21,8 @@ from patterns.mining.selectors import latest_run, samples
 resident = requires(Permission.TRANSLATE_CLASS_PATTERNS)
 
 
-def _next_card(user: User, last: Decision | None) -> dict[str, Any]:
-    if leased := leases.lease(user=user, is_class=True):
+def _next_card(user: User, last: Decision | None, leased: list[QueueItem]) -> dict[str, Any]:
+    if leased:
         return {"item": leased[0], "last": last}
     waiting = leases.waiting(is_class=True)
     return {
@@ -40,8 +40,9 @@ def _card_response(card: dict[str, Any]) -> JsonResponse:
 @resident
 def queue(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    last = selectors.last_undoable(user, is_class=True)
     context = {
-        **_next_card(user, selectors.last_undoable(user, is_class=True)),
+        **_next_card(user, last, leases.lease(user=user, is_class=True)),
         "is_newcomer": not Decision.objects.filter(user=user).exists(),
         "classes": notation.CHINESE_NAMES,
     }
@@ -53,7 +54,7 @@ def queue(request: SignedInRequest) -> HttpResponse:
 def decide(request: SignedInRequest, pk: int) -> HttpResponse:
     """Save, and answer with the next pattern."""
     try:
-        decision = decisions.decide(
+        decision, leased = decisions.decide_and_lease(
             item_id=pk,
             answer=read_answer(request.POST),
             user=request.user,
@@ -61,7 +62,7 @@ def decide(request: SignedInRequest, pk: int) -> HttpResponse:
         )
     except decisions.AnsweredAlreadyError as error:
         return conflict(error)
-    return _card_response(_next_card(request.user, decision))
+    return _card_response(_next_card(request.user, decision, leased))
 
 
 @resident
@@ -84,7 +85,6 @@ def details(request: SignedInRequest, pk: int) -> HttpResponse:
         "sample": found[0] if found else None,
         "siblings": selectors.siblings(item),
         "proposals": selectors.open_proposals(item),
-        "waiting": leases.waiting(is_class=True).count(),
         "today": selectors.answered_today(request.user, is_class=True),
     }
     instance = found[0].slots if found else {}

@@ -61,6 +61,7 @@ def test_32_residents_at_once_get_32_different_patterns(make_user):
 @pytest.mark.django_db(transaction=True)
 def test_one_answer_sent_several_times_at_once_is_stored_once(resident):
     finish_run(FIRST)
+    next_for(resident)
 
     at_once(lambda user: answer(user, FIRST, "接受SURGERY"), [resident] * 4)
 

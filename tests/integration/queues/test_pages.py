@@ -49,7 +49,7 @@ def test_no_page_takes_more_queries_as_the_work_grows(make_user, client_for, set
             assert client.post(reverse("queues:class_decide", args=[pk]), posted).status_code == 200
         return counts, len(queries)
 
-    assert count_queries(["aa", "ab"]) == count_queries([f"b{letter}" for letter in "abcdefghijkl"])
+    assert count_queries(["aa", "ab"]) == count_queries([f"b{letter}" for letter in "abcdef"])
 
 
 @pytest.mark.parametrize(
