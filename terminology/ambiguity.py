@@ -94,7 +94,7 @@ def likeliest_first(
         if entry.chinese == "癌" and _ORGAN_BEFORE(before):
             score += 2 * _NEIGHBOUR
         if topic := _topic(entry.chinese or entry.english):
-            near = passage.text[max(0, start - 300) : end + 300]
+            near = passage.around(start)
             for weight, text in ((_SENTENCE, near), (_CONTEXT, passage.context[:MAX_CONTEXT])):
                 seen = {word.lower() for word in topic.findall(text)} - {written}
                 score += weight * min(len(seen), 2)

@@ -13,6 +13,12 @@ from terminology.tokens import fold
 MIN_SENTENCES = 3
 MAX_UNKNOWN_WORDS = 5000
 MAX_WORD_LENGTH = 60
+# Chinese has no word of its own for these. They are the engine's business.
+_GRAMMAR_WORDS = (
+    "the an of to as at by in on for with be been being am is are was were has have had do does "
+    "did which that who whom whose there it its so than back up out off"
+)
+GRAMMAR_WORDS = frozenset(_GRAMMAR_WORDS.split())
 
 
 class Unknown(NamedTuple):
@@ -58,7 +64,11 @@ class CorpusCounts:
         spellings: dict[str, str] = {}
         for written, count in self._unknown.most_common():
             key = term_key(written)
-            if len(key) <= MAX_WORD_LENGTH and len(written) <= MAX_WORD_LENGTH:
+            if (
+                key not in GRAMMAR_WORDS
+                and len(key) <= MAX_WORD_LENGTH
+                and len(written) <= MAX_WORD_LENGTH
+            ):
                 totals[key] += count
                 spellings.setdefault(key, written)
         return [

@@ -32,7 +32,7 @@ class LexiconState(models.Model):
 class TermImport(models.Model):
     class Status(models.TextChoices):
         PREVIEW = "preview", _("Not imported yet")
-        APPLIED = "applied", _("Imported")
+        APPLIED = "applied", _("Import finished")
         UNDONE = "undone", _("Undone")
 
     name = models.CharField(max_length=255)

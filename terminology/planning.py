@@ -11,6 +11,7 @@ from core.i18n import gettext_noop
 from core.standing import Standing
 from terminology.entries import STARTER_SOURCE, Entry, term_key, term_words
 from terminology.readers.rows import Rejected, TermRow
+from terminology.tokens import fold
 from terminology.vetting import reason_to_hold_back
 
 MAX_TERMS = 1_000_000
@@ -52,6 +53,11 @@ class Plan:
 Readings = dict[str, dict[tuple[str, str], TermRow]]
 
 
+def _reading(term: TermRow | Existing) -> tuple[str, str]:
+    """Lists differ in their spacing and in the width of their brackets."""
+    return term.slot_class, fold(term.chinese).replace(" ", "")
+
+
 def gather(rows: Iterable[TermRow | Rejected], plan: Plan) -> Readings:
     """The distinct readings of each term. Rejected rows go into the plan."""
     readings: Readings = defaultdict(dict)
@@ -61,7 +67,7 @@ def gather(rows: Iterable[TermRow | Rejected], plan: Plan) -> Readings:
             if row.malformed:
                 plan.first_malformed = plan.first_malformed or row
             continue
-        known, reading = readings[term_key(row.english)], (row.slot_class.value, row.chinese)
+        known, reading = readings[term_key(row.english)], _reading(row)
         if reading not in known or row.ambiguous:
             known[reading] = row
         if len(readings) > MAX_TERMS:
@@ -81,7 +87,7 @@ def compare(
             known[term.key].append(term)
     for key, rows in readings.items():
         terms = known.get(key, [])
-        twins = {(term.slot_class, term.chinese): term for term in terms}
+        twins = {_reading(term): term for term in terms}
         rivals = [
             term
             for reading, term in twins.items()
@@ -101,7 +107,7 @@ def _plan_known(
     if twin.standing == Standing.REJECTED:
         plan.record("rejected", row, reason=WAS_REJECTED)
     elif approved and (twin.standing != Standing.APPROVED or is_outranked):
-        plan.changes[twin.pk] = row
+        plan.changes[twin.pk] = row._replace(chinese=twin.chinese)
         plan.record("changed", row, was=twin.chinese)
     else:
         plan.record("unchanged", row)

@@ -25,6 +25,7 @@ _Span = TypeVar("_Span", Match, _Candidate)
 NO_CHINESE = gettext_noop("The term “%(text)s” has no Chinese yet.")
 
 _WORD, _DRUG = SlotClass.WORD, SlotClass.DRUG
+_APPROVED = Standing.APPROVED
 _FIRST = itemgetter(0)
 _BY_RULE = None, "", None, (), False  # No standing, source, term or other readings.
 _new = tuple.__new__  # Makes a named tuple without a Python call, in half the time.
@@ -97,6 +98,8 @@ def _longest_first(by_rule: list[tuple[int, int, Found]], found: list[Match]) ->
     terms = [term for term in found if term[2][0].slot_class is not _WORD]
     if len(terms) < len(found):
         terms += [word for word in found if word[2][0].slot_class is _WORD and _counts(word, terms)]
+    if approved := [term for term in terms if term[2][0].standing is _APPROVED]:
+        terms = [term for term in terms if not _overrides(term, approved)]
     if by_rule:
         ruled = sum([(1 << stop) - (1 << first) for first, stop, _ in by_rule])  # A bit a token.
         terms = [
@@ -105,6 +108,15 @@ def _longest_first(by_rule: list[tuple[int, int, Found]], found: list[Match]) ->
             if not ruled & ((1 << term[1]) - (1 << term[0])) or _respects_rules(term, by_rule)
         ]
     return _without_overlaps([*terms, *by_rule])
+
+
+def _overrides(term: Match, approved: list[Match]) -> bool:
+    """Whether an unreviewed list's term would take an approved term's words and reword them."""
+    first, stop, (entry, *_) = term
+    return not entry.is_vouched_for and any(
+        first < other_stop and other_first < stop and readings[0].chinese not in entry.chinese
+        for other_first, other_stop, readings in approved
+    )
 
 
 def _counts(word: Match, terms: list[Match]) -> bool:

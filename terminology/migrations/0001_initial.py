@@ -110,7 +110,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         choices=[
                             ("preview", "Not imported yet"),
-                            ("applied", "Imported"),
+                            ("applied", "Import finished"),
                             ("undone", "Undone"),
                         ],
                         default="preview",

@@ -73,7 +73,7 @@ def find_by_rule(
         key, start = keys[first], starts[first]
         if key in _PRONOUNS:
             # In capitals among small letters, HE is hepatic encephalopathy or a stain.
-            if text[start : start + 2] != "HE" or text.isupper():
+            if text[start : start + 2] != "HE" or passage.around(start).isupper():
                 found.append((first, first + 1, _PRONOUNS[key]))
             continue
         trigger = key if key in _TRIGGERS else CODE

@@ -24,6 +24,10 @@ class Passage(NamedTuple):
     def before(self, start: int, length: int = 40) -> str:
         return self.text[max(0, start - length) : start]
 
+    def around(self, start: int) -> str:
+        """The sentence, or part of an endless line, so that time stays in proportion to length."""
+        return self.text[max(0, start - 250) : start + 250]
+
 
 class Found(NamedTuple):
     slot_class: SlotClass

@@ -31,7 +31,7 @@ def rank(match: re.Match[str], passage: Passage) -> Found | None:
     link = {"to": "至", "or": "或"}.get((match[3] or "").strip(), (match[3] or "").strip())
     value = match[2] + link + (match[4] or "") + (match[5] or "")
     is_sore = name == "stage" and re.search(
-        r"pressure (?:ulcer|sore|injur)|bed ?sore", passage.text, re.I
+        r"pressure (?:ulcer|sore|injur)|bed ?sore", passage.around(match.start()), re.I
     )
     return number(f"第{value}{'級' if is_sore else _RANKS[name]}", "code")
 
@@ -48,7 +48,8 @@ def spine_level(match: re.Match[str], passage: Passage) -> Found | None:
     last_name, last_count = _VERTEBRAE[other_region or region]
     if not (1 <= int(first) <= count and 1 <= int(last or 1) <= last_count):
         return None
-    if not (_SPINE(passage.text) or (region == "L" and last)) or _NOT_SPINE(passage.text):
+    sentence = passage.around(match.start())
+    if not (_SPINE(sentence) or (region == "L" and last)) or _NOT_SPINE(sentence):
         return None
     if last and last_name != name:
         return Found(SlotClass.BODY, f"第{first}{name}至第{last}{last_name}")

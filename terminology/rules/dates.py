@@ -20,6 +20,7 @@ from terminology.slots import SlotClass
 UNCLEAR_ORDER = gettext_noop("The date “%(text)s” was read as %(reading)s. It could be %(others)s.")
 MAYBE_FRACTION = gettext_noop("“%(text)s” was read as %(reading)s. It could be a score.")
 MAYBE_DATE = gettext_noop("“%(text)s” was read as a fraction or score. It could be %(reading)s.")
+SHORT_YEAR = gettext_noop("The year of “%(text)s” has two digits. Is it a Western or an ROC year?")
 NO_SUCH_DATE = gettext_noop("“%(text)s” looks like a date, but there is no such day.")
 
 _NAMES = "january february march april may june july august september october november december"
@@ -76,7 +77,7 @@ def _year_first(year: str) -> str:
     return f"民國{int(year)}" if len(year) < 4 and 31 < int(year) <= _LAST_ROC_YEAR else ""
 
 
-def _readings(first: str, second: str, third: str, passage: Passage) -> list[_Date]:
+def _readings(first: str, second: str, third: str, nearby: str) -> list[_Date]:
     """Every way to read three numbers, the likeliest first."""
     if year := _year_first(first):
         return [_Date(year, int(second), int(third))] if len(third) <= 2 else []
@@ -87,7 +88,6 @@ def _readings(first: str, second: str, third: str, passage: Passage) -> list[_Da
     if len(third) == 2 and len(first) == 2:
         dates.append(_Date(first, int(second), int(third)))
     elif all(date.exists for date in dates):
-        nearby = f"{passage.text} {passage.context}"
         day_first, month_first = bool(_DAY_FIRST(nearby)), bool(_MONTH_FIRST(nearby))
         if day_first != month_first:
             return [dates[day_first]]
@@ -121,7 +121,7 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
             return None
         if len(first) == 1 and separator != "/" and not introduces_date(before):
             return None
-    readings = _readings(first, second, third, passage)
+    readings = _readings(first, second, third, f"{passage.around(match.start())} {passage.context}")
     dates = [date for date in readings if date.exists]
     if not dates:
         if readings and (has_long_year or introduces_date(passage.before(match.start()))):
@@ -134,6 +134,8 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
     if len(dates) > 1:
         others = "、".join(map(str, dates[1:]))
         flag = _flag(UNCLEAR_ORDER, match, reading=str(dates[0]), others=others)
+    elif len(dates[0].year) == 2:
+        flag = _flag(SHORT_YEAR, match)
     return _found(f"{dates[0]}{end}", "range" if end else "day", flag)
 
 
@@ -178,7 +180,8 @@ def month_dash_day(match: re.Match[str], passage: Passage) -> Found | None:
     date = _Date("", int(match[1]), int(match[2]))
     is_cued = re.search(r"\b(?:on|since|until) $", passage.before(match.start()), re.I)
     ends_phrase = re.match(
-        r"\W*$|[,.;)]| (?:and|with|for|due|showed|revealed)\b", passage.text[match.end() :]
+        r"\W*$|[,.;)]| (?:and|with|for|due|showed|revealed)\b",
+        passage.text[match.end() : match.end() + 20],
     )
     return _found(str(date), "day") if date.exists and is_cued and ends_phrase else None
 
@@ -231,7 +234,7 @@ def _named(match: re.Match[str], passage: Passage) -> Found | None:
         return None
     if last := parts.get("last"):
         return _found(f"{date}至{int(last)}日", "range")
-    return _found(str(date), "day")
+    return _found(str(date), "day", _flag(SHORT_YEAR, match) if len(date.year) == 2 else None)
 
 
 _NAMED_YEAR = rf"(?:(?:,? ?|[-/]| of )(?P<year>{_YEAR}))"

@@ -27,8 +27,8 @@ _CHANGE = re.compile(
 
 @rule([DIGITS], r"(\d{1,2}[.)])(?!\d)(?= ?[^\s.,;)])", then=".)")
 def list_number(match: re.Match[str], passage: Passage) -> Found | None:
-    start, text = match.start(), passage.text
-    before = text[:start].rstrip()
+    start = match.start()
+    before, after = passage.before(start, 250).rstrip(), passage.text[start : start + 250]
     if match[1].endswith(")") and before.count("(") > before.count(")"):
         return None
     opens_list = not before or before[-1] in ":;,.、。" or before.endswith((" of", " and"))
@@ -36,7 +36,7 @@ def list_number(match: re.Match[str], passage: Passage) -> Found | None:
     previous_item = f"{int(match[1][:-1]) - 1}{match[1][-1]}"
     if (
         opens_list
-        or f" {next_item}" in text[start:]
+        or f" {next_item}" in after
         or re.search(rf"(?<![\d.]){re.escape(previous_item)} ?[A-Za-z]", before)
     ):
         return number(match[1], "list")
@@ -117,7 +117,10 @@ def more_than(match: re.Match[str], passage: Passage) -> Found:
     return number(f"{match[1]}{units.DURATIONS[match[2].lower()]}以上", "duration")
 
 
-_TRANSLATED = rf"(?:#|{any_of(units.TRANSLATED)}(?![A-Za-z\d]|/[A-Za-z]\b(?<![dh])))"
+_TRANSLATED = (
+    rf"(?:(?<! )#|#(?!\d)|{units.NOT_A_NAME}{any_of(units.TRANSLATED.keys() - {'#'})}"
+    rf"(?![A-Za-z\d]|/[A-Za-z]\b(?<![dh])))"
+)
 _ANY_UNIT = rf"[- ]?(?:{_TRANSLATED}|{units.KEPT}|[%‰])"
 _UNIT = rf"(?:[- ]?(?P<word>{_TRANSLATED})|[- ]?(?P<kept>{units.KEPT})| ?(?P<sign>[%‰]))"
 
@@ -145,7 +148,11 @@ def quantity(match: re.Match[str], passage: Passage) -> Found | None:
     if not unit:
         suffix = match["sign"] or match["plus"] or ""
         return number(values + suffix + per, "measure" if match["sign"] or per else "plain")
-    if unit.lower() in ("g", "gm") and not per and _is_body_weight(values, passage):
+    if (
+        unit.lower() in ("g", "gm")
+        and not per
+        and _is_body_weight(values, passage.around(match.start()))
+    ):
         return number(values + "公克", "measure")
     gap = " " if passage.text[match.start("kept" if kept else "word") - 1] in " -" else ""
     is_dose = unit.lower() in units.DOSE_UNITS and not per.lower().endswith("l")
@@ -158,9 +165,9 @@ def _is_dash(match: re.Match[str], passage: Passage) -> bool:
     return not before or (before[-1].isdigit() and not before.endswith(("O2", "O3")))
 
 
-def _is_body_weight(values: str, passage: Passage) -> bool:
+def _is_body_weight(values: str, sentence: str) -> bool:
     digits = values.replace(",", "")
-    return digits.isdigit() and len(digits) > 2 and bool(_BIRTH_WEIGHT.search(passage.text))
+    return digits.isdigit() and len(digits) > 2 and bool(_BIRTH_WEIGHT.search(sentence))
 
 
 def _with_rate(chinese: str, per: str) -> str:

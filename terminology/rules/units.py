@@ -79,8 +79,11 @@ _PER = (
     "dose|tab|vial|amp"
 )
 PER = rf"(?: ?/ ?{any_of(_PER.split('|'))}(?![A-Za-z\d]))"
+# In "Ca 9.0 Mg 2.1" and "BP 120/80 HR 72" these name the next value.
+NOT_A_NAME = r"(?!(?-i:Mg|HR|MS)(?:[ :=]+| of | was )\d)"
 # One capital letter is a unit only where no side, vertebra or abbreviation can be meant.
 KEPT = (
+    rf"{NOT_A_NAME}"
     rf"(?!L(?:'?t\b|[- ]?\d|/R\b| (?:side|arm|leg|knee|hip|hand|foot|eye|ear|breast|lung))"
     rf"|U/[ACOS]\b)"
     rf"{any_of([*DOSE_UNITS, *_OTHER_UNITS.split('|')])}(?![A-Za-z\d])"

@@ -62,7 +62,7 @@ def test_the_stored_starter_reads_as_the_files_do_and_reloading_spares_edits(chi
 
 
 def test_importing_again_adds_nothing_and_keeps_the_source(import_rows):
-    rows = "zorbitis,DIAGNOSIS,佐氏炎", "Zorbitis,診斷,佐氏炎", "Zorbex,DRUG,"
+    rows = "zorbitis,DIAGNOSIS,佐氏炎", "Zorbitis,診斷,佐 氏炎", "Zorbex,DRUG,"
     assert import_rows(*rows) == {"new": 2}
     assert import_rows(*rows, name="copy.csv") == {"unchanged": 2}
     assert set(Term.objects.values_list("source", flat=True)) == {"ours"}

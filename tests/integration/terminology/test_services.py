@@ -75,7 +75,7 @@ def test_the_queue_follows_the_corpus_and_a_choice_settles_a_term(
     monkeypatch.setattr(corpus, "_providers", [lambda: sentences])
     finish_here(services.start_count(user=None))
     assert list(selectors.keys_with_several_translations()) == [("bzorb", 3), ("azorb", 1)]
-    assert [word.written for word in selectors.unknown_words()] == ["Quuxine", "with"]
+    assert [word.written for word in selectors.unknown_words()] == ["Quuxine"]
 
     services.approve_term(term=Term.objects.get(key="bzorb", chinese="乙"), user=None, alone=True)
     assert chinese_of("bzorb") == ["乙"]

@@ -86,6 +86,14 @@ def test_a_term_without_chinese_keeps_what_is_known_of_it_and_is_flagged(tag_wit
     assert [flag.check for flag in tagged.flags] == ["term_without_chinese"]
 
 
+@pytest.mark.parametrize(("chinese", "expected"), [("慢性乙炎", "甲炎"), ("慢性甲炎", "慢性甲炎")])
+def test_a_longer_unreviewed_term_must_keep_the_approved_wording(chinese, expected):
+    approved = Entry("zorbitis", SlotClass.DIAGNOSIS, "甲炎", Standing.APPROVED)
+    longer = Entry("chronic zorbitis", SlotClass.DIAGNOSIS, chinese)
+    (slot,) = Tagger(Lexicon([approved, longer])).tag("chronic zorbitis").slots
+    assert slot.chinese == expected
+
+
 def test_the_longest_term_wins_even_if_it_starts_later():
     entries = [
         Entry(english, SlotClass.TEST, english, Standing.APPROVED)

@@ -70,6 +70,7 @@ def test_dates(example, chinese):
     [
         ("on [03/05/2014]", "DATE", "2014年5月3日"),
         ("on [10/03/05]", "DATE", "10年3月5日"),
+        ("on [10/26/95]", "DATE", "two digits"),
         ("on [2014/2/30]", "DATE", "no such day"),
         ("Fever developed [3/4].", "DATE", "score"),
         ("The right arm was [3/5].", "NUMBER", "3月5日"),
@@ -105,6 +106,9 @@ NUMBERS = {
     "[two and a half years]": "兩年半",
     "[twenty-one days]": "二十一天",
     "[one hundred and five days]": "一百零五天",
+    "Ca [9.0] Mg 2.1": "9.0",
+    "BP [146/52] HR = 113": "146/52",
+    "[two] #2-0 sutures": "兩",
     "[2 puffs]": "2噴",
     "[1 tab/day]": "每日1顆",
     "[5 mg/kg/day]": "5 mg/kg/day",

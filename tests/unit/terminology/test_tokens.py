@@ -7,11 +7,7 @@ from hypothesis import strategies as st
 from terminology.starter import starter_tagger
 from terminology.tokens import fold, token_texts, tokenize
 
-PIECES = (
-    "0 1 2 5 12 31 99 104 2014 1.5 1,000 ５ ٣ ² ½ / - . : ~ # % + < = x ( ) , ' ° 、 。 年 月 民國 "
-    "mg tab cm days old year y/o May Jan on of to stage IV Q H QW am C L4 POD one half every "
-    "Hb PE fever no left s/p b.i.d. Dr. İ ß é 😀 \u200b"
-).split(" ")
+PIECES = ["0", "1", "2", "5", "12", "31", "99", "104", "2014", "1.5", "1,000", "５", "٣", "²", "½", "/", "-", ".", ":", "~", "#", "%", "+", "<", "=", "x", "(", ")", ",", "'", "°", "、", "。", "年", "月", "民國", "mg", "tab", "cm", "days", "old", "year", "y/o", "May", "Jan", "on", "of", "to", "stage", "IV", "Q", "H", "QW", "am", "C", "L4", "POD", "one", "half", "every", "Hb", "PE", "fever", "no", "left", "s/p", "b.i.d.", "Dr.", "İ", "ß", "é", "😀", "\u200b"]
 CHART_TEXT = st.lists(st.sampled_from([*PIECES, *[" "] * 25, "\n", "\u3000"]), max_size=14).map(
     "".join
 )
