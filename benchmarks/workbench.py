@@ -10,25 +10,12 @@ from itertools import count
 from statistics import median
 from typing import Any
 
-from benchmarks.common import json_rows, percentile, scratch_site, timed
+from benchmarks.common import percentile, scratch_site, timed
+from benchmarks.site import load_small_model, signed_in, summary_texts
 
 SIZES = (30, 300)
 REPEATS = 7
 KEYSTROKES = 60
-
-
-def summary_text(size: int) -> str:
-    """Real chart sentences that the model has not seen, so that flags are as many as in use."""
-    from summaries.splitting import split_summary
-
-    sentences: list[str] = []
-    for row in json_rows("corpora/mtsamples.jsonl.gz"):
-        if "HOSPITAL COURSE" in row["text"]:
-            found = (it.text for part in split_summary(row["text"]) for it in part.sentences)
-            sentences += [text for text in found if text.endswith(".") and len(text) > 30]
-        if len(sentences) >= size:
-            break
-    return "Course and Treatment:\n" + "\n\n".join(sentences[:size])
 
 
 def cpu_ms(request: Callable[[], Any]) -> float:
@@ -96,21 +83,20 @@ def in_the_browser(page: Any, draft: Any) -> dict[str, float]:
 def main() -> None:
     scratch_site()
     from django.conf import settings
-    from django.core.management import call_command
     from django.core.wsgi import get_wsgi_application
-    from django.test import Client
     from playwright.sync_api import sync_playwright
     from waitress import create_server
 
     from core.models import User
     from translation.drafts import services
 
-    call_command("init")
+    load_small_model()
     settings.MEDSUM_JOBS_INLINE = True
     user = User.objects.create_user("clinician", roles=["clinician"])
-    client = Client(headers={"Host": "127.0.0.1"})
-    client.force_login(user, "django.contrib.auth.backends.ModelBackend")
-    drafts = [services.submit_text(text=summary_text(size), user=user).draft for size in SIZES]
+    client = signed_in(user)
+    drafts = [
+        services.submit_text(text=next(summary_texts(size)), user=user).draft for size in SIZES
+    ]
     columns = [on_the_server(client, draft) for draft in drafts]
 
     server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
