@@ -32,6 +32,7 @@ _BYTE_ORDER_MARKS = (
 )
 # Tab, the line and page breaks, and the end-of-file mark of old Windows programs are text.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database cannot hold them.
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _CHINESE_RUN = re.compile(r"[^\x00-\x7f]{2}")
 
@@ -150,6 +151,8 @@ def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
             row = None
         if not isinstance(row, dict):
             raise refuse(file.name, _("Each line must be one JSON object."), number)
+        if any(isinstance(value, str) and UNSTORABLE.search(value) for value in row.values()):
+            raise refuse(file.name, _("It holds binary data, not text."), number)
         yield number, {key.strip().lower(): value for key, value in row.items()}
 
 

@@ -1,6 +1,5 @@
 """What the endpoints share: strict fields, paging, and how each declares itself."""
 
-import re
 from collections.abc import Callable
 from typing import Any, TypeVar
 
@@ -15,6 +14,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from core.errors import InputError
+from core.files import UNSTORABLE
 from core.permissions import public, requires
 from core.roles import Permission
 from medsum_site.api.errors import MEANINGS, ErrorSerializer
@@ -24,7 +24,6 @@ Shape = type[serializers.Serializer]
 
 _ALWAYS_POSSIBLE = (400, 401, 403, 404, 409, 422, 429)
 _WHEN_POSTING = (413, 415)
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Text(serializers.CharField):
@@ -36,7 +35,7 @@ class Text(serializers.CharField):
     def to_internal_value(self, data: Any) -> str:
         if not isinstance(data, str):
             self.fail("invalid")
-        if _UNSTORABLE.search(data):
+        if UNSTORABLE.search(data):
             raise InputError(_("“%(field)s” holds binary data.") % {"field": self.field_name})
         return data
 

@@ -71,6 +71,12 @@ def test_json_lines_skips_blank_lines_and_names_a_bad_one():
         next(rows)
 
 
+@pytest.mark.parametrize("escape", [rb"\u0000", rb"\ud800"])
+def test_json_lines_refuses_characters_that_cannot_be_stored(escape):
+    with pytest.raises(InputError, match="row 1: It holds binary data"):
+        list(json_lines(File("a.jsonl", b'{"en": "a%s"}' % escape)))
+
+
 def test_xml_is_read_in_big5():
     content = '<?xml version="1.0" encoding="Big5"?><a>主訴</a>'.encode("cp950")
     assert parse_xml(File("a.xml", content)).text == "主訴"
