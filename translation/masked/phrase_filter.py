@@ -6,8 +6,8 @@ so the decoder cannot choose them.
 
 import re
 from collections import Counter
-from collections.abc import Hashable
 from functools import lru_cache
+from typing import NamedTuple
 
 from translation.checks.cues import DOUBT, NEGATION, SIDE, cue_values
 from translation.checks.senses import Language
@@ -17,61 +17,80 @@ from translation.phrase.escaping import Tokens
 from translation.phrase.tables import Alignment
 
 _LATIN = re.compile(r"[A-Za-z0-9]")
+# No cue reaches across these, and the stretches between them repeat far more than whole phrases.
+_BREAKS = re.compile(r" ?(?:@[A-Z]+(?:_[a-z]+)?|[,.;:，、。；：]) ?")
+_CACHED = 1 << 16
+
+
+class _Source(NamedTuple):
+    slots: list[int]
+    must_link: set[int]
+    cues: list[str]
+
+
+class _Target(NamedTuple):
+    slots: list[int]
+    latin: list[str]
+    cues: list[str]
 
 
 def is_safe(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
+    english, chinese = _read_source(source), _read_target(target)
     return (
-        _keeps_slots(source, target, alignment)
-        and _adds_no_latin(source, target)
-        and _drops_no_word(source, alignment)
-        and keeps_cues(" ".join(source), "".join(target))
+        english.must_link.issubset([i for i, _j in alignment])
+        and (not (english.slots or chinese.slots) or _keeps_slots(source, target, alignment))
+        # Digits come only from slots, and Latin words from the English.
+        and all(word.isalpha() and word.lower() in source for word in chinese.latin)
+        and (english.cues == chinese.cues or _cues_are_answered(source, target))
     )
+
+
+@lru_cache(maxsize=_CACHED)
+def _read_source(source: Tokens) -> _Source:
+    slots = [i for i, token in enumerate(source) if is_placeholder(token)]
+    vital = {i for i in slots if not is_pronoun(source[i])}
+    vital.update(i for i, token in enumerate(source) if carries_meaning(token))
+    return _Source(slots, vital, _firm(" ".join(source), Language.ENGLISH))
+
+
+@lru_cache(maxsize=_CACHED)
+def _read_target(target: Tokens) -> _Target:
+    slots = [j for j, token in enumerate(target) if is_placeholder(token)]
+    # A lone capital may be part of a Chinese word, as in X光.
+    latin = [t for t in target if _LATIN.match(t) and not (len(t) == 1 and t.isalpha())]
+    return _Target(slots, latin, _firm("".join(target), Language.CHINESE))
 
 
 def _keeps_slots(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
     """Each placeholder is linked to just one on the other side. That link is its identity."""
-    wanted = [i for i, token in enumerate(source) if is_placeholder(token)]
-    given = [j for j, token in enumerate(target) if is_placeholder(token)]
-    if not wanted:
-        return not given
+    wanted, given = _read_source(source).slots, _read_target(target).slots
     links = [(i, j) for i, j in alignment if i in wanted or j in given]
-    linked = [i for i, _j in links]
     return (
-        sorted(j for _i, j in links) == given
-        and len(set(linked)) == len(linked)
+        sorted([j for _i, j in links]) == given
+        and len(dict(links)) == len(links)
         and all(target[j] == (PRONOUN if is_pronoun(source[i]) else source[i]) for i, j in links)
-        and all(i in linked or is_pronoun(source[i]) for i in wanted)
     )
 
 
-def _adds_no_latin(source: Tokens, target: Tokens) -> bool:
-    """Digits come only from slots. A lone capital may be part of a Chinese word, as in X光."""
-    return all(
-        token.isalpha() and (len(token) == 1 or token.lower() in source)
-        for token in target
-        if _LATIN.match(token)
-    )
-
-
-def _drops_no_word(source: Tokens, alignment: Alignment) -> bool:
-    linked = {i for i, _j in alignment}
-    return all(i in linked or not carries_meaning(token) for i, token in enumerate(source))
-
-
-def keeps_cues(english: str, chinese: str) -> bool:
+def _cues_are_answered(source: Tokens, target: Tokens) -> bool:
     """Each negation, doubt and side on one side has words on the other that can render it."""
-    in_english, in_chinese = _firm(english, Language.ENGLISH), _firm(chinese, Language.CHINESE)
-    return in_english == in_chinese or not (
-        Counter(in_english) - Counter(in_chinese + _loose(chinese, Language.CHINESE))
-        or Counter(in_chinese) - Counter(in_english + _loose(english, Language.ENGLISH))
+    english, chinese = Counter(_read_source(source).cues), Counter(_read_target(target).cues)
+    lost, added = english - chinese, chinese - english
+    return not (lost and lost - _loose("".join(target), Language.CHINESE)) and not (
+        added and added - _loose(" ".join(source), Language.ENGLISH)
     )
 
 
-@lru_cache(maxsize=20_000)
-def _firm(text: str, language: Language) -> list[Hashable]:
-    return cue_values(text, language)
+def _firm(text: str, language: Language) -> list[str]:
+    return [value for stretch in _BREAKS.split(text) for value in _firm_in(stretch, language)]
 
 
-def _loose(text: str, language: Language) -> list[Hashable]:
-    negations: list[Hashable] = ["negation"] * len(NEGATION.loose(text, language))
-    return negations + [cue.value for topic in (DOUBT, SIDE) for cue in topic.loose(text, language)]
+@lru_cache(maxsize=_CACHED)
+def _firm_in(stretch: str, language: Language) -> list[str]:
+    return [str(value) for value in cue_values(stretch, language)]
+
+
+def _loose(text: str, language: Language) -> Counter[str]:
+    found = Counter(str(cue.value) for topic in (DOUBT, SIDE) for cue in topic.loose(text, language))
+    found["negation"] = len(NEGATION.loose(text, language))
+    return found

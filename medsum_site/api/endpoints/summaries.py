@@ -144,6 +144,8 @@ class Summaries(Endpoint):
         """
         key = request.headers.get("Idempotency-Key", "")
         sender = {"user": request.user, "idempotency_key": key, "assign": False}
+        if request.stream is None and request.content_type in DOCUMENT_TYPES:
+            raise InputError(_("It is empty."))
         if isinstance(request.data, File):
             with transaction.atomic():
                 submitted, *more = services.submit_file(file=request.data, **sender)
