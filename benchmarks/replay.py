@@ -59,7 +59,7 @@ def release(rows: Sequence[dict[str, str]], user: Any) -> None:
     draft = services.submit_text(text=text, user=user).draft
     for segment in list(selectors.segments_of(draft)):
         if segment.source not in references:
-            services.withhold(segments=[segment], reason="No reference", user=user)
+            services.set_withheld(segment=segment, withheld=True, reason="No pair", user=user)
             continue
         reference = references[segment.source]
         services.save_text(segment=segment, text=reference, base=segment.version, user=user)

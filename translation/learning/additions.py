@@ -5,7 +5,7 @@ Rewording replaces characters; an addition brings new ones that nothing accounts
 """
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -17,15 +17,17 @@ from translation.checks.text import HAN, blank, within
 
 # Grammar and the verbs of every chart, which Chinese supplies without any English.
 _FREE = frozenset(
-    "的之了過著是為有無在於以及和與或並且而但也都皆均已曾將會可能應需要須請被把由因故所此該其這那他她我們"
-    "本個位名次一不未沒時後前中上下內來去到至從自對給予使用進行接受施出現發顯示呈結果情形況狀病人患者經再"
-    "仍則即就又另共約合併伴隨"
+    "的之了過著是為有無在於以及和與或並且而但也都皆均已曾將會可能應需要須請被把由因故所此該其"
+    "這那他她我們本個位名次一不未沒時後前中上下內來去到至從自對給予使用進行接受施出現發顯示呈"
+    "結果情形況狀病人患者經再仍則即就又另共約合併伴隨"
+    # The register of a summary: 辦理出院, 順利返家休養, 目前持續.
+    "辦理順利返家休養平安穩定目持續逐漸明安排建議服藥治療檢查症獲得處置"
 )
 _CHARACTERS_PER_WORD = 3  # What an English word that was not found may have become.
 _PER_REPLACED_CHARACTER = 2
-_SLACK_WITH_DRAFT, _SLACK_WITHOUT = 1, 3
+_SLACK_WITH_DRAFT, _SLACK_WITHOUT = 2, 4
 _CLAUSE = re.compile(r"[（(][^（()）]*[)）]|[^，,；;。！!（(]+")
-_TITLED_NAME = re.compile(r"(?<![這該此位名歲年的性輕老])[\u3400-\u9fff](?:先生|小姐|女士)")
+_TITLED_NAME = re.compile(f"[{HAN}](?:先生|小姐|女士)|[阿小老][{HAN}]")
 _LATIN = re.compile("[A-Za-z]{2,}")
 
 
@@ -55,7 +57,11 @@ def screen(
 
 
 def _identifies(text: str, known: Sequence[str]) -> bool:
-    return any(found.kind is not Kind.DATE for found in find_identifiers(text, known))
+    # 新陳代謝科醫師 holds a surname before a title, but is a specialty.
+    return any(
+        found.kind is not Kind.DATE and not text[found.start : found.end].endswith("科")
+        for found in find_identifiers(text, known)
+    )
 
 
 class _Account:
@@ -84,10 +90,11 @@ class _Account:
         return _SLACK_WITH_DRAFT + replaced
 
     def has_addition(self) -> bool:
-        named = _TITLED_NAME.search(self.chinese)
-        return self.unexplained() > self.allowance() or bool(
-            named and self.unexplained(named.span())
+        # Two characters are within the slack, and enough for a name: 阿土, 小美.
+        named = any(
+            self.unexplained(match.span()) > 1 for match in _TITLED_NAME.finditer(self.chinese)
         )
+        return named or self.unexplained() > self.allowance()
 
 
 def _without_remarks(tagged: TaggedSentence, chinese: str, draft: str, known: Sequence[str]) -> str:
@@ -98,12 +105,16 @@ def _without_remarks(tagged: TaggedSentence, chinese: str, draft: str, known: Se
     if not remarks or len(remarks) == len(clauses):
         return chinese
     trimmed = _cut(chinese, remarks)
-    before, after = Comparison(tagged, chinese), Comparison(tagged, trimmed)
+    pair = Comparison(tagged, trimmed)
+    unplaced = [term for term in pair.terms if not term.target]
+    cut = [chinese[slice(*span)] for span in remarks]
     if draft:
-        whole = _mostly_kept(draft, trimmed) or len(after.anchors) == len(after.terms)
-    else:
-        whole = not _could_translate(before, (chinese[slice(*span)] for span in remarks), trimmed)
-    return trimmed if whole else chinese
+        whole = not unplaced or _mostly_kept(draft, trimmed)
+    else:  # With no draft to measure by, only brackets show that a clause is an aside.
+        asides = all(remark[0] in "（(" for remark in cut)
+        whole = asides or len(unplaced) <= _Account(tagged, trimmed, "").unexplained() / 2 + 1
+    rendered = (set(wording) & set("".join(cut)) for t in unplaced for wording in t.wordings)
+    return trimmed if whole and all(len(shared) < 2 for shared in rendered) else chinese
 
 
 def _is_remark(span: Span, account: _Account, known: Sequence[str]) -> bool:
@@ -116,14 +127,6 @@ def _is_remark(span: Span, account: _Account, known: Sequence[str]) -> bool:
 
 def _mostly_kept(draft: str, trimmed: str) -> bool:
     return len(re.findall(r"\w", trimmed)) >= 0.85 * len(re.findall(r"\w", draft))
-
-
-def _could_translate(pair: Comparison, remarks: Iterable[str], trimmed: str) -> bool:
-    """English words that were not found may be what such a clause renders, unless in brackets."""
-    if all(remark[0] in "（(" for remark in remarks):
-        return False
-    rest = _Account(pair.tagged, trimmed, "")
-    return len(pair.terms) - len(pair.anchors) > rest.unexplained() / 2 + 1
 
 
 def _cut(chinese: str, spans: Sequence[Span]) -> str:

@@ -1,6 +1,7 @@
 """Fitting a model's weights to chrF, from the n-best lists of the built-in decoder or of Moses."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import cast
@@ -59,7 +60,10 @@ class _TunableMoses:
         return MosesDecoder(options, self._moses_ini, patterns, self.weights)
 
     def decode(self, sentence: SourceSentence, nbest: int = 1) -> Sequence[Hypothesis]:
-        return self._moses.decode(sentence, nbest)
+        # Moses leaves out a feature that it does not tune, such as the unknown-word penalty.
+        zeros = {name: (0.0,) * len(values) for name, values in self.weights.items()}
+        found = self._moses.decode(sentence, nbest)
+        return [replace(each, features={**zeros, **each.features}) for each in found]
 
     def with_weights(self, weights: Weights) -> "_TunableMoses":
         self._moses.close()

@@ -79,7 +79,7 @@ def _pieces(pair: ReleasedPair) -> tuple[Piece, ...]:
 
 
 def propose_recurring() -> int:
-    """Put what was corrected alike for several patients before the doctors. Drafts do not change."""
+    """Put what was corrected alike for several patients before the doctors."""
     recurring = list(selectors.recurring_corrections(PATIENTS_TO_PROPOSE)[:_MOST_PROPOSALS])
     latest = Correction.objects.in_bulk([row["latest"] for row in recurring])
     proposed = 0

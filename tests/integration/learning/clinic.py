@@ -1,0 +1,34 @@
+"""Releases summaries through the real pipeline, workbench services and learning jobs."""
+
+from django.test import TestCase
+
+from translation.drafts import selectors, services
+from translation.selectors import current_drafter
+
+
+def running_jobs():
+    return TestCase.captureOnCommitCallbacks(execute=True)
+
+
+def release(user, edits, patient="王小明"):
+    """`edits` maps each sentence to its released Chinese, or to None to keep the draft."""
+    with running_jobs():
+        text = "Course and Treatment:\n" + "\n\n".join(edits)
+        draft = services.submit_text(text=text, user=user, patient_name=patient).draft
+    for segment in list(selectors.segments_of(draft)):
+        if chinese := edits[segment.source]:
+            services.save_text(segment=segment, text=chinese, base=segment.version, user=user)
+    for segment in selectors.segments_of(draft):
+        for flag in segment.flags:
+            if flag.severity == "error":
+                key = segment.finding_key(flag)
+                services.override_error(segment=segment, finding_key=key, reason="Seen", user=user)
+    draft.refresh_from_db()
+    with running_jobs():
+        services.release(draft=draft, version=draft.version, user=user)
+    draft.refresh_from_db()
+    return draft
+
+
+def draft_of(english):
+    return current_drafter().draft([english])[0]

@@ -1,0 +1,148 @@
+"""Templates, additions and corrections: what is learned from one sentence."""
+
+import pytest
+
+from terminology.starter import starter_tagger
+from translation.draft import Origin, Piece
+from translation.engines.base import Pair
+from translation.learning.additions import Concern, screen
+from translation.learning.corrections import find_fixes
+from translation.learning.held_out import split
+from translation.learning.template import Template
+
+
+def tag(english):
+    return starter_tagger().tag(english)
+
+
+def refill(english, chinese, other):
+    pieces = Template.of(tag(english), chinese).fill(tag(other))
+    return pieces and "".join(piece.text for piece in pieces)
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "other", "expected"),
+    [
+        (
+            "He went home on 1/3.",
+            "他於1月3日返家。",
+            "She went home on 99/3/5",
+            "她於民國99年3月5日返家。",
+        ),
+        (
+            "He went home on 1/3.",
+            "病人於1月3日返家。",
+            "She went home on 2/4.",
+            "病人於2月4日返家。",
+        ),
+        (
+            "Fever was due to pneumonia.",
+            "肺炎引起發燒。",
+            "Syncope was due to anemia.",
+            "貧血引起暈厥。",
+        ),
+        ("Give Lasix 2#.", "給Lasix兩顆。", "Give Bokey 2#.", "給Bokey兩顆。"),
+        ("Give Lasix 2#.", "給Lasix兩顆。", "Give Bokey 3#.", "給Bokey 3顆。"),
+        ("Hb fell to 7.", "血色素掉到7。", "WBC fell to 2.5.", "白血球掉到2.5。"),
+    ],
+)
+def test_a_sentence_is_filled_with_the_new_values(english, chinese, other, expected):
+    assert refill(english, chinese, other) == expected
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "other"),
+    [
+        ("He had fever.", "他有發燒。", "He had no fever."),
+        ("He had fever.", "他體溫偏高。", "He had cough."),  # The term was paraphrased.
+        ("Lasix 1# and Bokey 1#.", "Bokey 1顆與Lasix 1顆。", "Lasix 1# and Bokey 2#."),
+        ("He took it for 3 days.", "他吃了3天。", "He took it for 3 mg."),
+        ("Fever.", "發燒了。", "Cough."),
+    ],
+)
+def test_a_sentence_that_might_come_out_wrong_does_not_fit(english, chinese, other):
+    assert refill(english, chinese, other) is None
+
+
+HOME, DRAFT = "He was discharged on 1/3.", "他於1月3日出院。"
+
+
+@pytest.mark.parametrize("draft", [DRAFT, ""])
+@pytest.mark.parametrize(
+    "released",
+    [
+        "他於1月3日出院，請孫子每天提醒吃藥。",
+        "他於1月3日出院（王小明的朋友代辦）。",
+        "他於1月3日出院。有問題請打0912345678。",
+        "祝早日康復！他於1月3日出院。",
+    ],
+)
+def test_a_remark_that_stands_apart_is_cut(released, draft):
+    assert screen(tag(HOME), released, draft) == (DRAFT, None)
+
+
+@pytest.mark.parametrize(
+    ("released", "concern"),
+    [
+        ("陳先生於1月3日出院。", Concern.IDENTIFIER),
+        ("歐陽大同於1月3日出院。", Concern.IDENTIFIER),
+        ("阿土伯於1月3日出院。", Concern.ADDITION),
+        ("他於1月3日在鄰居陪同下出院。", Concern.ADDITION),
+        ("他於1月3日由Maria接出院。", Concern.ADDITION),
+        ("病人已於1月3日辦理出院。", None),
+        ("他在1月3日返家。", None),
+    ],
+)
+def test_an_addition_inside_the_sentence_holds_it_back_and_rewording_does_not(released, concern):
+    assert screen(tag(HOME), released, DRAFT, ["歐陽大同"]) == (released, concern)
+
+
+def test_a_clause_that_translates_the_english_is_not_cut():
+    english, released = "He was discharged on 1/3 in good spirits.", "他於1月3日出院，神采奕奕。"
+    assert screen(tag(english), released, "他於1月3日精神良好地出院。").chinese == released
+
+
+def fixes(english, drafted, released):
+    pieces = [
+        Piece(chinese, origin, (english.index(words), english.index(words) + len(words)))
+        for words, chinese, origin in drafted
+    ]
+    found = find_fixes(tag(english), pieces, released, starter_tagger())
+    return [(fix.kind, fix.english, fix.after) for fix in found]
+
+
+TERM, ENGINE = Origin.TERM, Origin.ENGINE
+DROP = [("Hb", "血紅素", TERM), ("dropped to", "降至", ENGINE), ("7", "7", TERM)]
+
+
+def test_a_changed_term_and_a_changed_phrase_are_found_apart():
+    assert fixes("Hb dropped to 7", DROP, "血色素掉到7") == [
+        ("term", "Hb", "血色素"),
+        ("pattern", "dropped to", "掉到"),
+    ]
+    assert fixes("Hb dropped to 7", DROP, "血紅素降至7。") == []
+
+
+def test_a_reordering_becomes_a_class_pattern():
+    drafted = [
+        ("Fever", "發燒", TERM),
+        ("after", "之後", ENGINE),
+        ("appendectomy", "闌尾切除手術", TERM),
+    ]
+    assert fixes("Fever after appendectomy", drafted, "闌尾切除手術之後發燒") == [
+        ("pattern", "DIAGNOSIS after SURGERY", "SURGERY之後DIAGNOSIS")
+    ]
+
+
+def test_an_unknown_word_becomes_a_term():
+    drafted = [("felt", "覺得", ENGINE), ("woozy", "woozy", Origin.UNKNOWN)]
+    assert fixes("felt woozy", drafted, "覺得昏沉") == [("term", "woozy", "昏沉")]
+
+
+def test_a_sentence_keeps_its_part_of_the_split_as_more_come():
+    pairs = [Pair(f"Sentence {number}.", "句") for number in range(4000)]
+    few, many = split(pairs[:500]), split(pairs + pairs)
+    assert 30 < len(few.judging) < 70
+    assert len(many.judging) == len(many.tuning) == 300
+    assert set(few.judging) <= set(many.judging)
+    assert not set(many.training) & {*many.judging, *many.tuning}
