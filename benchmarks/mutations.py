@@ -90,9 +90,9 @@ def _move_negation(tagged: TaggedSentence, chinese: str) -> Iterator[str]:
     for stated, denied in combinations(findings, 2):
         first = re.search(re.escape(stated), chinese)
         second = re.search(f"(?:(?<=無)|(?<=沒有)|(?<=否認)){re.escape(denied)}", chinese)
-        if first and second and first.end() < second.start():
-            if not re.search("[無沒否未]", chinese[: first.start()]):
-                yield _exchange(chinese, first.span(), second.span())
+        in_order = first and second and first.end() < second.start()
+        if first and second and in_order and not re.search("[無沒否未]", chinese[: first.start()]):
+            yield _exchange(chinese, first.span(), second.span())
 
 
 HARMFUL: dict[str, Mutation] = {

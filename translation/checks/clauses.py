@@ -19,10 +19,12 @@ _BETWEEN_VERBS = re.compile(r",(?: and\b)?|\band\b", re.IGNORECASE)
 _VERB = english(
     r"was|were|is|are|has|had|have|can(?:not)?|could|will|should|must|did|does|do|\w+n't|grew|felt"
     r"|took|became|denie[sd]|showed|revealed|disclosed|yielded|received|underwent|developed|died"
-    r"|remained|improved|subsided|persisted|occurred|complained|tolerate[sd]|refused|agreed|avoid|recurred|happened|appeared|began|started|continued"
+    r"|remained|improved|subsided|persisted|occurred|complained|tolerate[sd]|refused|agreed|avoid"
+    r"|recurred|happened|appeared|began|started|continued"
 )
 _CHINESE = re.compile(
-    r"[;。,但而卻惟]|(?<![不])[僅只]有|[、並且及和另](?:伴?有|出現|發現|可見|主訴)|(?<![不無未沒有見])伴[有隨]"
+    r"[;。,但而卻惟]|(?<![不])[僅只]有|[、並且及和另](?:伴?有|出現|發現|可見|主訴)"
+    r"|(?<![不無未沒有見])伴[有隨]"
 )
 
 

@@ -11,24 +11,30 @@ from translation.checks.comparison import Comparison, Half
 from translation.checks.quantities import Quantity
 
 _ABOVE_BEFORE = (
-    r">=?|≥|(?:more|greater|higher|longer|larger|older|bigger|faster|heavier) than|above|for over|exceed\w*"
+    r">=?|≥|(?:more|greater|higher|longer|larger|older|bigger|faster|heavier) than|above|for over"
+    r"|exceed\w*"
     r"|at least|minimum(?: of)?|超過|[大高多長快]於|至少|最少|起碼|逾|超出"
 )
 _BELOW_BEFORE = (
     r"<=?|≤|(?:less|fewer|lower|shorter|smaller|younger|slower) than|below|at most"
     r"|\bmax(?:imum|\.)?(?: dose)?(?: of| is|:)?|[小低少短慢]於|不到|未滿|未達|不足|最多|至多|上限"
 )
-_GAP = r"(?: |the |about |or equal to |或?等於|[為是約可]|\w{1,3}的|[服使]用|[吃服給]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,12}"
+_GAP = (
+    r"(?: |the |about |or equal to |或?等於|[為是約可]|\w{1,3}的|[服使]用|[吃服給]|每[日天次週]"
+    r"|一天|\0|[A-Za-z]{2,4} ){0,12}"
+)
 _BEFORE = re.compile(
     rf"(?P<not>(?:\bno|\bnot(?: to)?|n't|\bnever) |[不未勿無][可得要能應宜]?)?(?<![-=])"
     rf"(?:(?P<above>{_ABOVE_BEFORE})|(?P<below>{_BELOW_BEFORE})|(?P<over>\bover|beyond|\bafter|滿)"
-    rf"|(?P<under>\bunder|within|up to|\bin|limit\w*(?: \w+){{0,3}}|restrict\w*(?: \w+){{0,3}}|最[高大長]|[限高多長可]?達|限制?在?))"
+    rf"|(?P<under>\bunder|within|up to|\bin|limit\w*(?: \w+){{0,3}}|restrict\w*(?: \w+){{0,3}}"
+    r"|最[高大長]|[限高多長可]?達|限制?在?))"
     rf"{_GAP}$",
     re.IGNORECASE,
 )
 _AFTER = re.compile(
     r"[\0 個分級期]*(?:/\d+[A-Za-z ]*)?(?:(?P<above>或?以上|or (?:more|above|higher|longer|older))"
-    r"|(?P<below>或?以下|or (?:less|below|lower|fewer))|(?P<over>[多餘+])|(?P<under>[以之]?內|為限))",
+    r"|(?P<below>或?以下|or (?:less|below|lower|fewer))|(?P<over>[多餘+])|(?P<under>[以之]?內"
+    r"|為限))",
     re.IGNORECASE,
 )
 _NEGATED = re.compile(

@@ -123,7 +123,7 @@ def _pair_fractions(english: str, targets: list[Quantity], matches: NumberMatche
 
 
 def _read_moments(source: str, slots: list[Slot], target: str) -> tuple[list[Moment], list[Moment]]:
-    """A date that one side writes in bare digits, such as 1/22, is read as the other side reads it."""
+    """A date in bare digits, such as 1/22, is read as the other side reads it."""
     english, chinese = [], find_moments(target)
     for slot in slots:
         span = slot.start, slot.end

@@ -18,24 +18,45 @@ CHANGE = Topic(
     Sense(
         "up",
         r"increas\w+|elevat\w+|rais(?:e[sd]?|ing)|ros?e|ris(?:e[sn]?|ing)|up-?titrated|titrated up"
-        r"|escalated|doubled?|gain(?:ed)?|enlarged|leu[ck]ocytosis|climbed|high(?:er)?|hyper(?:[a-z]+emia|tension|thyroidism)",
-        "變[大多高]|胖了|加[到至大]|增加|[上回]升|升高|升[至到為]|提高|調[高升]|增[至為量高多]|加量|加倍|[偏過]高|升階|高(?=血)|亢進",
-        r"up|more|hyper\w+|\w+cytosis|\w+philia|add\w*|improv\w+|enlarg\w+|grew|worse\w*|progress\w+"
+        r"|escalated|doubled?|gain(?:ed)?|enlarged|leu[ck]ocytosis|climbed|high(?:er)?"
+        r"|hyper(?:[a-z]+emia|tension|thyroidism)",
+        "變[大多高]|胖了|加[到至大]|增加|[上回]升|升高|升[至到為]|提高|調[高升]|增[至為量高多]"
+        "|加量|加倍|[偏過]高|升階|高(?=血)|亢進",
+        r"up|more|hyper\w+|\w+cytosis|\w+philia|add\w*|improv\w+|enlarg\w+|grew|worse\w*"
+        r"|progress\w+"
         r"|peak\w*|above|over|exce\w+|poly\w+|recover\w+|>|↑",
         "[增升高加多長大抬漲]|↑",
     ),
     Sense(
         "down",
-        r"decreas\w+|reduc\w+|lower(?:ed|ing)|dropp(?:ed|ing)|drop|fell(?= (?:from|to) \d)|declin\w+"
+        r"decreas\w+|reduc\w+|lower(?:ed|ing)|dropp(?:ed|ing)|drop|fell(?= (?:from|to) \d)"
+        r"|declin\w+"
         r"|down-?titrated|titrated down|de-?escalated|halved?|diminish\w+|low|taper\w*"
-        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss|lost(?= \d)|shr[au]nk|\w+penia|desaturat\w+",
-        "變[小少低]|縮小|瘦了|減到|減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低|降階|低(?=血)|低下",
-        r"down|small\w*|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+|reliev\w+"
+        r"|hypo(?:[a-z]+emia|tension|thyroidism)|weight loss|lost(?= \d)|shr[au]nk|\w+penia"
+        r"|desaturat\w+",
+        "變[小少低]|縮小|瘦了|減到|減少|下降|降低|降[至到為]|調[低降]|減[至為量輕半弱]|[偏過]低"
+        "|降階|低(?=血)|低下",
+        r"down|small\w*|less|hypo\w+|\w+penia|lower|los[st]|f[ae]ll\w*|improv\w+|poor|subsid\w+"
+        r"|reliev\w+"
         r"|cut|below|under|olig\w+|shr[aui]nk|wean\w*|restrict\w+|limit\w*|<|↓",
         "[減降低少小退掉縮]|差|↓",
     ),
 )
 OPPOSITES = (
+    Topic(
+        Sense(
+            "partly",
+            r"not (?:be )?(?:completely|totally|fully|entirely|all)",
+            "[不未沒]有?能?(?:完全|全部)",
+        ),
+        Sense(
+            "not at all", "not at all|completely unable", "(?:完全|全部|全都)[不未沒無]", "no|any"
+        ),
+    ),
+    Topic(
+        Sense("only then", r"not(?= [^,;]* until)", "才"),
+        Sense("still not", "still not", "[仍尚還][未沒不]"),
+    ),
     Topic(
         Sense(
             "good",
@@ -65,7 +86,8 @@ OPPOSITES = (
         Sense(
             "unlikely",
             r"unlikely|(?:less|not) (?:likely|favou?red)|low (?:probability|possibility|suspicion)",
-            "不太?可能|不太?像|較不|(?:可能性|機[率會])[較很偏不]?[低小]|(?:可能性|機[率會])不[高大]",
+            "不太?可能|不太?像|較不|(?:可能性|機[率會])[較很偏不]?[低小]|(?:可能性"
+            "|機[率會])不[高大]",
             "not?",
             "[不低]",
         ),
@@ -221,12 +243,22 @@ ANAPHYLAXIS = Topic(
     Sense("anaphylaxis", r"anaphyla\w+", NOTHING, chinese_loose="休克|嚴重|全身|急性")
 )
 _ALLERGENS = re.compile(
-    r"allerg(?:ic|y|ies)(?: history)?(?: to|:) (?P<what>(?:(?!\b(?:but|with|which|so|was|no)\b)[\w -])+)",
+    r"allerg(?:ic|y|ies)(?: history)?(?: to|:) (?P<what>(?:(?!\b(?:but|with|which|so|was"
+    r"|no)\b)[\w -])+)",
     re.IGNORECASE,
 )
 
 
 LIMITS = (
+    Topic(
+        Sense(
+            "positive",
+            NOTHING,
+            "陽性",
+            r"positiv\w+|pos|\+|detect\w*|yield\w*|grew|reactive|carrier|sign|show\w*|present"
+            r"|confirm\w*",
+        )
+    ),
     Topic(Sense("until", "until|till", NOTHING, chinese_loose="[到至才前止直待等]")),
     Topic(Sense("except", "except|other than", NOTHING, chinese_loose="[除僅只唯惟但外]")),
     Topic(
@@ -254,7 +286,7 @@ class SideCheck(TopicCheck):
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
-        """Left and right together are both sides. "Left" is a side only before what can have one."""
+        """Left and right together are both sides."""
         for cues, others in ((sources, targets), (targets, sources)):
             sides = {cue.value: cue for cue in cues if cue.firm}
             if {"left", "right"} <= sides.keys() and not any(

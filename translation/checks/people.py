@@ -46,15 +46,18 @@ RELATIVE = Topic(
 _PATIENT = {
     Language.ENGLISH: english(r"s?he|(?:the |this )?patient(?!'s)|(?:him|her)self"),
     Language.CHINESE: re.compile(
-        r"(?:(?<!其)[他她]|病人|病患|患者)(?![們的]|[父母爸媽哥弟姊姐妹兒女太妻丈先家祖外叔伯舅阿姑兄])|本人|本身"
+        r"(?:(?<!其)[他她]|病人|病患|患者)(?![們的]"
+        r"|[父母爸媽哥弟姊姐妹兒女太妻丈先家祖外叔伯舅阿姑兄])|本人|本身"
     ),
 }
 _ONLY_REPORTS = re.compile(
-    r"according to|\bby\b|\bper\b|said|stated|noticed|found|brought|told|根據|據|表示|發現|陪|帶|送|由",
+    r"according to|\bby\b|\bper\b|said|stated|noticed|found|brought|told|根據|據|表示|發現|陪|帶"
+    r"|送|由",
     re.IGNORECASE,
 )
 _WRONG_PERSON = gettext_noop(
-    "In the English, “%(finding)s” is about “%(english)s”. In the Chinese it is about “%(chinese)s”."
+    "In the English, “%(finding)s” is about “%(english)s”. "
+    "In the Chinese it is about “%(chinese)s”."
 )
 
 

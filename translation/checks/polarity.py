@@ -21,12 +21,11 @@ from translation.checks.topic_check import complete_cues
 _FINDINGS = frozenset(
     {SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST, SlotClass.BODY}
 )
-
-
 _NEGATIVE_FORM = english(
-    r"un(?!event|remark|de[rs])\w+(?:ed|ble|ful|ive|ous|ar|are|own|ate|ant|ary|ady)|non(?!-?productive|sense)-?\w{3,}|painless"
+    r"un(?!event|remark|de[rs])\w+(?:ed|ble|ful|ive|ous|ar|are|own|ate|ant|ary|ady)"
+    r"|non(?!-?productive|sense)-?\w{3,}|painless"
     r"|in(?:effective|adequate|sufficient|complete|active|tolerant|ability)|irre\w+|impossible"
-    r"|in vain|failed|lack(?:s|ed|ing)?|poorly"
+    r"|in vain|failed|lack(?:s|ed|ing)?|poorly|hardly|seldom|rarely"
 )
 _CHANGE = re.compile(
     "improv|subsid|resol|relie|chang|stop|better|respon|heal|recover|control|decreas|effect|differ",
@@ -35,7 +34,7 @@ _CHANGE = re.compile(
 _STATED_AFTER_DENIAL = re.compile(
     r"(?:[無未]|沒有|否認)[^,;。]+,(?P<stated>但?(?:伴?有|出現)[^,;。不無未沒]+)(?=[,;。]|$)"
 )
-_LIKE_FOR_LIKE = 1000
+_LIKE_FOR_LIKE = 1000  # Above any affinity of firm cues: "stop" and 停 answer each other first.
 _LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
 
@@ -174,12 +173,8 @@ def _unanswered(
             alone = sum(other.cue.firm for other in others) == 1 and not answered[marked].sure
             alone = alone and all(anchor.slot_class is SlotClass.TEST for anchor in bare)
             bare = [] if alone or len(bare) < len(marked.sure) else bare
-        if (
-            marked in answered
-            and marked.sure
-            and not marked.sure[0].slot
-            and marked.sure[0] not in bare
-        ):
+        verb = marked.sure[0] if marked.sure and not marked.sure[0].slot else None
+        if marked in answered and verb and verb not in bare:  # Its object may stand anywhere.
             bare = [anchor for anchor in bare if anchor.slot_class is SlotClass.DIAGNOSIS]
         if bare:
             yield marked, bare[0]
@@ -218,7 +213,7 @@ class NegationCheck(ScopeCheck):
         yield from list(super().run(pair)) or [*self._negative_forms(pair), *self._list_cut(pair)]
 
     def _list_cut(self, pair: Comparison) -> Iterator[Flag]:
-        """ "No A or B" as 無A，但有B, where B is worded in a way that no dictionary has."""
+        """Finds "no A or B" as 無A，但有B, where B is worded in a way that no dictionary has."""
         for cue in NEGATION.firm(pair.english.text, Language.ENGLISH):
             sure = find_scope(pair.english.text, cue, Language.ENGLISH).sure
             if not _LIST.search(pair.english.text, *sure):
@@ -235,7 +230,7 @@ class NegationCheck(ScopeCheck):
         """Words such as "ineffective" are translated freely, so any negative word answers them."""
         stated = NEGATION.firm(pair.english.text, Language.ENGLISH)
         found = [anchor.source for anchor in pair.anchors if anchor.exact]
-        found += [cue.span for cue in stated]
+        found += [cue.span for cue in stated] + NEGATION.idioms(pair.english.text, Language.ENGLISH)
         forms = [
             match.span()
             for match in _NEGATIVE_FORM.finditer(pair.english.text)

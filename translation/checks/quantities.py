@@ -52,7 +52,8 @@ _SCALES = {"萬": 10_000, "千": 1000, "k": 1000, "million": 1_000_000}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 _UNIT_AFTER = re.compile(
-    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive|hospital|post\w+) )?"
+    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive"
+    r"|hospital|post\w+) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身顆錠粒片包瓶])| and a half)?"
 )
 # 70M is a man of 70, 2y3m an age, and 38+2 weeks is 38 weeks and 2 days.
@@ -68,9 +69,12 @@ _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
 _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NUMERAL_IDIOM = re.compile(
-    r"十二指腸|兩側葉|兩(?=次.{1,4}之間)|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢|五官|五十肩|十分(?![鐘之])|千萬|萬一"
-    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去|最近)一[年週個天]|(?<=[近前後來])一[年週個天]|一[般直起些定切旦致併向再樣律]"
-    r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]|零[星食]|萬古"
+    r"十二指腸|兩側葉|兩(?=次.{1,4}之間)|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢"
+    r"|五官|五十肩|十分(?![鐘之])|千萬|萬一"
+    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去"
+    r"|最近)一[年週個天]|(?<=[近前後來])一[年週個天]|一[般直起些定切旦致併向再樣律]"
+    r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]"
+    r"|零[星食]|萬古"
     r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
 )
 _ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
@@ -194,7 +198,7 @@ def _implied(text: str) -> Iterator[Quantity]:
     for match in _ROMAN.finditer(text):
         if value := ROMAN.get(match["roman"]):
             context = text[max(match.start() - 8, 0) : match.start()].lower()
-            graded = re.search(r"(?:stage|grade|class|type|fc|level|第) ?$", context)
+            graded = re.search(r"(?:stage|grade|class|type|fc|level|forrest|killip|第) ?$", context)
             yield Quantity(*match.span(), Fraction(value), firm=bool(graded))
     for value, pattern in _IMPLIED_PATTERNS:
         for match in pattern.finditer(text):

@@ -136,7 +136,8 @@ _DAY_NAMES = ("mon", "tues", "wednes", "thurs", "fri", "satur", "sun")
 _NAMED_DAY = english(f"(?P<day>{'|'.join(_DAY_NAMES)})days?")
 _HAN_DAY = "[一二三四五六日](?![次顆錠粒天劑針包片])"
 _HAN_DAYS = re.compile(
-    rf"(?P<every>每個?)?(?<![\d一二兩三四五六七八九十數])(?<![\d一二兩三四五六七八九十數]個)(?:週|周|星期|禮拜)"
+    r"(?P<every>每個?)?(?<![\d一二兩三四五六七八九十數])(?<![\d一二兩三四五六七八九十數]個)(?:週"
+    r"|周|星期|禮拜)"
     rf"(?P<days>{_HAN_DAY}(?:[、及和與,/]?(?:週|周|星期)?{_HAN_DAY})*)"
 )
 

@@ -26,7 +26,8 @@ _EN_OBJECT_END = _words(
 )
 _EN_SUBJECT_START = _words("and|with|after|before|when|if|that|which|since", "[,(]")
 _EN_LEAD_IN = re.compile(
-    r"(?: for| of| to| out)?(?: \w+)??(?: (?:evidence|signs?|history) of)|(?: for| of| to| out| in| on| at)?"
+    r"(?: for| of| to| out)?(?: \w+)??(?: (?:evidence|signs?|history) of)|(?: for| of| to| out| in"
+    r"| on| at)?"
 )
 _EN_ITEM = r"[\w'-]+(?: [\w'-]+){0,3}"
 _EN_LIST = re.compile(rf"\s*{_EN_ITEM}(?:, ?{_EN_ITEM})*?,? ?\b(?:n?or|and) ", re.IGNORECASE)
@@ -55,9 +56,11 @@ _EN_FORWARD_ONLY = re.compile(
 _ZH_OBJECT_END = re.compile(
     r"[僅只():的之時後前因故並且則即就才於在以至不無未沒勿伴]|(?<=..)下|合?併(?!發)"
 )
+_ZH_MODIFIES = re.compile("[的之](?!證據|跡象|情形|情況|病史|現象|症狀|徵象)")
 _ZH_ITEM_START = re.compile("[;。,、但]")
 _ZH_LIST_GOES_ON = re.compile(
-    r"(?:,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{1,10}){0,8}?,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{0,10}[或等][^,;。]*"
+    r"(?:,(?!出現|主訴|發現|曾)[^,;。有但因故於並]{1,10}){0,8}?,(?!出現|主訴|發現"
+    r"|曾)[^,;。有但因故於並]{0,10}[或等][^,;。]*"
 )
 _ZH_FORWARD_ONLY = re.compile("無|沒有|否認|疑似|懷疑|避免|勿|禁止")
 
@@ -110,7 +113,7 @@ def _chinese(text: str, cue: Cue) -> Scope:
     if cue.end == end and cue.value == "negation":  # 肺部則沒有
         return Scope(cue, (start, cue.start), (start, end))
     sure_end = min(stretch(text, (cue.end, cue.end), _ZH_OBJECT_END)[1], end)
-    if text[sure_end : sure_end + 1] in ("的", "之"):
+    if _ZH_MODIFIES.match(text, sure_end):
         sure_end = cue.end  # In 未治療的高血壓 the negation is inside a modifier.
     if longer := _ZH_LIST_GOES_ON.match(text, end):
         end = longer.end()

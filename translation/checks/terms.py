@@ -14,6 +14,10 @@ from translation.checks.text import HAN, blank, overlaps
 
 _ABBREVIATION = re.compile(r"[A-Z][A-Za-z]?[A-Z]|\b[A-Za-z]/[A-Za-z]\b|^[A-Z][a-z]$")
 _MISREAD = gettext_noop("“%(english)s” means %(reading)s here, but the Chinese says “%(chinese)s”.")
+_OTHER_READING = gettext_noop(
+    "“%(english)s” seems to mean %(reading)s here, but the Chinese says “%(chinese)s”. "
+    "If the Chinese is right, choose that reading."
+)
 # Too common in medical words to show that two of them are related.
 _EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾")
 _CODE = re.compile(
@@ -36,35 +40,42 @@ class AbbreviationCheck(Check):
     name = gettext_noop("Abbreviation misread")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
+        ambiguous = {
+            flag.source_span: flag.params
+            for flag in pair.tagged.flags
+            if flag.check == "ambiguous_abbreviation" and flag.source_span
+        }
+        misread = set()
+        for source, params in ambiguous.items():
+            if _is_short(pair.english.quote(source)):
+                others = params["others"].split("、")
+                if span := _other_reading(source, params["reading"], others, pair):
+                    misread.add(source)
+                    yield self.flag(pair, _OTHER_READING, source, span, reading=params["reading"])
         for term in pair.terms:
             written = pair.english.quote(term.source)
             is_word = not term.slot and look_up(written) == look_up(written.lower())
-            if _ABBREVIATION.search(written) and not is_word:
-                span = _other_reading(term, pair) if term.exact else _substitute(term, pair)
-                if span:
-                    yield self.flag(pair, _MISREAD, term.source, span, reading=_reading(term, pair))
+            if term.exact or is_word or term.source in misread or not _ABBREVIATION.search(written):
+                continue
+            if span := _substitute(term, pair):
+                yield self.flag(pair, _MISREAD, term.source, span, reading=term.wordings[0])
 
 
-def _other_reading(term: Anchor, pair: Comparison) -> Span | None:
-    """The Chinese took a reading that the words around the abbreviation rule out."""
-    chosen = _reading(term, pair)
-    if term.slot:
-        is_sure, others = term.slot.by_context, [each.chinese for each in term.slot.other_readings]
-    else:  # Only its context turns an abbreviation from its usual reading into a plain word.
-        others = list(look_up(pair.english.quote(term.source)))
-        is_sure = chosen in others[1:]
-    if not (is_sure and term.target):
+def _is_short(written: str) -> bool:
+    return len(written) <= 3 or bool(_ABBREVIATION.search(written))
+
+
+def _other_reading(source: Span, chosen: str, others: list[str], pair: Comparison) -> Span | None:
+    """Where the Chinese has another reading than the tagger's. Choosing that one settles it."""
+    taken = (a.target for a in pair.anchors if a.target and a.exact and a.source != source)
+    rest = blank(pair.chinese.text, taken)
+    if any(wording in rest for wording in rewordings(chosen)):
         return None
-    found = pair.chinese.text[slice(*term.target)]
-    wrong = {wording for other in others for wording in rewordings(other)} - set(rewordings(chosen))
-    return term.target if found in wrong else None
-
-
-def _reading(term: Anchor, pair: Comparison) -> str:
-    if term.slot:
-        return term.slot.chinese
-    flagged = (flag for flag in pair.tagged.flags if flag.source_span == term.source)
-    return next((flag.params.get("reading", "") for flag in flagged), "") or term.wordings[0]
+    for wording in (wording for other in others for wording in rewordings(other)):
+        elsewhere = (gloss for span, gloss in pair.glosses if not overlaps(span, source))
+        if wording in rest and not wording.isascii() and not any(wording in g for g in elsewhere):
+            return rest.index(wording), rest.index(wording) + len(wording)
+    return None
 
 
 def _substitute(term: Anchor, pair: Comparison) -> Span | None:
@@ -99,7 +110,7 @@ class CodeCheck(Check):
     name = gettext_noop("Stage or score code")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        for read in (_codes, _letters):
+        for read in (_codes, _staging_prefixes, _letters):
             ours, theirs = read(pair.english.text), read(pair.chinese.text)
             lost = [span for code, span in ours.items() if code not in theirs]
             added = [span for code, span in theirs.items() if code not in ours]
@@ -113,6 +124,11 @@ def _codes(text: str) -> dict[str, Span]:
         "".join(sorted(re.findall(r"[A-Z][^A-Z]*", match[0]))).lower(): match.span()
         for match in _CODE.finditer(text)
     }
+
+
+def _staging_prefixes(text: str) -> dict[str, Span]:
+    """cT2 is a clinical stage, pT2 a pathological one."""
+    return {match[1]: match.span() for match in re.finditer(r"(?<![A-Za-z])(y?[cp])T\d", text)}
 
 
 def _letters(text: str) -> dict[str, Span]:

@@ -1,11 +1,12 @@
 """Checks on how a treatment is given: its route, its timing, and whether it goes on."""
 
 import re
+from collections.abc import Hashable
 
 from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
-from translation.checks.comparison import Comparison
+from translation.checks.comparison import Comparison, Half
 from translation.checks.senses import Cue, Language, Sense, Topic
 from translation.checks.text import english
 from translation.checks.topic_check import TopicCheck
@@ -15,7 +16,8 @@ _TREATMENTS = frozenset({SlotClass.DRUG, SlotClass.SURGERY})
 ROUTE = Topic(
     Sense(
         "oral",
-        r"p\.?o\.?|orally|(?<!nothing )by mouth|per os|oral(?= (?:form|route|antibiotic|steroid|medic|anti))"
+        r"p\.?o\.?|orally|(?<!nothing )by mouth|per os|oral(?= (?:form|route|antibiotic|steroid"
+        r"|medic|anti))"
         r"|oral (?:form|route|anti\w+|steroids?|medications?)",
         "口服",
         r"oral|tab\w*|cap\w*|pills?|t(?:ake\w*|aking|ook)|swallow\w*|#|(?-i:OHA|OAD|[ND]OAC)s?",
@@ -67,7 +69,9 @@ ROUTE = Topic(
         "直腸|肛",
     ),
     Sense("intrathecal", r"intrathecal(?:ly)?", "脊髓腔內|鞘內", "IT", "脊髓腔|椎管內"),
-    english_idioms=r"(?:stage|grade|class|type|fc|level|factor|nerve|CN|segment|[IV]+ ?[-,/]|DSM-?) ?IV",
+    english_idioms=(
+        r"(?:stage|grade|class|type|fc|level|factor|nerve|CN|segment|[IV]+ ?[-,/]|DSM-?) ?IV"
+    ),
 )
 
 MEAL = Topic(
@@ -126,7 +130,8 @@ ACTION = Topic(
     Sense(
         "taper",
         r"taper\w*(?: (?:off|down))?",
-        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|減藥|停[用藥])(?:[至到後並]停[用藥止])?|漸減(?![少輕緩退])",
+        "(?:逐[漸步]|慢慢|緩慢)地?(?:減量|減藥|停[用藥])(?:[至到後並]停[用藥止])?"
+        "|漸減(?![少輕緩退])",
         r"withdr\w+|wean\w*|gradual\w*|titrat\w+|slow\w*|step\w*|reduc\w+|decreas\w+",
         "減|降|調低|脫離",
     ),
@@ -139,9 +144,12 @@ ACTION = Topic(
     ),
     Sense(
         "stop",
-        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu(?!it)\w+|withdrawn|weaned (?:off|from)|d/c(?= (?:the |all )?[a-z]{6,})|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock)",
+        r"stop(?:s|ped|ping)?|quit(?:s|ted)?|discontinu(?!it)\w+|withdrawn|weaned (?:off|from)"
+        r"|d/c(?= (?:the |all )?[a-z]{6,})|(?<!/)(?-i:DC|dc)(?:'?d|ed)?(?! shock| on \d| home"
+        r"| today| with)",
         "停[用藥掉服]|停止|中止|終止",
-        r"ceased?|off|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
+        r"ceased?|off|withdr\w+|cessation|no (?:longer|more)|not (?:\w+ )?(?:tak|us)\w+|end\w*"
+        r"|terminat\w+|cancel\w*|remov\w+|d/c|wean\w*"
         r"|arrest\w*|interrupt\w*|gave up|abort\w*|subsided|resolved|complet\w+|away|\w+pause",
         "停|止|戒|中斷|不再|未再|取消|移除|拔除|結束|解除|脫離|緩解|撤|不[要可能得]再|勿再|退",
     ),
@@ -168,17 +176,21 @@ ACTION = Topic(
         ".",
     ),
     english_idioms=(
-        r"h[eo]ld(?:ing)? (?:a|an|the|his|her|your|on to|onto|things|objects|chopsticks|urine)\b(?! (?:\w+ )?(?:drug|medic|dose|anti))"
+        r"h[eo]ld(?:ing)? (?:a|an|the|his|her|your|on to|onto|things|objects|chopsticks"
+        r"|urine)\b(?! (?:\w+ )?(?:drug|medic|dose|anti))"
         r"(?= (?:\w+ )?(?:meeting|conference|breath|head|cup|pen|baby|urine|bowl))"
-        r"|(?:meeting|conference|family therapy) (?:\w+ ){1,4}held|h[eo]ld(?:ing)? (?:things|objects|chopsticks|urine)"
+        r"|(?:meeting|conference|family therapy) (?:\w+ ){1,4}held|h[eo]ld(?:ing)? (?:things"
+        r"|objects|chopsticks|urine)"
     ),
     chinese_idioms="呼吸[中暫]時?[止停]+|心跳停止",
 )
 _FOR_A_WHILE = english(
-    r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+|restart\w*|if|when|during|while|on the (?:day|morning)"
+    r"until|till|before|prior|(?:for|x) ?\S+ (?:days?|weeks?|hours?)|temporar\w+|resum\w+"
+    r"|restart\w*|if|when|during|while|on the (?:day|morning)"
 )
 _FOR_GOOD = re.compile("permanent|for good|for life|永久|永遠|終[身生]|從此", re.IGNORECASE)
 _ENDS = re.compile("[停完畢除撤]|脫離|不需")
+_CHANGES_COURSE = re.compile(f"{_ENDS.pattern}|開始")
 _NOT_BEFORE = re.compile(r"(?:\bnot|n't|\bnever|[不勿別未]|避免|禁止)[^,;。]{0,8}$", re.IGNORECASE)
 
 
@@ -191,7 +203,7 @@ class RouteCheck(TopicCheck):
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
-        """ "Oral" is a route before a drug, and a part of the body elsewhere."""
+        """The word "oral" is a route before a drug, and a part of the body elsewhere."""
         drugs = {slot.start for slot in pair.tagged.slots if slot.slot_class is SlotClass.DRUG}
         return [
             cue._replace(firm=True)
@@ -223,43 +235,63 @@ class ActionCheck(TopicCheck):
     def interpret(
         self, pair: Comparison, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
-        """To stop for a stated while is to hold, and not to stop is to continue."""
-        for_good = _FOR_GOOD.search(pair.english.text + pair.chinese.text)
-        for_a_while = _FOR_A_WHILE.search(pair.english.text) and not for_good
-        same = {"hold": "stop", "stop": "hold"} if for_a_while else {}
-        drugs = {anchor.source[0] for anchor in pair.anchors if anchor.is_drug}
-        for index, cue in enumerate(list(sources)):
-            words = pair.english.quote(cue.span).lower()
-            if cue.value == "continue" and words in ("keep", "kept") and cue.end + 1 in drugs:
-                sources[index] = cue._replace(firm=True)
-            elif (
-                cue.value == "taper"
-                and words.endswith("off")
-                and not _ENDS.search(pair.chinese.text)
-            ):
-                sources.append(cue._replace(value="stop"))
-        halves = (sources, pair.english), (targets, pair.chinese)
-        denied = [
-            [cue for cue in cues if cue.firm and _NOT_BEFORE.search(half.text, 0, cue.start)]
-            for cues, half in halves
-        ]
-        for (cues, half), ours, theirs in zip(halves, denied, reversed(denied), strict=True):
-            for cue in list(cues):
-                values = [same[str(cue.value)]] if cue.value in same else []
-                if cue.value == "taper" and re.search("off|停", half.quote(cue.span)):
-                    values.append("stop")
-                if cue in ours and not theirs:
-                    cues[cues.index(cue)] = cue._replace(firm=False)
-                    values += ["stop", "hold"] if cue.value == "continue" else ["continue"]
-                cues += [cue._replace(value=value, firm=False) for value in values]
-        if not any(cue.firm and cue.value != "start" for cue in targets) and not _ENDS.search(
-            pair.chinese.text
-        ):
+        sources = _firm_up_english(pair, sources)
+        sources, targets = _turn_denied(pair, sources, targets)
+        if _is_for_a_while(pair):
+            sources, targets = _stop_as_hold(sources), _stop_as_hold(targets)
+        sources += _tapered_to_nothing(pair.english, sources)
+        targets += _tapered_to_nothing(pair.chinese, targets)
+        if not any(cue.firm for cue in targets) and not _CHANGES_COURSE.search(pair.chinese.text):
             # To take a drug for five years is to continue it.
-            sources = [
-                c._replace(firm=False)
-                if c.value == "continue" and "開始" not in pair.chinese.text
-                else c
-                for c in sources
-            ]
+            sources = [cue._replace(firm=cue.firm and cue.value != "continue") for cue in sources]
         return sources, targets
+
+
+def _firm_up_english(pair: Comparison, cues: list[Cue]) -> list[Cue]:
+    """Before a drug "keep" is to continue it, and "tapered off" ends in a stop."""
+    drugs = {anchor.source[0] for anchor in pair.anchors if anchor.is_drug}
+    found = []
+    for cue in cues:
+        words = pair.english.quote(cue.span).lower()
+        kept = cue.value == "continue" and words in ("keep", "kept") and cue.end + 1 in drugs
+        found.append(cue._replace(firm=cue.firm or kept))
+        if cue.value == "taper" and words.endswith("off") and not _ENDS.search(pair.chinese.text):
+            found.append(cue._replace(value="stop"))
+    return found
+
+
+def _turn_denied(
+    pair: Comparison, sources: list[Cue], targets: list[Cue]
+) -> tuple[list[Cue], list[Cue]]:
+    """Where one side alone says "do not stop", the other may say "continue"."""
+
+    def denied(half: Half, cues: list[Cue]) -> list[Cue]:
+        return [cue for cue in cues if cue.firm and _NOT_BEFORE.search(half.text, 0, cue.start)]
+
+    def turned(cues: list[Cue], chosen: list[Cue]) -> list[Cue]:
+        either = ("stop", "hold", "continue")
+        loose = [Cue(*cue.span, value, False) for cue in chosen for value in (cue.value, *either)]
+        return [cue for cue in cues if cue not in chosen] + loose
+
+    ours, theirs = denied(pair.english, sources), denied(pair.chinese, targets)
+    return (
+        (sources, targets) if ours and theirs else (turned(sources, ours), turned(targets, theirs))
+    )
+
+
+def _is_for_a_while(pair: Comparison) -> bool:
+    for_good = _FOR_GOOD.search(pair.english.text + pair.chinese.text)
+    return bool(_FOR_A_WHILE.search(pair.english.text) and not for_good)
+
+
+def _stop_as_hold(cues: list[Cue]) -> list[Cue]:
+    """To stop for a stated while is to hold."""
+    other: dict[Hashable, str] = {"hold": "stop", "stop": "hold"}
+    return cues + [Cue(*cue.span, other[cue.value], False) for cue in cues if cue.value in other]
+
+
+def _tapered_to_nothing(half: Half, cues: list[Cue]) -> list[Cue]:
+    tapers = (cue for cue in cues if cue.value == "taper")
+    return [
+        Cue(*cue.span, "stop", False) for cue in tapers if re.search("off|停", half.quote(cue.span))
+    ]

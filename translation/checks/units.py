@@ -81,7 +81,10 @@ def _any_of(spellings: list[str]) -> str:
 
 _LATIN = _any_of([word for word in UNITS if not re.match(r"[\u3400-\u9fff]", word)])
 _CHINESE = _any_of([word for word in UNITS if re.match(r"[\u3400-\u9fff]", word)])
-UNIT = rf"(?i:(?:{_LATIN})(?!(?<=[A-Za-z])[A-Za-z])|(?!升[至到高為]|克[隆雷]|卡[介波]|日[期常]|周[圍邊])(?:{_CHINESE}))"
+UNIT = (
+    rf"(?i:(?:{_LATIN})(?!(?<=[A-Za-z])[A-Za-z])|(?!升[至到高為]|克[隆雷]|卡[介波]|日[期常]"
+    rf"|周[圍邊])(?:{_CHINESE}))"
+)
 
 
 def read_unit(text: str) -> Unit:

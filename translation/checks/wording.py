@@ -35,7 +35,7 @@ class UntranslatedCheck(Check):
     severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        """Drug names, units, codes and whatever a term's own Chinese holds stay in Latin letters."""
+        """Drug names, units, codes and the Latin letters in a term's own Chinese may stay."""
         kept = [slot.chinese for slot in pair.tagged.slots] + [w for _, w in pair.glosses]
         allowed = set(re.findall("[a-z]+", " ".join(kept).lower()))
         units = (

@@ -50,7 +50,8 @@ def test_few_correct_starter_pairs_raise_an_error():
 
 
 _FRAGMENTS = (
-    "no|not|r/o|left|hold|0|1/0|3/4|2#|mg|/|QD|Q0H|every |half|allergic to |from|to|(-)|%|İ|\0|²|٣| |,|."
+    "no|not|r/o|left|hold|0|1/0|3/4|2#|mg|/|QD|Q0H|every |half|allergic to |from|to|(-)|%|İ|\0|²|٣"
+    "| |,|."
     "|無|不|每|零|十|萬|點|分之|半|月|日|民國|年|左|排除|顆|次|，|。|第|-|Lasix|fever|發燒"
 )
 _TEXT = st.lists(st.sampled_from(_FRAGMENTS.split("|")), max_size=14).map("".join)

@@ -6,7 +6,9 @@ from translation.learning.tmx import Unit, read_tmx, write_tmx
 
 TMX = """<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd">
 <tmx version="1.4"><header srclang="EN-US"/><body>
-<tu creationid="lin"><tuv xml:lang="zh_TW"><seg>沒有<bpt i="1">&lt;b&gt;</bpt>發燒<ept i="1">&lt;/b&gt;</ept>。</seg></tuv>
+<tu creationid="lin">
+  <tuv xml:lang="zh_TW">
+  <seg>沒有<bpt i="1">&lt;b&gt;</bpt>發燒<ept i="1">&lt;/b&gt;</ept>。</seg></tuv>
   <tuv lang="EN-US"><seg>No <hi>fever</hi>.</seg></tuv></tu>
 <tu><tuv xml:lang="en"><seg>Cough.</seg></tuv><tuv xml:lang="zh-CN"><seg>咳嗽。</seg></tuv></tu>
 </body></tmx>"""
