@@ -7,7 +7,9 @@ from terminology.slots import SlotClass
 from terminology.tagger import Tagger
 from translation.engines.base import Pair
 from translation.engines.phrase_based import table_entry
+from translation.masked.compounds import merge_compounds
 from translation.masked.corpus import masked_pair
+from translation.masked.grammar import carries_meaning
 from translation.masked.model import save_source_model
 from translation.masked.phrase_filter import is_safe
 from translation.masked.word_order import MARKED_WHEN_MOVED, MOVED, Placed, WordOrder
@@ -17,6 +19,16 @@ from translation.phrase.tables import Alignment, Entry
 from translation.phrase.training import SentencePair, TrainedModel, train
 
 LONGEST_SENTENCE = 100
+LONGEST_PHRASE = 5
+# Fitted by MERT on starter summaries that were held out of training. `medsum tune` starts here.
+STARTING_WEIGHTS = {
+    "WordPenalty0": (-0.89,),
+    "PhrasePenalty0": (0.1,),
+    "TranslationModel0": (0.31, 0.27, 0.23, 0.07, 0.26),
+    "LexicalReordering0": (0.38, 0.33, 0.26, 0.34, 0.06, 0.38),
+    "Distortion0": (0.23,),
+    "LM0": (0.53,),
+}
 
 
 def train_model(
@@ -26,7 +38,7 @@ def train_model(
     progress: Callable[[float], None] = lambda share: None,
 ) -> TrainedModel:
     """Write a model into `folder`: Moses's files, the word-order model and the vocabulary."""
-    masked = (masked_pair(tagger.tag(pair.en), pair.zh) for pair in pairs)
+    masked = (merge_compounds(masked_pair(tagger.tag(pair.en), pair.zh)) for pair in pairs)
     sentences = [
         pair
         for pair in masked
@@ -46,9 +58,14 @@ def train_model(
     progress(0.4)
 
     vocabulary = set()
+    # "food" is 食物: half of a dictionary word is a slip of the alignment.
+    halves = {(source, (half,)) for source, target in dictionary for half in target}
+    halves.difference_update(dictionary)
 
     def keep(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
-        safe = is_safe(source, target, alignment)
+        safe = is_safe(source, target, alignment) and not (
+            len(target) == 1 and (source, target) in halves and carries_meaning(source[0])
+        )
         if safe and len(source) == 1:
             vocabulary.add(source[0])
         return safe
@@ -59,6 +76,8 @@ def train_model(
         alignments=[alignment for _pair, alignment in reordered],
         dictionary=dictionary,
         keep=keep,
+        weights=STARTING_WEIGHTS,
+        max_phrase_length=LONGEST_PHRASE,
         progress=lambda share: progress(0.4 + 0.6 * share),
     )
     save_source_model(folder, word_order, vocabulary)

@@ -11,6 +11,7 @@ from terminology.tokens import tokenize
 from translation.checks import check_translation
 from translation.draft import Origin, Piece, Translation
 from translation.engines.base import Engine, Pair, Request
+from translation.masked.compounds import with_compounds
 from translation.masked.gaps import Fill, GapFiller
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
@@ -115,7 +116,9 @@ class PhraseEngine(Engine):
             for each in request.forced
         ]
         lexical = list(_lexical_fills(tagged, request.lexical))
-        fixed = _place([*patterns, *lexical, *self._gaps.fills(tagged, words)], words)
+        fills = [*patterns, *lexical, *self._gaps.fills(tagged, words)]
+        words = with_compounds(words, {index for block in _place(fills, words) for index in block})
+        fixed = _place(fills, words)
         blocks = list(fixed)
         if not strict:
             competing = {fill.pieces for fill in lexical}

@@ -47,13 +47,21 @@ def _attach_of(phrases: Sequence[Node]) -> list[Node]:
         is_of = len(rest) > 1 and rest[-1].text == "of" and rest[-2].kind in ("nouns", "when")
         if is_of and phrase.kind == "nouns" and nesting < _DEEPEST:
             of, owner = rest.pop(), rest.pop()
-            halves = [phrase, group("owner", [of, owner], opener="of")]
-            rest.append(Node("nouns", phrase.text, halves, opener=phrase.opener, free=True))
+            rest.append(_owned(phrase, group("owner", [of, owner], opener="of")))
             nesting += 1
         else:
             nesting = nesting if phrase.text == "of" else 0
             rest.append(phrase)
     return rest[::-1]
+
+
+def _owned(phrase: Node, owner: Node) -> Node:
+    """Both of "redness and swelling of the leg" are the leg's; of a longer list, only the last."""
+    items = phrase.children
+    is_list = any(item.kind in (",", "conjunction") for item in items)
+    if is_list and items[-1].kind == "nouns" and (len(items) > 3 or len(items[-1].children) > 1):
+        return group("nouns", [*items[:-1], _owned(items[-1], owner)], phrase, phrase.opener)
+    return Node("nouns", phrase.text, [phrase, owner], opener=phrase.opener, free=True)
 
 
 def _clauses(phrases: Sequence[Node], depth: int) -> list[Node]:
@@ -68,8 +76,8 @@ def _clauses(phrases: Sequence[Node], depth: int) -> list[Node]:
 
     index = 0
     while index < len(phrases):
-        phrase, index = _adjunct(phrases, index, not clause, depth) or (phrases[index], index + 1)
         has_verb = any(member.kind == "verbs" for member in clause)
+        phrase, index = _adjunct(phrases, index, clause, depth) or (phrases[index], index + 1)
         if phrase.kind not in _MOVABLE:
             close()
             parts.append(phrase)
@@ -108,7 +116,7 @@ def _take_first_word(phrase: Node) -> Node | None:
 
 
 def _adjunct(
-    phrases: Sequence[Node], start: int, opens_clause: bool, depth: int
+    phrases: Sequence[Node], start: int, earlier: Sequence[Node], depth: int
 ) -> tuple[Node, int] | None:
     """A preposition or subordinator together with what it governs."""
     lapse = []
@@ -120,7 +128,7 @@ def _adjunct(
         return None
     first = phrases[start + 1]
     stop = _clause_end(phrases, start + 1)
-    if depth < _DEEPEST and _governs_clause(opener, phrases[start + 1 : stop], opens_clause):
+    if depth < _DEEPEST and _governs_clause(opener, phrases[start + 1 : stop], earlier):
         inner = _clauses(phrases[start + 1 : stop], depth + 1)
         kind, body = "subordinate", Node("sentence", first.text, inner)
     elif first.kind in ("nouns", "when"):
@@ -145,22 +153,25 @@ def _ends_range(two: Sequence[Node]) -> bool:
 def _clause_end(phrases: Sequence[Node], start: int) -> int:
     for index in range(start, len(phrases)):
         phrase = phrases[index]
-        if phrase.kind not in (*_MOVABLE, "preposition", "subordinator"):
+        joins_verbs = phrase.text == "or" and phrases[index - 1].kind == "verbs"
+        if phrase.kind not in (*_MOVABLE, "preposition", "subordinator") and not joins_verbs:
             return index
         if index > start and phrase.opener == "pronoun" and phrases[index - 1].kind != "verbs":
             return index
     return len(phrases)
 
 
-def _governs_clause(opener: Node, following: Sequence[Node], opens_clause: bool) -> bool:
+def _governs_clause(opener: Node, following: Sequence[Node], earlier: Sequence[Node]) -> bool:
     kinds = [phrase.kind for phrase in following]
     if kinds[:1] == ["verbs"]:
         return True
     if opener.kind != "subordinator" or not kinds:
         return False
-    if opens_clause:  # "After surgery on the left knee," is all one adjunct.
+    if not earlier:  # "After surgery on the left knee," is all one adjunct.
         return len(kinds) > 1 and ("verbs" not in kinds or _has_own_verb(opener, kinds))
-    return _has_own_verb(opener, kinds)
+    # In "rash after injection was noted", the verb is the main clause's.
+    main_verb_seen = any(phrase.kind == "verbs" for phrase in earlier)
+    return (main_verb_seen or kinds.count("verbs") > 1) and _has_own_verb(opener, kinds)
 
 
 def _has_own_verb(opener: Node, kinds: list[str]) -> bool:

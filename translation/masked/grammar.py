@@ -91,6 +91,10 @@ def _in_context(
     takes_noun = after in NOMINAL and after != "determiner"
     if token == POSSESSIVE and not (after in NOMINAL or after in ("participle", "gerund")):
         return "pronoun"
+    if token in ("about", "around", "approximately", "nearly") and after == "number":
+        return "determiner"
+    if token == "once" and before in _CLAUSE_OPENERS and after in (*NOMINAL, "pronoun"):
+        return "subordinator"
     if kind == "adverb" and after in ("adjective", "modifier") and before not in AUXILIARY:
         return "adjective"
     if kind == "particle":

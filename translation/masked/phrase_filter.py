@@ -91,6 +91,8 @@ def _firm_in(stretch: str, language: Language) -> list[str]:
 
 
 def _loose(text: str, language: Language) -> Counter[str]:
-    found = Counter(str(cue.value) for topic in (DOUBT, SIDE) for cue in topic.loose(text, language))
+    found = Counter(
+        str(cue.value) for topic in (DOUBT, SIDE) for cue in topic.loose(text, language)
+    )
     found["negation"] = len(NEGATION.loose(text, language))
     return found

@@ -121,9 +121,14 @@ def _verb_group(nodes: Sequence[Node], start: int) -> tuple[Node, int] | None:
         head, stop = nodes[ahead], ahead + 1
     if head is None:
         return None
-    while _kind(nodes, stop) in ("particle", "not"):
+    while _kind(nodes, stop) in ("particle", "not") and not _is_not_to(nodes, stop):
         stop += 1
     return group("verbs", nodes[start:stop], head, voice), stop
+
+
+def _is_not_to(nodes: Sequence[Node], index: int) -> bool:
+    """In "was told not to drive", the negation belongs to the second verb."""
+    return [node.text for node in nodes[index : index + 2]] == ["not", "to"]
 
 
 def _is_adverbial(nodes: Sequence[Node], index: int) -> bool:
@@ -140,7 +145,7 @@ def _time_group(nodes: Sequence[Node], start: int) -> tuple[Node, int] | None:
     elif nodes[start].text in _TIME_WORDS and _kind(nodes, start + 1) == "period":
         stop += 2
     else:
-        amount = start + (nodes[start].text in ("about", "around"))
+        amount = start
         while _kind(nodes, amount) in ("determiner", "number", "period") and amount < start + 3:
             amount += 1
         if _kind(nodes, amount) == "ago":
@@ -156,8 +161,7 @@ def _noun_group(nodes: Sequence[Node], start: int) -> tuple[Node, int] | None:
     first = nodes[start]
     if first.kind == "pronoun":
         return group("nouns", [first], opener="pronoun"), start + 1
-    is_rough_amount = first.text in ("about", "around") and _kind(nodes, start + 1) == "number"
-    if (first.kind not in NOMINAL and not is_rough_amount) or first.text == "@NUMBER_list":
+    if first.kind not in NOMINAL or first.text == "@NUMBER_list":
         return None
     stop = start + 1
     while stop < len(nodes) and (length := _continuation(nodes, stop)):
@@ -179,7 +183,7 @@ def _continuation(nodes: Sequence[Node], index: int) -> int:
     begins_another = (
         node.text == "@NUMBER_list"
         or (node.kind == "determiner" and follows_noun and "than" not in node.text)
-        or (node.text == "@NUMBER_duration" and after == "subordinator")
+        or (node.text == "@NUMBER_duration" and after == "subordinator" and follows_noun)
         or _time_group(nodes, index)
     )
     return int(node.kind in NOMINAL and not begins_another)

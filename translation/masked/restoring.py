@@ -24,21 +24,14 @@ def restore(
         if segment.forced:
             pieces += given[segment.start]
         elif segment.unknown:
-            pieces.append(as_written(covered[0], text))
+            pieces += covered[0].pieces or [as_written(covered[0], text)]
         else:
             pieces += _phrase_pieces(segment, covered, text)
     return typeset(pieces, text)
 
 
-def slot_piece(word: Word) -> Piece:
-    assert word.slot
-    return Piece(word.slot.chinese, Origin.TERM, (word.start, word.end), word.slot)
-
-
 def as_written(word: Word, text: str) -> Piece:
     """A word that the model has no entry for."""
-    if word.slot:
-        return slot_piece(word)
     written = text[word.start : word.end]
     is_english = any(map(str.isalpha, written)) and not is_chinese(written)
     origin = Origin.UNKNOWN if is_english else Origin.ENGINE
@@ -57,7 +50,7 @@ def _phrase_pieces(segment: Segment, covered: Sequence[Word], text: str) -> Iter
             if run:
                 yield Piece(run, origin, span)
             run = ""
-            yield slot_piece(source_of[position])
+            yield from source_of[position].pieces
         else:
             run += " " if _needs_space(run, token) else ""
             run += copied.get(token.lower(), token) if len(token) > 1 else token

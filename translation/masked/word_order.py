@@ -100,7 +100,18 @@ class WordOrder:
                 if _must_keep_order(node.children, first, second)
                 else float(np.tanh(self._weights[cells].sum() / 2))
             )
-        return _best_order(gains)
+        return _with_object_beside_verb(_best_order(gains), node.children)
+
+
+def _with_object_beside_verb(order: list[int], phrases: Sequence[Node]) -> list[int]:
+    """A time, cause or place that followed the verb goes before it, not into its object."""
+    verb = next((index for index in order if phrases[index].kind == "verbs"), None)
+    if verb is None or phrases[0].kind != "nouns" or order.index(0) < order.index(verb):
+        return order
+    start, stop = order.index(verb), order.index(0)
+    strays = [i for i in order[start:stop] if i > verb and phrases[i].text != "@BODY"]
+    strays = [index for index in strays if phrases[index].kind != "nouns"]
+    return [*order[:start], *strays, *(index for index in order[start:] if index not in strays)]
 
 
 def _may_reorder(node: Node) -> bool:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
 from terminology.tokens import fold
+from translation.draft import Origin, Piece
 
 PRONOUN = "@PRONOUN"
 POSSESSIVE = "@POSSESSIVE"
@@ -22,6 +23,14 @@ class Word(NamedTuple):
     start: int
     end: int
     slot: Slot | None = None
+    parts: tuple[Piece, ...] = ()  # Of a compound, whose `slot` is only its head.
+
+    @property
+    def pieces(self) -> tuple[Piece, ...]:
+        """The Chinese that its placeholder stands for."""
+        if self.parts or not self.slot:
+            return self.parts
+        return (Piece(self.slot.chinese, Origin.TERM, (self.start, self.end), self.slot),)
 
 
 def is_placeholder(token: str) -> bool:

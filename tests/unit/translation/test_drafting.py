@@ -97,6 +97,23 @@ def test_one_negation_stays_before_its_whole_list(drafter):
     assert re.search("[無未沒][^後]*發燒.*咳嗽.*呼吸困難", target)
 
 
+@pytest.mark.parametrize(
+    ("sentence", "together"),
+    [
+        ("Hemolysis and infection were not likely.", "溶血及感染"),
+        ("Fever, cough, or dyspnea should be reported.", "發燒、咳嗽或呼吸困難"),
+        ("Left pneumothorax was found after surgery.", "左側氣胸"),
+        ("Lasix 40 mg IV QD was held for hypotension.", "Lasix 40 mg靜脈注射每日一次"),
+    ],
+)
+def test_a_list_a_side_and_a_dosing_stay_whole(drafter, sentence, together):
+    assert together in draft(drafter, sentence).target
+
+
+def test_two_clauses_are_not_taken_for_a_list(drafter):
+    assert "發燒及肺炎" not in draft(drafter, "He had fever and pneumonia was excluded.").target
+
+
 def test_unknown_english_keeps_its_case_and_is_marked(drafter):
     result = draft(drafter, "He visited McQuorxon for fever.")
     unknown = [piece.text for piece in result.translation.pieces if piece.origin == Origin.UNKNOWN]
