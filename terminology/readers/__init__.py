@@ -11,21 +11,22 @@ from core.files import File, decode, read_path, refuse
 from core.i18n import gettext as _
 from terminology.readers import fhir, tables, tbx, umls
 from terminology.readers.rows import ReadOptions, Rejected, TermRow
+from terminology.slots import SlotClass
 
 __all__ = ["ReadOptions", "read_terms"]
 
-_MAX_LINE_BYTES = 64 * 1024
+_MAX_LINE_LENGTH = 64 * 1024
 
 
 def read_terms(files: Sequence[File | Path], options: ReadOptions) -> Iterator[TermRow | Rejected]:
     """UMLS files that are given by path are streamed, and may be of any size."""
-    heads = [(file, next(_lines(file), b"")) for file in files]
+    heads = [(file, next(filter(str.strip, _lines(file)), "")) for file in files]
     names = [file for file, head in heads if umls.is_names_file(head)]
     types = [file for file, head in heads if umls.is_types_file(head)]
     if bool(names) != bool(types):
         cause = _("UMLS needs both MRCONSO.RRF and MRSTY.RRF. Give the two together.")
         raise refuse([*names, *types][0].name, cause)
-    classes = {}
+    classes: dict[str, SlotClass] = {}
     for file in types:
         classes |= umls.concept_classes(file.name, _lines(file), options)
     for file in files:
@@ -38,13 +39,14 @@ def read_terms(files: Sequence[File | Path], options: ReadOptions) -> Iterator[T
             yield from _some_terms(whole.name, _read(whole, options))
 
 
-def _lines(file: File | Path) -> Iterator[bytes]:
+def _lines(file: File | Path) -> Iterator[str]:
     try:
         with file.open("rb") if isinstance(file, Path) else io.BytesIO(file.content) as raw:
             is_packed = raw.read(2) == b"\x1f\x8b"
             raw.seek(0)
             stream = gzip.GzipFile(fileobj=raw) if is_packed else raw
-            while line := stream.readline(_MAX_LINE_BYTES):
+            text = io.TextIOWrapper(stream, "utf-8-sig", "replace")
+            while line := text.readline(_MAX_LINE_LENGTH):
                 yield line
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise refuse(file.name, _("The gzip file is damaged or cut short.")) from None

@@ -100,7 +100,7 @@ def read_shorthand_terms(
     file: File, text: str, options: ReadOptions
 ) -> Iterator[TermRow | Rejected]:
     concepts: list[_Concept] = []
-    for number, line in enumerate(text.split("\n"), start=1):
+    for number, line in enumerate(text.replace("\xa0", " ").split("\n"), start=1):
         if concept := _FSH_CONCEPT.match(line):
             display, definition = (_unescape(part or "") for part in concept.group(2, 3))
             concepts.append(_Concept(number, concept[1], [display], definition))

@@ -68,9 +68,9 @@ def _without_line_quotes(file: File) -> File:
     if file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return file
     text = decode(file)
-    if not re.match(r'\s*"[^",\n]+(?:,[^",\n]+)+"\n', text):
+    if not re.search(r'(?m)^"英文名稱,[^"\n]+"', text[:20_000]):
         return file
-    lines = ("".join(cells) for cells in csv.reader(text.split("\n")))
+    lines = (",".join(cells).rstrip(",") for cells in csv.reader(text.split("\n")))
     return File(file.name, "\n".join(lines).encode())
 
 
@@ -121,11 +121,18 @@ def _plain(file: File, options: ReadOptions, *, has_class: bool) -> Rows:
 
 
 def _fee_schedule(name: str, keys: list[str], grid: Grid) -> Rows:
-    english_at = keys.index("英文項目名稱")
+    while not keys[-1]:
+        keys = keys[:-1]
+    is_as_published = keys[-3:-1] == ["英文項目名稱", "中文項目名稱"]
     for number, cells in grid:
         code, english, chinese = _cells(keys, cells, "診療項目代碼", "英文項目名稱", "中文項目名稱")
-        if len(cells) > len(keys):
-            english, chinese = _mend_commas(cells[english_at:])
+        while len(cells) > len(keys) and not any(cells[-2:]):
+            cells = cells[:-1]
+        if len(cells) > len(keys) and is_as_published:
+            english, chinese = _mend_commas(cells[len(keys) - 3 :])
+        elif len(cells) > len(keys):
+            yield reject(name, number, english, chinese, TOO_MANY_CELLS)
+            continue
         yield taiwan.payment_row(name, number, code, english, chinese)
 
 

@@ -1,6 +1,6 @@
 """TermBase eXchange. Reads the 2008 (martif) and 2019 forms, and writes TBX-Basic of 2019."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from core.files import File, parse_xml, refuse
@@ -33,7 +33,7 @@ def _typed(entry: Element, kind: str) -> str:
 
 
 def _terms(entry: Element, language: str) -> list[str]:
-    found = []
+    found: list[str] = []
     for section in _named(entry, "langSec", "langSet"):
         tag = (section.get(_LANGUAGE) or section.get("lang", "")).lower().replace("_", "-")
         if tag.startswith(language) and not tag.startswith(_SIMPLIFIED):
@@ -62,7 +62,7 @@ def read_tbx_terms(file: File, options: ReadOptions) -> Iterator[TermRow | Rejec
                 )
 
 
-def write_tbx(rows: Iterable[tuple[str, str, str, str, str, str]]) -> bytes:
+def write_tbx(rows: Iterable[Sequence[str]]) -> bytes:
     """Rows of english, class, chinese, source, code and note."""
     root = Element(
         "tbx",

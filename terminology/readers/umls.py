@@ -12,21 +12,21 @@ MAX_WORDS = 8
 
 # Catalogue titles such as "Anemia, NOS" and "Fever [D]", which no chart would hold.
 _IS_TITLE = re.compile(r"[,;:(\[{^]|\bN(?:OS|EC)\b").search
-_NAMES_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*C\d{7}\|[A-Z]{3}\|")
-_TYPES_LINE = re.compile(rb"(?:\xef\xbb\xbf)?\s*C\d{7}\|T\d{3}\|")
+_NAMES_LINE = re.compile(r"\s*C\d{7}\|[A-Z]{3}\|")
+_TYPES_LINE = re.compile(r"\s*C\d{7}\|T\d{3}\|")
 
 
-def is_names_file(head: bytes) -> bool:
+def is_names_file(head: str) -> bool:
     return bool(_NAMES_LINE.match(head))
 
 
-def is_types_file(head: bytes) -> bool:
+def is_types_file(head: str) -> bool:
     return bool(_TYPES_LINE.match(head))
 
 
-def _records(name: str, lines: Iterable[bytes], width: int) -> Iterator[tuple[int, list[str]]]:
+def _records(name: str, lines: Iterable[str], width: int) -> Iterator[tuple[int, list[str]]]:
     for number, line in enumerate(lines, start=1):
-        fields = line.decode("utf-8", "replace").strip("\ufeff \r\n\x1a").split("|")
+        fields = line.strip("\ufeff \r\n\x1a").split("|")
         if len(fields) >= width:
             yield number, fields
         elif fields != [""]:
@@ -34,9 +34,7 @@ def _records(name: str, lines: Iterable[bytes], width: int) -> Iterator[tuple[in
             raise refuse(name, cause % {"found": len(fields), "width": width}, number)
 
 
-def concept_classes(
-    name: str, lines: Iterable[bytes], options: ReadOptions
-) -> dict[str, SlotClass]:
+def concept_classes(name: str, lines: Iterable[str], options: ReadOptions) -> dict[str, SlotClass]:
     """The class of each concept that has a mapped type. Of several, the first listed counts."""
     classes: dict[str, SlotClass] = {}
     for _number, (concept, tui, *_rest) in _records(name, lines, 6):
@@ -46,7 +44,7 @@ def concept_classes(
 
 
 def read_names(
-    name: str, lines: Iterable[bytes], classes: dict[str, SlotClass], options: ReadOptions
+    name: str, lines: Iterable[str], classes: dict[str, SlotClass], options: ReadOptions
 ) -> Iterator[TermRow | Rejected]:
     """The English names that are not suppressed. UMLS has no Traditional Chinese."""
     for number, fields in _records(name, lines, 18):

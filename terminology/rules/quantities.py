@@ -171,8 +171,8 @@ def _is_body_weight(values: str, sentence: str) -> bool:
 
 
 def _with_rate(chinese: str, per: str) -> str:
-    period = per.strip(" /").lower()
-    period = units.DURATIONS.get("day" if period == "d" else period)
+    name = per.strip(" /").lower()
+    period = units.DURATIONS.get("day" if name == "d" else name)
     return f"每{period.replace('天', '日')}{chinese}" if period else chinese + per
 
 

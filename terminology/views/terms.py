@@ -78,7 +78,7 @@ def edit(request: SignedInRequest, pk: int | None = None) -> HttpResponse:
             return _to_search(_submit(request, form.cleaned_data, term).english)
         except UserError as error:
             form.add_error(None, str(error))
-    others = Term.objects.filter(key=term.key).exclude(pk=pk).order_by("pk") if term else ()
+    others = Term.objects.filter(key=term.key).exclude(pk=term.pk).order_by("pk") if term else ()
     context = {"form": form, "term": term, "others": others}
     return render(request, "terminology/edit.html", context, status=422 if form.errors else 200)
 

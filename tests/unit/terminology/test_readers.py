@@ -40,7 +40,8 @@ def terms(*contents, **options):
     "content",
     [
         "english\tclass\tchinese\nzorbitis\tDIAGNOSIS\t佐氏炎\nZorbex\tDRUG\n",
-        "Our terms\r\n\r\nChinese;English;Class\r\n佐氏炎; zorbitis ;diagnoses\r\n;;\r\n;Zorbex;Drug\r\n",
+        "Our terms\r\n\r\nChinese;English;Class\r\n"
+        "佐氏炎; zorbitis ;diagnoses\r\n;;\r\n;Zorbex;Drug\r\n",
         "英文,類別,中文\nzorbitis,診斷,佐氏炎\nＺｏｒｂｅｘ,藥品,\n".encode("cp950"),
         "english,class,chinese\nzorbitis,DIAGNOSIS,佐氏炎\nZorbex,DRUG,\n".encode("utf-16"),
         write_table(("英文名稱", "分類", "中文名稱"), CLEAN, "xlsx"),
@@ -66,13 +67,14 @@ def test_the_fee_schedule_with_its_unquoted_commas():
         "診療項目代碼,健保支付點數,英文項目名稱,中文項目名稱,附註\n"
         "00101B,1,Visit,診察費,\n"
         "09001C,1,Zorb, serum,佐氏檢驗,1.限一次,逾者不付\n"
-        "64001B,1,Zorb repair,佐氏修補,複雜,\n"
+        "64001B,1,Zorb repair,佐氏修補,複雜,,\n"
     ) == [("Zorb, serum", "TEST", "佐氏檢驗"), ("Zorb repair", "SURGERY", "佐氏修補，複雜")]
 
 
 def test_products_are_named_without_maker_form_or_strength():
     assert terms(
-        '許可證字號,中文品名,英文品名\n1,佐錠,"""ACME"" ZORBEX F.C. TABLETS ５MG"\n2,佐液,Zorbal Plus 10mg\n'
+        "許可證字號,中文品名,英文品名\n"
+        '1,佐錠,"""ACME"" ZORBEX F.C. TABLETS ５MG"\n2,佐液,Zorbal Plus 10mg\n'
     ) == [("Zorbex", "DRUG", ""), ("Zorbal Plus", "DRUG", "")]
 
 
@@ -109,7 +111,7 @@ def test_fhir_json_and_shorthand():
 
 def test_umls_follows_the_mapping_and_the_chosen_vocabularies(tmp_path):
     assert len(semantic_types()) == 133
-    assert [term[:2] for term in terms(TYPES, NAMES)] == [
+    assert [term[:2] for term in terms(TYPES, NAMES.replace("\n", "\r"))] == [
         ("Zorbitis", "DIAGNOSIS"),
         ("Zorb disease", "DIAGNOSIS"),
     ]

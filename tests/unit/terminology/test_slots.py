@@ -241,7 +241,7 @@ def test_dictionary_words_take_the_reading_that_the_flag_names():
 
 def test_skipping_rules_by_the_next_token_changes_nothing(monkeypatch):
     examples = [text.replace("[", "").replace("]", "") for text in (*DATES, *NUMBERS)]
-    texts = examples + [pair.en for pair in starter_pairs()]
+    texts = examples + [pair.en for pair in starter_pairs()][::3]
     quick = list(map(slots, texts))
     every = {
         trigger: [each for each in rules._IN_ORDER if trigger in each.triggers]

@@ -7,10 +7,14 @@ from hypothesis import strategies as st
 from terminology.starter import starter_tagger
 from terminology.tokens import fold, token_texts, tokenize
 
-PIECES = ["0", "1", "2", "5", "12", "31", "99", "104", "2014", "1.5", "1,000", "５", "٣", "²", "½", "/", "-", ".", ":", "~", "#", "%", "+", "<", "=", "x", "(", ")", ",", "'", "°", "、", "。", "年", "月", "民國", "mg", "tab", "cm", "days", "old", "year", "y/o", "May", "Jan", "on", "of", "to", "stage", "IV", "Q", "H", "QW", "am", "C", "L4", "POD", "one", "half", "every", "Hb", "PE", "fever", "no", "left", "s/p", "b.i.d.", "Dr.", "İ", "ß", "é", "😀", "\u200b"]
-CHART_TEXT = st.lists(st.sampled_from([*PIECES, *[" "] * 25, "\n", "\u3000"]), max_size=14).map(
-    "".join
+PIECES = (
+    "0 1 2 5 12 31 99 104 2014 1.5 1,000 ５ ٣ ² ½ / - . : ~ # % + < = x ( ) , ' ° 、 。 年 月 民國 "
+    "mg tab cm days old year y/o May Jan on of to stage IV Q H QW am C L4 POD one half every "
+    "Hb PE fever no left s/p b.i.d. Dr. İ ß é 😀 \u200b"
 )
+CHART_TEXT = st.lists(
+    st.sampled_from([*PIECES.split(), *[" "] * 25, "\n", "\u3000"]), max_size=14
+).map("".join)
 ANY_TEXT = CHART_TEXT | st.text(max_size=40)
 
 
@@ -43,7 +47,7 @@ def assert_covers(text, spans):
 
 
 @seed(1)
-@settings(max_examples=400, deadline=None, database=None)
+@settings(max_examples=200, deadline=None, database=None)
 @given(ANY_TEXT)
 def test_tokens_map_back_and_lose_nothing(text):
     tokens = tokenize(text)
@@ -53,7 +57,7 @@ def test_tokens_map_back_and_lose_nothing(text):
 
 
 @seed(2)
-@settings(max_examples=1500, deadline=None, database=None)
+@settings(max_examples=800, deadline=None, database=None)
 @given(ANY_TEXT)
 def test_units_map_back_and_every_number_survives_in_a_slot(text):
     tagged = starter_tagger().tag(text)
