@@ -129,7 +129,7 @@ if REDIS_URL:
 else:
     _spool = MEDSUM_HOME / "broker"
     _spool.mkdir(exist_ok=True)
-    CELERY_BROKER_URL = "filesystem://"
+    CELERY_BROKER_URL = "filesystem://localhost//"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(_spool),
         "data_folder_out": str(_spool),
