@@ -60,7 +60,7 @@ OPPOSITES = (
     Topic(
         Sense(
             "good",
-            r"good|well|fair|effective|successful(?:ly)?|smoothly",
+            r"(?<!not )(?<!none was )(?:good|well|fair|effective|successful(?:ly)?|smoothly)",
             "(?<![不未無沒])(?:良好|有效|成功|順利)",
             chinese_loose="[佳好可]",
         ),

@@ -32,7 +32,7 @@ NEGATION = Topic(
             r"|(?<=symptom )free|(?<=seizure )free|(?<=pain )free|(?<=disease )free|(?<=fever )free"
             r""
             r"|ruled out|excluded|avoid\w*|refus(?:e[sd]?|ing|al)|afebrile|(?-i:NKD?A|DNR|DNI)"
-            r"|\( ?- ?\)|failed to|asymptomatic|un(?:resect|palp|detect)\w*"
+            r"|\( ?- ?\)|failed to|un(?:resect|palp|detect)\w*"
             r"|inoperable|contraindicated|declined(?= by (?:the|his|her)| the| further| to [a-z])"
             r"|lost (?:to )?follow|prohibited|forbidden|(?<=was )free|(?<=were )free|(?<=is )free"
         ),
@@ -106,7 +106,8 @@ _NEGATIVE_WORD = re.compile(
     r"|易"
     r"|孕|便|均|正(?!常)|調|當|利|寧|耐|對稱|規[則律]|自[主覺]|典型|完[全整]|平衡|協調|省人事|定"
     r"|連續"
-    r"|乾淨|透[明光]|節制|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起|到|已|堪|支|濟|符|變"
+    r"|乾淨|透[明光]|節制|飽和|相容|成比例|反應|隨意|靈活|止|退|癒|下|起"
+    r"|到(?=[\d一兩二三四五六七八九十半])|已|堪|支|濟|符|變"
     r"|一[定致]|理想)"
     r"|無(?:力|痛|菌|尿|汗|效|望|助|神|創|氧|害|線|礙|故|端|緣無故|月經|症狀|意識(?!喪失|改變|障礙"
     r"|不清)|反應|顯影"

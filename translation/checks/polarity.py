@@ -23,7 +23,7 @@ _FINDINGS = frozenset(
 )
 _NEGATIVE_FORM = english(
     r"un(?!event|remark|de[rs])\w+(?:ed|ble|ful|ive|ous|ar|are|own|ate|ant|ary|ady)"
-    r"|non(?!-?productive|sense)-?\w{3,}|painless"
+    r"|non(?!-?productive|sense)-?\w{3,}|painless|asymptomatic"
     r"|in(?:effective|adequate|sufficient|complete|active|tolerant|ability)|irre\w+|impossible"
     r"|in vain|failed|lack(?:s|ed|ing)?|poorly|hardly|seldom|rarely"
 )

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
-from core.flags import Flag, Span
+from core.flags import Flag, Severity, Span
 from core.i18n import gettext_noop
 from terminology.slots import SlotClass
 from translation.checks.anchors import Anchor
@@ -51,7 +52,9 @@ class AbbreviationCheck(Check):
                 others = params["others"].split("、")
                 if span := _other_reading(source, params["reading"], others, pair):
                     misread.add(source)
-                    yield self.flag(pair, _OTHER_READING, source, span, reading=params["reading"])
+                    flag = self.flag(pair, _OTHER_READING, source, span, reading=params["reading"])
+                    sure = _chosen_by_context(source, params["reading"], pair)
+                    yield flag if sure else replace(flag, severity=Severity.WARNING)
         for term in pair.terms:
             written = pair.english.quote(term.source)
             is_word = not term.slot and look_up(written) == look_up(written.lower())
@@ -59,6 +62,14 @@ class AbbreviationCheck(Check):
                 continue
             if span := _substitute(term, pair):
                 yield self.flag(pair, _MISREAD, term.source, span, reading=term.wordings[0])
+
+
+def _chosen_by_context(source: Span, chosen: str, pair: Comparison) -> bool:
+    for slot in pair.tagged.slots:
+        if (slot.start, slot.end) == source:
+            return slot.by_context
+    # Only its context turns an abbreviation from its usual reading into a plain word.
+    return chosen in look_up(pair.english.quote(source))[1:]
 
 
 def _is_short(written: str) -> bool:

@@ -19,6 +19,7 @@ from translation.draft import Origin, Piece
 from translation.learning.template import Hole, Template
 
 MAX_PATTERN_UNITS = 10
+_LONGEST_GRAMMAR_WORD = 5
 _PARTICLES = "了的有"
 _PUNCTUATION = "，。；、：,.;: "
 
@@ -164,7 +165,8 @@ class _Edit:
 
 def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     keys = phrase.keys
-    if len(keys) > MAX_PATTERN_UNITS:
+    # One short word, such as "with", has no translation apart from its sentence.
+    if len(keys) > MAX_PATTERN_UNITS or len(phrase.text) <= _LONGEST_GRAMMAR_WORD:
         return None
     try:
         parsed = notation.parse(notation.write_english(keys), _in_notation(phrase, after))
