@@ -127,9 +127,9 @@ def test_a_reordering_becomes_a_class_pattern():
     drafted = [
         ("Fever", "發燒", TERM),
         ("after", "之後", ENGINE),
-        ("appendectomy", "闌尾切除手術", TERM),
+        ("appendectomy", "闌尾切除術", TERM),
     ]
-    assert fixes("Fever after appendectomy", drafted, "闌尾切除手術之後發燒") == [
+    assert fixes("Fever after appendectomy", drafted, "闌尾切除術之後發燒") == [
         ("pattern", "DIAGNOSIS after SURGERY", "SURGERY之後DIAGNOSIS")
     ]
 
