@@ -1,19 +1,21 @@
 """The worklist, search and the editor with 600 summaries stored, and with 60,000.
 
-DATABASE_URL names a PostgreSQL server on this machine where a database may be created.
+DATABASE_URL names a PostgreSQL server on this machine, as a user who may create databases
+and switch off triggers.
 """
 
 import argparse
 from collections.abc import Callable
-from itertools import count
+from itertools import count, islice
 from typing import Any
 
 import psutil
 
 from benchmarks.common import scratch_site, timed
-from benchmarks.site import load_small_model, signed_in, summary_texts
+from benchmarks.site import signed_in
+from core.starter import starter_pairs
 
-ORIGINALS = 20  # Really drafted; all but one really released. The rest are copies of their rows.
+ORIGINALS = 20  # Made through the services. The rest are copies of their rows.
 SENTENCES = 10
 SMALL = 600
 REPEATS = 25
@@ -22,20 +24,24 @@ MADE_DISTINCT = {"fingerprint", "patient_name", "chart_number"}
 
 
 def add_originals(user: Any) -> Any:
-    """Returns the one left open."""
-    from core import jobs
+    """Starter sentences with their Chinese typed in. Returns the one summary left open."""
     from translation.drafts import services
 
-    for number, text in zip(range(ORIGINALS), summary_texts(SENTENCES), strict=False):
+    pairs = (pair for pair in starter_pairs() if pair.section == "Brief History")
+    for number in range(ORIGINALS):
+        chinese = {pair.en: pair.zh for pair in islice(pairs, SENTENCES)}
         patient = {"patient_name": f"病人{number}", "chart_number": f"C{number:02}"}
-        draft = services.submit_text(text=text, user=user, **patient).draft
-        jobs.finish_here(draft.job)
-        if number == ORIGINALS - 1:
-            break
-        for segment in draft.segments.filter(error_count__gt=0):
-            services.set_withheld(segment=segment, withheld=True, reason="Benchmark", user=user)
+        draft = services.submit_text(text="\n\n".join(chinese), user=user, **patient).draft
+        services.skip_drafting(draft=draft, user=user)
+        for segment in draft.segments.all():
+            text = chinese.get(segment.source, "")
+            saved = services.save_text(segment=segment, text=text, base=0, user=user)
+            if saved.segment.error_count:
+                services.set_withheld(segment=segment, withheld=True, reason="Flagged", user=user)
+        services.refresh_flags(draft=draft, each_sentence=False)
         draft.refresh_from_db()
-        services.release(draft=draft, version=draft.version, user=user)
+        if number < ORIGINALS - 1:
+            services.release(draft=draft, version=draft.version, user=user)
     return draft
 
 
@@ -58,6 +64,8 @@ def add_copies(first: int, last: int) -> None:
         return f"{column} - copy * interval '1 hour'" if field.name == "created_at" else column
 
     with transaction.atomic(), connection.cursor() as cursor:
+        # Checking millions of copied keys would take longer than all the rest.
+        cursor.execute("SET LOCAL session_replication_role = replica")
         for model in models:
             table, fields = model._meta.db_table, model._meta.concrete_fields
             columns = ", ".join(f'"{field.column}"' for field in fields)
@@ -101,7 +109,7 @@ def measure(client: Any, draft: Any, user: Any) -> dict[str, tuple[float, float]
         "Worklist, released": listing(PAGE_SIZE, "/summaries/?status=released"),
         "Search for a chart number": listing(1, query="C07x00011"),
         "Search for a word in nearly all": listing(PAGE_SIZE, query="the"),
-        "Search for two common words": listing(PAGE_SIZE, query="patient history"),
+        "Search for two common words": listing(PAGE_SIZE, query="history of"),
         "Open the editor": lambda: client.get(f"/summaries/{draft.pk}/"),
         "Save a sentence": save,
     }
@@ -124,9 +132,10 @@ def main() -> None:
     large = parser.parse_args().summaries
     scratch_site(postgres=True)
     from core.models import User
+    from terminology.services import load_starter_terms
     from translation.drafts.models import Draft
 
-    load_small_model()
+    load_starter_terms()
     user = User.objects.create_user("clinician", roles=["clinician"])
     draft, client = add_originals(user), signed_in(user)
     results, stored = {}, ORIGINALS
@@ -140,10 +149,8 @@ def main() -> None:
     print("| --- |" + " ---: |" * 5)
     for name, (cpu, wall) in before.items():
         later_cpu, later_wall = after[name]
-        ratio = later_cpu / cpu
-        print(
-            f"| {name} | {cpu:.0f} | {later_cpu:.0f} | {ratio:.1f} | {wall:.0f} | {later_wall:.0f} |"
-        )
+        cells = f"{cpu:.0f} | {later_cpu:.0f} | {later_cpu / cpu:.1f} | {wall:.0f}"
+        print(f"| {name} | {cells} | {later_wall:.0f} |")
 
 
 if __name__ == "__main__":

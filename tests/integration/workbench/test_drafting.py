@@ -49,7 +49,7 @@ def test_sentences_equal_once_masked_keep_their_own_values(drafting_model, clini
     ]
 
 
-def test_the_demo_opens_summaries_in_each_state_and_is_safe_to_repeat(drafting_model, clinician):
+def test_the_demo_opens_summaries_in_each_state_and_is_safe_to_repeat(engine, clinician):
     open_demo_summaries(clinician=clinician)
     revisions = Revision.objects.count()
     open_demo_summaries(clinician=clinician)
