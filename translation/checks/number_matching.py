@@ -38,14 +38,7 @@ def match_numbers(
     matches.same += pair_off(_compatible, firm=2)
     matches.other_unit += pair_off(lambda a, b: a.value == b.value and bool(a.unit), firm=2)
     matches.same += pair_off(_compatible, firm=1)
-    matches.other_unit += pair_off(
-        lambda a, b: (
-            a.value == b.value
-            and bool(a.unit and b.unit)
-            and "times" not in (a.unit.dimension, b.unit.dimension)
-        ),
-        firm=1,
-    )
+    matches.other_unit += pair_off(_in_another_unit, firm=1)
     matches.other_unit += pair_off(lambda a, b: a.value == b.value, firm=2)
     matches.lost = [
         q for q in ours if q.firm and not (said_once and any(_equal(q, t) for t in targets))
@@ -62,6 +55,11 @@ def _equal(source: Quantity, target: Quantity) -> bool:
         target.amount,
         target.per,
     )
+
+
+def _in_another_unit(source: Quantity, target: Quantity) -> bool:
+    dimensions = [quantity.unit.dimension for quantity in (source, target) if quantity.unit]
+    return source.value == target.value and len(dimensions) == 2 and "times" not in dimensions
 
 
 def _compatible(source: Quantity, target: Quantity) -> bool:

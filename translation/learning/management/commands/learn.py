@@ -26,7 +26,7 @@ class Command(MedSumCommand):
         self.note("Learning from the memory…")
         job = finish_here(jobs.start_study(user=None, retrain=True))
         outcome = job.result or {}
-        version = ModelVersion.objects.filter(pk=outcome.get("version")).first()
+        version = ModelVersion.objects.filter(pk=outcome.get("version") or 0).first()
         in_use = selectors.entries_by_state()["used"].count()
         if json:
             self.write_json(

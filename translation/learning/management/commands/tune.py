@@ -21,7 +21,7 @@ class Command(MedSumCommand):
     def handle(self, *args: Any, engine: str, json: bool, **options: Any) -> None:
         self.note("Tuning…")
         job = finish_here(jobs.start_tuning(user=None, decoder=engine))
-        version = ModelVersion.objects.filter(pk=(job.result or {}).get("version")).first()
+        version = ModelVersion.objects.filter(pk=(job.result or {}).get("version") or 0).first()
         if json:
             self.write_json({"model": trial_json(version)})
         else:
