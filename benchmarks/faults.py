@@ -1,0 +1,264 @@
+"""Kill each process in turn while people edit, drafts are made and mining runs; then check.
+
+`hospital` starts its own PostgreSQL and Redis. `serve` is `medsum serve` on SQLite.
+"""
+
+import argparse
+import os
+import sys
+import tempfile
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import cycle, islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import httpx
+import psutil
+
+from benchmarks.common import scratch_site
+from benchmarks.load import Editor
+from benchmarks.own_postgres import OwnPostgres
+from benchmarks.site import Site, hospital_site, load_small_model, summary_texts
+
+if TYPE_CHECKING:
+    from patterns.mining.models import Run
+
+EDITORS = 3
+SENTENCES = 25  # Three batches, so that a kill can fall between two commits of one job.
+CORPUS_SUMMARIES = 100
+STALL_SECONDS = 6
+PATIENCE_SECONDS = 300
+Kills = dict[str, Callable[[], None]]  # Each kills its process, and sees to its restart.
+
+
+class PatientEditor(Editor):
+    """Sends a save again under the same id until it is answered, as the editor's script does."""
+
+    resent = 0
+    is_saving = False
+
+    def post(self, path: str, **fields: Any) -> dict[str, Any]:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while True:
+            self.is_saving = True
+            try:
+                return super().post(path, **fields)
+            except httpx.HTTPError as error:
+                refused = (
+                    isinstance(error, httpx.HTTPStatusError) and error.response.is_client_error
+                )
+                if refused or time.monotonic() > deadline:
+                    raise
+            finally:
+                self.is_saving = False
+            self.resent += 1
+            time.sleep(1)
+
+    def edit_until(self, stop: threading.Event) -> None:
+        while not stop.wait(self.random.uniform(0.5, 1.5)):
+            self.save()
+
+
+@contextmanager
+def hospital() -> Iterator[tuple[Site, list[str], Kills]]:
+    from django.db import connections
+
+    postgres = OwnPostgres()
+    os.environ["DATABASE_URL"] = postgres.url
+
+    def kill_postgres() -> None:
+        postgres.kill()
+        connections.close_all()
+        postgres.start()
+
+    with hospital_site() as site:
+        kills: Kills = {
+            "drafts worker": lambda: restart(site, "drafts"),
+            "Redis": lambda: restart(site, "redis"),
+            "PostgreSQL": kill_postgres,
+            "web": lambda: restart(site, "web"),
+            "mining worker": lambda: restart(site, "mining"),
+        }
+        yield site, ["web", "drafts", "mining", "scheduler"], kills
+
+
+@contextmanager
+def serve() -> Iterator[tuple[Site, list[str], Kills]]:
+    os.environ.pop("REDIS_URL", None)
+    scratch_site()
+    with tempfile.TemporaryDirectory() as folder:
+        site = Site(Path(folder))
+        site.commands["web"] = ["serve" if it == "web" else it for it in site.commands["web"]]
+
+        def kill_worker(queue: str) -> None:
+            workers = psutil.Process(site.processes["web"].pid).children()
+            alive = (it for it in workers if it.status() != psutil.STATUS_ZOMBIE)
+            next(it for it in alive if queue in it.cmdline()).kill()  # `serve` must restart it.
+
+        kills: Kills = {
+            "drafts worker": lambda: kill_worker("drafts"),
+            "mining worker": lambda: kill_worker("mining"),
+            "medsum serve": lambda: restart(site, "web"),
+        }
+        try:
+            yield site, ["web"], kills
+        finally:
+            site.kill(*site.processes)
+
+
+def restart(site: Site, name: str) -> None:
+    site.kill(name)
+    site.start(name)
+
+
+def wait_for(what: str, condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            sys.exit(f"Gave up waiting for {what}.")
+        time.sleep(0.05)
+
+
+def result_of(run: "Run") -> list[tuple[Any, ...]]:
+    return list(run.patterns.order_by("key").values_list("key", "count", "cluster", "position"))
+
+
+class Trial:
+    def __init__(self) -> None:
+        from core.models import User
+        from patterns.mining.scope import Scope
+        from patterns.mining.services import mine_and_wait
+        from patterns.mining.steps import tag
+        from summaries.services import add_summary, starter_documents
+
+        load_small_model()
+        for document in islice(starter_documents(), CORPUS_SUMMARIES):
+            add_summary(text=document.text, user=None, purpose="corpus")
+        self.mining: dict[str, Any] = {"scope": Scope(purpose="corpus"), "parser": "none"}
+        self.mining |= {"user": None, "min_count": 10}
+        self.undisturbed = result_of(mine_and_wait(**self.mining))
+        tag.CHUNK_SUMMARIES = CORPUS_SUMMARIES // 3
+        self.texts = summary_texts(SENTENCES)
+        self.user = User.objects.create_user("clinician", roles=["clinician"])
+        self.editors: list[PatientEditor] = []
+
+    def seat_editors(self, url: str) -> None:
+        from translation.drafts.services import submit_text
+
+        drafts = [submit_text(text=next(self.texts), user=self.user).draft for _ in range(EDITORS)]
+        self.drain()
+        self.editors = [PatientEditor(url, self.user, draft) for draft in drafts]
+
+    def drain(self) -> None:
+        from core.models import Job
+
+        wait_for("the jobs to end", lambda: not Job.objects.filter(status__in=Job.ACTIVE).exists())
+
+    def saves(self) -> int:
+        return sum(len(editor.acknowledged) for editor in self.editors)
+
+    def is_mid_work(self, victim: str, since: Any) -> bool:
+        """Keeps the victim supplied. Only a job claimed since the last kill shows that it is up."""
+        from core.models import Job
+        from patterns.mining.selectors import running_run
+        from patterns.mining.services import start_run
+        from translation.drafts.services import submit_text
+
+        if not running_run() and victim != "drafts worker":
+            start_run(**self.mining)
+        drafting = Job.objects.filter(queue="drafts", status__in=Job.ACTIVE)
+        if victim != "mining worker" and drafting.count() < 2:
+            submit_text(text=next(self.texts), user=self.user)
+        running = Job.objects.filter(status=Job.Status.RUNNING, started_at__gt=since)
+        if victim.endswith("worker"):
+            return running.filter(queue=victim.split()[0]).exists()
+        return running.exists() and any(editor.is_saving for editor in self.editors)
+
+    def kill_mid_work(self, victim: str, kill: Callable[[], None]) -> None:
+        from django.utils import timezone
+
+        since, saves = timezone.now(), self.saves()
+        wait_for("a save to succeed", lambda: self.saves() > saves)
+        wait_for(f"{victim} to be at work", lambda: self.is_mid_work(victim, since))
+        kill()
+
+    def faults(self) -> dict[str, int]:
+        from django.db.models import Count, Q
+
+        from core.models import AuditEvent, Job
+        from patterns.mining.models import Run
+        from translation.drafts.models import Cause, Draft, Revision, Segment, Status
+
+        drafted = Count("revisions", filter=Q(revisions__cause=Cause.MACHINE))
+        ends = AuditEvent.objects.filter(action="mining.finish")
+        edits = Revision.objects.filter(cause=Cause.EDIT).count()
+        return {
+            "jobs not done": Job.objects.exclude(status=Job.Status.DONE).count(),
+            "drafts unfinished": Draft.objects.filter(status=Status.DRAFTING).count(),
+            "sentences not drafted exactly once": Segment.objects.annotate(times=drafted)
+            .exclude(times=1)
+            .count(),
+            "runs not ended exactly once": sum(
+                ends.filter(subject_id=str(run.pk)).count() != 1 for run in Run.objects.all()
+            ),
+            "runs with another result": sum(
+                result_of(run) != self.undisturbed for run in Run.objects.all()
+            ),
+            "edits lost": sum(editor.lost_edits() for editor in self.editors),
+            "edits doubled": max(0, edits - self.saves()),
+        }
+
+    def totals(self) -> dict[str, int]:
+        from core.models import Job
+        from patterns.mining.models import Run
+        from translation.drafts.models import Segment
+
+        return {
+            "jobs": Job.objects.count(),
+            "jobs started more than once": Job.objects.filter(attempt__gt=1).count(),
+            "sentences drafted": Segment.objects.count(),
+            "mining runs": Run.objects.count() - 1,
+            "edits acknowledged": self.saves(),
+            "saves sent again": sum(editor.resent for editor in self.editors),
+        }
+
+
+def main() -> None:
+    setups = {"hospital": hospital, "serve": serve}
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("setup", choices=setups)
+    arguments.add_argument("--kills", type=int, default=20)
+    options = arguments.parse_args()
+    os.environ["MEDSUM_JOB_STALL_SECONDS"] = str(STALL_SECONDS)
+    stop, killed = threading.Event(), Counter[str]()
+    with setups[options.setup]() as (site, names, kills), ThreadPoolExecutor(EDITORS) as pool:
+        trial = Trial()
+        site.start(*names)
+        trial.seat_editors(site.url)
+        editing = [pool.submit(editor.edit_until, stop) for editor in trial.editors]
+        try:
+            for victim in islice(cycle(kills), options.kills):
+                trial.kill_mid_work(victim, kills[victim])
+                killed[victim] += 1
+                print(f"{time.strftime('%X')} killed {victim}", file=sys.stderr)
+            trial.drain()
+        except BaseException:
+            print(site.log.read_text()[-6000:], file=sys.stderr)
+            raise
+        finally:
+            stop.set()
+        for future in editing:
+            future.result()
+        faults = trial.faults()
+        print(f"Kills: {dict(killed)}\nWork: {trial.totals()}\nFaults: {faults}")
+        if any(faults.values()):
+            sys.exit(site.log.read_text()[-6000:])
+
+
+if __name__ == "__main__":
+    main()
