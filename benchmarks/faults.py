@@ -174,10 +174,13 @@ class Trial:
         drafting = Job.objects.filter(queue="drafts", status__in=Job.ACTIVE)
         if victim != "mining worker" and drafting.count() < 2:
             submit_text(text=next(self.texts), user=self.user)
-        running = Job.objects.filter(status=Job.Status.RUNNING, started_at__gt=since)
+        claimed = Job.objects.filter(started_at__gt=since)
+        running = claimed.filter(status=Job.Status.RUNNING)
         if victim.endswith("worker"):
             return running.filter(queue=victim.split()[0]).exists()
-        return running.exists() and any(editor.is_saving for editor in self.editors)
+        # A worker that starts while the database is down exits, and nothing here restarts it.
+        both_up = claimed.values("queue").distinct().count() == 2
+        return both_up and running.exists() and any(editor.is_saving for editor in self.editors)
 
     def kill_mid_work(self, victim: str, kill: Callable[[], None]) -> None:
         from django.utils import timezone
