@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from patterns.mining.models import Run
 
 EDITORS = 3
-SENTENCES = 25  # Three batches, so that a kill can fall between two commits of one job.
+SENTENCES = 25  # Three batches, so that a drafting job commits more than once.
 CORPUS_SUMMARIES = 100
 STALL_SECONDS = 6
 PATIENCE_SECONDS = 300
