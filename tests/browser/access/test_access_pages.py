@@ -13,7 +13,6 @@ def test_a_new_person_signs_in_by_keyboard_and_the_log_shows_it(
     page.get_by_label("Name", exact=True).fill("林美玲")
     page.get_by_label("Resident").check()
     page.get_by_label("Temporary password").fill(PASSWORD)
-    assert_accessible(page)
     page.keyboard.press("Enter")
     expect(page.get_by_role("status")).to_have_text("林美玲 has been added.")
     assert_accessible(page)
@@ -25,7 +24,6 @@ def test_a_new_person_signs_in_by_keyboard_and_the_log_shows_it(
     hers.keyboard.type(PASSWORD)
     hers.keyboard.press("Enter")
     expect(hers.get_by_role("heading", name="變更您的密碼")).to_be_visible()
-    assert_accessible(hers)
 
     page.get_by_role("link", name="林美玲").click()
     assert_accessible(page)

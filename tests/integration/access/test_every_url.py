@@ -12,6 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from core.models import AuditEvent
 from core.permissions import may_open
 from core.roles import Role
+from medsum_site.api.tokens import issue_token
 from tests.sample_site import MARKER, fill_site
 
 RESIDENT, STAFF, CLINICIAN, ADMIN = Role.values
@@ -34,7 +35,11 @@ POLICY = {
     r"/terms/(?!imports)": {STAFF, ADMIN},
     r"/(people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
     r"/api/(schema|docs)/$": ANYBODY,
-    r"/api/": SIGNED_IN,
+    r"/api/v1/summaries/": {CLINICIAN, ADMIN},
+    r"/api/(tokens/|v1/(runs/|queues/submitted/|patterns/1/))": {ADMIN},
+    r"/api/v1/(reports/|terms/1/)": {STAFF, ADMIN},
+    r"/api/v1/queues/": {RESIDENT, STAFF},
+    r"/api/v1/(terms/|patterns/|1)$": SIGNED_IN,
 }
 ARGUMENTS = {"table_format": "tsv", "name": "coverage"}
 
@@ -72,7 +77,9 @@ def faults(role, person, path, view, response, logged):
     body = response.getvalue().decode(errors="ignore")
     if not allowed:
         yield "is in no area of the policy"
-    if role not in allowed and not is_refusal(response):
+    # The API answers a method that it lacks before it looks at roles.
+    is_unserved = path.startswith("/api/v1/") and response.status_code == 405
+    if role not in allowed and not (is_refusal(response) or is_unserved):
         yield f"is not refused but answered with {response.status_code}"
     if person and may_open(person, view) and response.status_code == 401:
         yield "asks for a sign-in"
@@ -80,7 +87,7 @@ def faults(role, person, path, view, response, logged):
         yield "fails"
     if MARKER in body and role not in (CLINICIAN, ADMIN):
         yield "shows the patient"
-    is_whole = "<html" in body or "Content-Disposition" in response
+    is_whole = "<html" in body or "Content-Disposition" in response or path.startswith("/api/")
     if is_whole and "Brief History" in body and f"{MARKER} had" in body and not logged:
         yield "shows a summary without logging it"
     if "no-store" not in response.get("Cache-Control", ""):
@@ -101,6 +108,8 @@ def test_each_role_reaches_its_own_pages_and_no_others(client_for):
     found, opened = [], set()
     for role, person in {**people, NOBODY: None}.items():
         cookies = client_for(person).cookies if person else SimpleCookie()
+        token = issue_token(account=person, name="walk", user=None) if person else "none"
+        client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {token}"
         for path, view in addresses():
             for method in ("get", "post"):
                 response, logged = visit(client, cookies, method, path)
@@ -112,7 +121,9 @@ def test_each_role_reaches_its_own_pages_and_no_others(client_for):
                     opened.add(path)
                 if logged:
                     opened.add((role, path))
+                if is_refusal(response) and not getattr(view, "is_public", False):
+                    break  # The middleware refused, and it does not look at the method.
     assert not found, "\n".join(found)
-    assert [path for path, _ in addresses() if path not in opened and "/api/" not in path] == []
+    assert [path for path, _ in addresses() if path not in opened] == []
     for page in ["", "copy/", "copy/printing/", "copy.docx", "copy.txt"]:
         assert (CLINICIAN, f"/summaries/1/{page}") in opened, f"{page} is not logged"
