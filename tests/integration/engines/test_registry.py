@@ -62,7 +62,7 @@ def test_real_moses_stays_up_and_is_rebuilt_only_for_lexical_patterns(settings, 
         translations={"SURGERY was performed on DATE": "在DATE施行SURGERY"}, user=admin
     )
     assert draft("Appendectomy was performed on 2009/10/9.") == (
-        "在2009年10月9日施行闌尾切除手術。",
+        "在2009年10月9日施行闌尾切除術。",
         first_process,
     )
     approve_translations(translations={"felt much better": "自覺大有起色"}, user=admin)
