@@ -67,7 +67,8 @@ def in_the_browser(page: Any, draft: Any) -> dict[str, float]:
     page.goto(f"/summaries/{draft.pk}/")
     until_painted(lambda: None)
     loading = busy_ms()
-    jumps = [until_painted(lambda: page.keyboard.press("Enter")) for _ in range(10)]
+    flagged = page.locator(".line:not([data-state=clean])").count()
+    jumps = [until_painted(lambda: page.keyboard.press("Enter")) for _ in range(min(10, flagged))]
     page.locator(".line textarea").nth(draft.sentence_count // 2).click()
     keys = [until_painted(lambda: page.keyboard.insert_text("字")) for _ in range(KEYSTROKES)]
     page.keyboard.press("Control+s")

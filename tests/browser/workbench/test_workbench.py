@@ -107,7 +107,7 @@ def test_search_and_hand_over(open_page, submit, clinician, colleague):
 def test_pointing_at_a_slot_on_either_side_lights_its_partner(page):
     line = row(page, OPERATION)
     line.locator(".line-source [data-class=SURGERY]").hover()
-    expect(page.locator(".is-lit")).to_have_text(["appendectomy", "闌尾切除手術"])
+    expect(page.locator(".is-lit")).to_have_text(["appendectomy", "闌尾切除術"])
     expect(page.locator("#tip")).to_contain_text("Unreviewed")
     line.locator(".mirror [data-class=DATE]").hover(force=True)
     expect(page.locator(".is-lit")).to_have_text(["2024/3/5", "2024年3月5日"])

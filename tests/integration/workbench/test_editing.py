@@ -134,7 +134,7 @@ def test_a_join_keeps_both_texts_their_history_and_their_editing_time(draft, cli
     join(draft, OPERATION, clinician)
     joined = segment(draft, OPERATION)
     assert joined.source == "He received appendectomy on 2024/3/5. There was no chest pain."
-    assert joined.target == "他在2024年3月5日接受闌尾切除手術。並無胸痛。"
+    assert joined.target == "他在2024年3月5日接受闌尾切除術。並無胸痛。"
     assert len(targets(draft)) == Sentence.objects.count() == 4
 
     late = services.save_text(segment=absorbed, text="晚到", base=absorbed.version, user=clinician)
