@@ -30,7 +30,7 @@ class ScriptedEngine(Engine):
             "Fever for 3 days.": "發燒3天。",
             "He received appendectomy on 2024/3/5.": "他在2024年3月5日接受闌尾切除術。",
             "There was no chest pain.": "沒有胸痛。",
-            "PE was suspected.": "疑似肋膜積液。",
+            "PE was suspected.": "疑似肺栓塞。",
             "Aspirin 100 mg QD": "Aspirin 100 mg每日一次",
         }
         self.alternatives = {"Fever for 3 days.": ("發燒5天。", "已發燒3天。")}
