@@ -8,7 +8,8 @@ from translation.checks.senses import Language
 from translation.checks.text import english
 
 _ALWAYS = re.compile(
-    r";|\.(?= (?-i:[A-Z])|$)|"
+    # In "heart: no murmur, lungs: wheezing", each label opens a statement of its own.
+    r";|\.(?= (?-i:[A-Z])|$)|,(?= ?[A-Z][\w /-]{0,30}:(?!\d))|"
     + english(
         r"but|however|yet(?= \w)|although|though|whereas|while|so|because(?! of)|until|unless"
         r"|(?<!s )(?<!re )(?:therefore|thus)|(?:and|,) (?=(?:then )?(?:he|she|we|they|it|there) )"
