@@ -12,7 +12,7 @@ from translation.masked.corpus import masked_pair
 from translation.masked.grammar import carries_meaning
 from translation.masked.model import save_source_model
 from translation.masked.phrase_filter import is_safe
-from translation.masked.word_order import MARKED_WHEN_MOVED, MOVED, Placed, WordOrder
+from translation.masked.word_order import MARK, MARKED_WHEN_MOVED, Placed, WordOrder
 from translation.phrase.alignment import align
 from translation.phrase.escaping import Tokens
 from translation.phrase.tables import Alignment, Entry
@@ -92,7 +92,7 @@ def _dictionary(tagger: Tagger) -> list[Entry]:
     )
     usable = {entry for entry in entries if entry.source and entry.target}
     moved = {
-        Entry((source[0] + MOVED, *source[1:]), target)
+        Entry((source[0] + MARK, *source[1:]), target)
         for source, target in usable
         if source[0] in MARKED_WHEN_MOVED and len(source) > 1
     }

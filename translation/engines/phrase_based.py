@@ -15,7 +15,7 @@ from translation.masked.compounds import with_compounds
 from translation.masked.gaps import Fill, GapFiller
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
-from translation.masked.word_order import FIGURES, Placed
+from translation.masked.word_order import FIGURES, MARK, Placed
 from translation.masked.words import (
     PRONOUN,
     Word,
@@ -30,7 +30,7 @@ from translation.phrase.tables import Entry
 CANDIDATES = 10
 ALTERNATIVES = 3
 _FURTHEST_BEHIND = 4.0
-_WALLS = frozenset(",;:()")
+_WALLS = frozenset([*",;:()", f",{MARK}"])
 
 
 class Prepared(NamedTuple):

@@ -77,6 +77,8 @@ class GapFiller:
         return mended, flags
 
     def _known_form(self, token: str) -> str | None:
+        if token.endswith(".") and token[:-1] in self._vocabulary:  # "Bil." is "bil".
+            return token[:-1]
         forms = (
             token.removesuffix(ending) + other
             for ending, other in _INFLECTIONS

@@ -9,6 +9,7 @@ from translation.masked.words import Word, is_chinese, is_placeholder
 from translation.phrase.search import Hypothesis, Segment
 
 FULL_WIDTH = dict(zip(",.;:()?!", "，。；：（）？！", strict=True))
+_SIDES = ("左側", "右側", "雙側")
 _PAUSES = "，、；：。"
 _LATIN_END = re.compile(r"[\w%+#°)\]]$|^\d+\.$")
 _LATIN_START = re.compile(r"[\w<>≥≤=&\[]|[+-]\d")
@@ -70,6 +71,8 @@ def typeset(pieces: Iterable[Piece], source: str) -> tuple[Piece, ...]:
     for piece in pieces:
         if piece.origin == Origin.ENGINE and (not done or done[-1].text[-1] in _PAUSES + "（"):
             piece = replace(piece, text=piece.text.lstrip("，、"))
+        if piece.origin == Origin.ENGINE and done and done[-1].text.endswith(_SIDES):
+            piece = replace(piece, text=piece.text.removeprefix("側"))  # "left" + "side"
         if not piece.text:
             continue
         if done and piece.text[0] in "。；：）" and done[-1].origin == Origin.ENGINE:

@@ -21,7 +21,9 @@ from translation.phrase.tables import Alignment
 
 # "for" before the verb is 因 and after it 以便, so one that has moved is a word of its own.
 MARKED_WHEN_MOVED = frozenset({"for", "with", "in", "on", "at", "by", "to", "of", "from", "over"})
-MOVED = "~"
+# Likewise "and" is 及 between nouns and 並 between verbs, and a comma 、 or ，.
+_MARKED_IN_LISTS = frozenset({"and", ","})
+MARK = "~"
 
 _EPOCHS, _BATCH, _STEP = 4, 64, 0.08
 _MOST_PHRASES = 14
@@ -74,7 +76,7 @@ class WordOrder:
         """The words in their new order. Each of `blocks` stays whole and unchanged."""
         fixed = {position for block in blocks for position in block}
         return [
-            Placed(position, tokens[position] + (MOVED if marked and position not in fixed else ""))
+            Placed(position, tokens[position] + (MARK if marked and position not in fixed else ""))
             for leaf, marked in self._walk(parse(tokens, blocks), False)
             for position in leaf.positions
         ]
@@ -89,7 +91,10 @@ class WordOrder:
         for place, index in enumerate(order):
             child = node.children[index]
             has_moved = node.free and any(later < index for later in order[place + 1 :])
-            yield from self._walk(child, has_moved or (moved and child.text == node.opener))
+            if node.kind == "nouns" and child.text in _MARKED_IN_LISTS and not child.children:
+                yield child, True
+            else:
+                yield from self._walk(child, has_moved or (moved and child.text == node.opener))
 
     def _order(self, node: Node) -> list[int]:
         size = len(node.children)
@@ -122,7 +127,10 @@ def _must_keep_order(phrases: Sequence[Node], first: int, second: int) -> bool:
     earlier, later = phrases[first], phrases[second]
     if earlier.kind == "verbs" and later.kind == "nouns":
         return True
-    if earlier.kind == "nouns" and later.kind == "verbs":
+    if earlier.kind == "verbs" and earlier.text in ("was", "is", "be", "been"):
+        if second == first + 1 and later.kind == "adjunct":  # "was under treatment" is one verb.
+            return True
+    elif earlier.kind == "nouns" and later.kind == "verbs":
         # Only a verb without an object can take its subject as one: "CT was done" is 做了CT.
         has_object = any(phrase.kind == "nouns" for phrase in phrases[second + 1 : second + 2])
         if later.opener != "passive" and (has_object or later.text in ("was", "is", "has", "had")):

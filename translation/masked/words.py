@@ -13,6 +13,7 @@ POSSESSIVE = "@POSSESSIVE"
 
 # Chinese marks neither number nor agreement, and charts often get both wrong.
 _SAME_WORD = {"were": "was", "are": "is", "have": "has", "an": "a", "does": "do", "、": ","}
+_OBLIGING = frozenset({"must", "should", "may", "can", "to"})
 _PRONOUN_WORDS = {"his": "他", "him": "他", "her": "她"}
 _CHINESE_TOKEN = re.compile(r"@[A-Z]+(?:_[a-z]+)?|[A-Za-z0-9]+(?:\.\d+)?|\S")
 _HAN = re.compile(r"[\u3100-\u312f\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
@@ -53,9 +54,14 @@ def placeholder(slot: Slot) -> str:
 
 def source_words(tagged: TaggedSentence) -> list[Word]:
     units = tagged.units
-    return [
+    words = [
         _word(unit, tagged.text) for index, unit in enumerate(units) if not _is_silent(units, index)
     ]
+    # Alone, "never" is 從未, which would turn a prohibition into a piece of history.
+    for index, word in enumerate(words):
+        if word.token == "never" and index and words[index - 1].token in _OBLIGING:
+            words[index] = word._replace(token="not")
+    return words
 
 
 def _word(unit: Unit, text: str) -> Word:

@@ -110,6 +110,10 @@ def test_a_list_a_side_and_a_dosing_stay_whole(drafter, sentence, together):
     assert together in draft(drafter, sentence).target
 
 
+def test_a_prohibition_does_not_become_history(drafter):
+    assert "從未" not in draft(drafter, "He should never take aspirin.").target
+
+
 def test_two_clauses_are_not_taken_for_a_list(drafter):
     assert "發燒及肺炎" not in draft(drafter, "He had fever and pneumonia was excluded.").target
 

@@ -7,7 +7,7 @@ from terminology.starter import starter_tagger
 from translation.masked.clauses import parse
 from translation.masked.grammar import listed_kinds
 from translation.masked.order_features import TABLE_SIZE
-from translation.masked.word_order import MOVED, WordOrder
+from translation.masked.word_order import MARK, WordOrder
 from translation.masked.words import source_words
 
 # Swaps whatever the parse lets it swap.
@@ -32,6 +32,7 @@ def arranged(order, sentence):
         ("Hb dropped from 11.2 to 7.4 after surgery.", "from 11.2 to 7.4"),
         ("No fever or cough was noted during admission.", "No was noted fever or cough"),
         ("She could not stand up after the fall.", "could not stand up"),
+        ("Her son was in hospital for asthma.", "was in hospital"),
         ("He was told not to drive.", "not to drive"),
         ("It hurt when he stood or coughed.", "or coughed when"),
         ("He had fever 10 days before admission.", "admission before 10 days"),
@@ -50,11 +51,17 @@ def test_nothing_crosses_from_one_clause_to_another():
     assert "1/2" in second
 
 
+def test_the_and_of_a_list_is_told_from_the_and_of_two_clauses():
+    tokens = ["had", "rash", "and", "itch", ",", "and", "was", "admitted"]
+    ands = [token for _at, token in RESTLESS.arrange(tokens) if token.startswith("and")]
+    assert ands == [f"and{MARK}", "and"]
+
+
 def test_the_order_is_learned_from_alignments():
     tokens = ["@SURGERY", "was", "performed", "on", "@DATE_day"]
     order = WordOrder.learn([tokens] * 20, [((0, 4), (2, 2), (2, 3), (3, 0), (4, 1))] * 20)
     moved = [word.token for word in order.arrange(tokens)]
-    assert moved == [f"on{MOVED}", "@DATE_day", "was", "performed", "@SURGERY"]
+    assert moved == [f"on{MARK}", "@DATE_day", "was", "performed", "@SURGERY"]
 
 
 def test_any_string_of_words_is_parsed_without_losing_one():
