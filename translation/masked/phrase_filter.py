@@ -19,6 +19,8 @@ from translation.phrase.tables import Alignment
 _LATIN = re.compile(r"[A-Za-z0-9]")
 # No cue reaches across these, and the stretches between them repeat far more than whole phrases.
 _BREAKS = re.compile(r" ?(?:@[A-Z]+(?:_[a-z]+)?|[,.;:，、。；：]) ?")
+# 困難 may render "cannot", but 緩解 or 停 would only hide that a "not" was lost.
+_STILL_NEGATIVE = ("negation", "lacking", "forbidding")
 _CACHED = 1 << 16
 
 
@@ -94,5 +96,8 @@ def _loose(text: str, language: Language) -> Counter[str]:
     found = Counter(
         str(cue.value) for topic in (DOUBT, SIDE) for cue in topic.loose(text, language)
     )
-    found["negation"] = len(NEGATION.loose(text, language))
+    found["negation"] = sum(
+        language == Language.ENGLISH or cue.value in _STILL_NEGATIVE
+        for cue in NEGATION.loose(text, language)
+    )
     return found

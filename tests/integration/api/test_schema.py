@@ -5,6 +5,7 @@ import pytest
 from django.core.management import call_command
 
 from core.roles import Role
+from patterns.mining.services import mine_and_wait
 from patterns.services import approve_translations
 from tests.integration.workbench.ward import release
 from tests.queue_support import answer, finish_run
@@ -25,6 +26,7 @@ def test_the_api_passes_schemathesis(live_server, api, make_user, draft, setting
     release(draft, everyone)
     finish_run("DIAGNOSIS was noted", "had DIAGNOSIS", text="Fever was noted.")
     answer(everyone, "DIAGNOSIS was noted", "發現DIAGNOSIS")
+    mine_and_wait(min_count=1, parser="none")
     approve_translations(translations={"was stable": "穩定"}, user=everyone)
 
     program = [sys.executable, "-m", "schemathesis.cli", "--no-color"]
