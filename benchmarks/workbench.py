@@ -75,7 +75,7 @@ def in_the_browser(page: Any, draft: Any) -> dict[str, float]:
     page.wait_for_selector("#save-state[data-state=saved]")
     return {
         "Browser: load and paint": loading,
-        "Browser: go to the next flag": median(jumps),
+        "Browser: go to the next flag": median(jumps or [float("nan")]),
         "Browser: a keystroke": median(keys),
         "Browser: a keystroke, 95th percentile": percentile(keys, 0.95),
     }
