@@ -63,6 +63,8 @@ export class TokenEditor {
     this.#draw(text);
     this.#history = [{ text, caret: text.length }];
     this.#selection = [text.length, text.length];
+    // A click that came before this script put the caret in a field that was still empty.
+    if (document.activeElement === this.#root) this.#select(text.length);
   }
 
   insert(slot) {

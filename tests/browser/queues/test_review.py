@@ -102,6 +102,7 @@ def test_a_pattern_is_found_mended_and_withdrawn(open_page, admin, assert_access
     assert_accessible(page)
     page.locator(".pattern-link").click()
 
+    expect(page.get_by_role("textbox")).to_have_text("在時間")
     page.get_by_role("textbox").click()
     page.keyboard.insert_text("當天")
     page.keyboard.press("Enter")
@@ -110,3 +111,22 @@ def test_a_pattern_is_found_mended_and_withdrawn(open_page, admin, assert_access
 
     expect(page.locator("tbody .badge")).to_have_text(["Rejected", "Approved", "Approved"])
     assert ("在DATE當天", "rejected") in patterns()
+
+
+def test_a_field_focused_before_its_script_arrives_gets_the_caret_after_its_text(open_page, admin):
+    services.approve_translations(translations={"on DATE": "在DATE"}, user=admin)
+    page = open_page(admin, "/queues/patterns/")
+    held = []
+    page.route("**/queues/pattern.js", lambda route: held.append(route))
+    page.goto(page.locator(".pattern-link").get_attribute("href"), wait_until="commit")
+    field = page.locator(".token-input")
+
+    field.focus()
+    expect(field).to_be_empty()
+    while not held:
+        page.wait_for_timeout(50)
+    held[0].continue_()
+    expect(field).to_have_text("在時間")
+    page.keyboard.insert_text("當天")
+
+    expect(field).to_have_text("在時間當天")
