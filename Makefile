@@ -18,7 +18,7 @@ demo: setup messages
 	MEDSUM_HOME="$${MEDSUM_HOME:-.medsum}" $(BIN)/medsum demo --port $(PORT)
 
 test: setup
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 lint: setup
 	$(BIN)/ruff check .

@@ -9,6 +9,13 @@ from tests.support import PASSWORD
 pytest_plugins = ["tests.audit_guard"]
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Files that start real processes go first, or one worker would end on them alone."""
+    slow = {item.path for item in items if item.get_closest_marker("processes")}
+    items.sort(key=lambda item: item.path not in slow)
+
+
 @pytest.fixture(autouse=True)
 def _fresh_caches():
     """Ids repeat after a rollback, so nothing cached by id may outlive a test."""
