@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.db.models.expressions import RawSQL
 
 _MAX_WORDS = 10
+_FEW = 50
 
 
 def _searched(row: str) -> str:
@@ -75,4 +76,11 @@ def matching(query: str, field: str = "pk") -> Q:
     else:
         sql = "SELECT id FROM summaries_summary WHERE search @@ to_tsquery('simple', %s)"
         terms = " & ".join(f"{word}:*" for word in words)
+        # The planner expects hundreds of matches for any prefix, and would then walk the whole
+        # of the joined table to find one chart number.
+        with connection.cursor() as cursor:
+            cursor.execute(f"{sql} ORDER BY id DESC LIMIT {_FEW}", [terms])
+            ids = [row[0] for row in cursor.fetchall()]
+        if len(ids) < _FEW:
+            return Q(**{f"{field}__in": ids})
     return Q(**{f"{field}__in": RawSQL(sql, [terms])})
