@@ -63,6 +63,9 @@ def _load_drafter() -> None:
         current_drafter("builtin")
     except UserError as error:
         logger.warning("Drafting is not ready: %s", error)
+    except Error:
+        logger.warning("The database is away, so the model loads with the first draft.")
+        connection.close()
 
 
 def run_scheduler(each_round: Callable[[], None] = lambda: None) -> None:
