@@ -16,6 +16,8 @@ from core.errors import UserError
 from core.models import StoredFile, User
 from translation.models import ModelVersion
 
+_NAME_LENGTH = 16
+
 
 def add_version(
     *, folder: Path, origin: str, details: dict[str, Any], user: User | None
@@ -44,6 +46,18 @@ def make_live(*, version: ModelVersion, user: User | None) -> None:
     audit.record(user, "model.make_live", version)
 
 
+@transaction.atomic
+def delete_version(*, version: ModelVersion) -> None:
+    """Unless it is live. Its files go with the last version that uses them."""
+    ModelVersion.objects.select_for_update().order_by("pk").first()
+    unused = ModelVersion.objects.filter(pk=version.pk, is_live=False)
+    if unused.exists():
+        audit.record(None, "model.delete", version)
+        unused.delete()
+        if not ModelVersion.objects.filter(archive_id=version.archive_id).exists():
+            StoredFile.objects.filter(pk=version.archive_id).defer("content").delete()
+
+
 def live_version() -> ModelVersion:
     version = ModelVersion.objects.filter(is_live=True).first()
     if version is None:
@@ -54,7 +68,7 @@ def live_version() -> ModelVersion:
 def model_folder(version: ModelVersion) -> Path:
     """This machine's copy of a model, unpacked from the database on first use."""
     stored = StoredFile.objects.defer("content").get(pk=version.archive_id)
-    folder: Path = settings.MEDSUM_HOME / "models" / stored.sha256[:16]
+    folder: Path = settings.MEDSUM_HOME / "models" / stored.sha256[:_NAME_LENGTH]
     if not folder.is_dir():
         folder.parent.mkdir(exist_ok=True)
         unpacking = Path(tempfile.mkdtemp(dir=folder.parent, prefix="unpacking-"))
@@ -63,4 +77,14 @@ def model_folder(version: ModelVersion) -> Path:
             unpacking.rename(folder)
         except OSError:  # Another process finished first.
             shutil.rmtree(unpacking)
+        _remove_copies_of_deleted(folder.parent)
     return folder
+
+
+def _remove_copies_of_deleted(copies: Path) -> None:
+    folders = list(copies.glob("[0-9a-f]" * _NAME_LENGTH))
+    digests = ModelVersion.objects.values_list("archive__sha256", flat=True)
+    wanted = {digest[:_NAME_LENGTH] for digest in digests}
+    for folder in folders:
+        if folder.name not in wanted:
+            shutil.rmtree(folder, ignore_errors=True)

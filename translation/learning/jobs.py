@@ -18,7 +18,6 @@ from translation.learning.tuning import DECODERS
 from translation.models import ModelVersion
 
 LEARN, STUDY, TUNE, IMPORT = "learning.learn", "learning.study", "learning.tune", "learning.import"
-PAIRS_BETWEEN_RETRAININGS = 200
 
 
 def start_study(*, user: User | None, retrain: bool = False) -> Job:
@@ -61,8 +60,8 @@ def study(context: JobContext) -> dict[str, Any]:
     studying.find_corrections(counting(gettext_noop("Reading the corrections")))
     result: dict[str, Any] = {"proposals": studying.propose_recurring(), "version": None}
     has_model = ModelVersion.objects.filter(is_live=True).exists()
-    is_due = context.params.get("retrain") or improving.retraining_is_due(PAIRS_BETWEEN_RETRAININGS)
-    if has_model and is_due:
+    is_due = improving.retraining_is_due(improving.pairs_between_retrainings())
+    if has_model and (is_due or context.params.get("retrain")):
         step = counting(gettext_noop("Training and testing a model"))
         version = improving.retrain(
             user=context.job.created_by, progress=lambda share: step(int(100 * share), 100)

@@ -106,7 +106,7 @@ def versions(request: SignedInRequest) -> HttpResponse:
         "page": page_of(request, listed),
         "job": active or by_hand.exclude(key="study").order_by("pk").last(),
         "has_moses": not missing_setup("moses"),
-        "pairs_between": jobs.PAIRS_BETWEEN_RETRAININGS,
+        "pairs_between": improving.pairs_between_retrainings(),
     }
     return render(request, "learning/versions.html", context)
 

@@ -6,13 +6,14 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from core.errors import UserError
+from core.models import StoredFile
 from tests.integration.learning.clinic import draft_of
 from translation import services
 from translation.learning.models import MemoryEntry
 from translation.learning.services import improving, remembering
 from translation.learning.tmx import Unit
 from translation.models import ModelVersion
-from translation.versions import live_version
+from translation.versions import add_version, live_version, make_live, model_folder
 
 BAD_WEIGHTS = {"WordPenalty0": [-4.0], "LM0": [0.01]}
 
@@ -72,6 +73,37 @@ def test_a_worse_model_does_not_go_live_and_cannot_be_chosen(live, admin):
     assert live_version() == live
     with pytest.raises(UserError, match="worse"):
         improving.roll_back(version=worse, user=admin)
+
+
+@pytest.mark.parametrize(("known", "step"), [(300, 100), (8000, 800), (900_000, 5000)])
+def test_retraining_grows_rarer_as_the_memory_grows(live, known, step):
+    ModelVersion.objects.create(archive=live.archive, origin="learn", details={"entries": known})
+    assert improving.pairs_between_retrainings() == step
+
+
+def test_old_versions_go_with_their_files_but_never_the_live_one(live, tmp_path, monkeypatch):
+    monkeypatch.setattr(improving, "FEWEST_TO_JUDGE", 5)
+    monkeypatch.setattr(improving, "VERSIONS_KEPT", 1)
+
+    def stored(text):
+        (tmp_path / "moses.ini").write_text(text)
+        return add_version(folder=tmp_path, origin="tune", details={}, user=None)
+
+    old = stored("old")
+    old_copy = model_folder(old)
+    chosen = variant_of(live, {})
+    make_live(version=chosen, user=None)
+    variant_of(live, {})
+    worse = variant_of(live, BAD_WEIGHTS)
+
+    improving.adopt_if_no_worse(candidate=worse, held_out=[], user=None)
+
+    assert set(ModelVersion.objects.all()) == {live, chosen, worse}
+    assert not StoredFile.objects.filter(pk=old.archive_id).exists()
+    assert draft_of("He had fever.").model == chosen.name
+    model_folder(stored("new"))
+    assert not old_copy.exists()
+    assert (model_folder(live) / "moses.ini").exists()
 
 
 def test_better_chrf_does_not_excuse_more_errors():

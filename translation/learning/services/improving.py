@@ -22,7 +22,7 @@ from translation.learning.tuning import fit_weights
 from translation.models import ModelVersion
 from translation.pipeline import Drafter
 from translation.selectors import builtin_engine
-from translation.versions import live_version, make_live, model_folder
+from translation.versions import delete_version, live_version, make_live, model_folder
 
 LEARN, TUNE = "learn", "tune"
 FEWEST_TO_JUDGE = 50
@@ -30,6 +30,8 @@ FEWEST_TO_TUNE = 10
 # The hospital's own wording must outweigh the starter pack's.
 _REPEATS = 3
 _MOST_TRAINING_PAIRS = 50_000
+_FEWEST_NEW_PAIRS, _MOST_NEW_PAIRS = 100, 5000
+VERSIONS_KEPT = 20
 
 Progress = Callable[[float], None]
 
@@ -53,6 +55,13 @@ class Trial(NamedTuple):
 def learned_pairs() -> Split:
     entries = MemoryEntry.objects.in_use().filter(standing=Standing.APPROVED).order_by("pk")
     return split(map(Pair._make, entries.values_list("english", "chinese").iterator()))
+
+
+def pairs_between_retrainings() -> int:
+    """A tenth of what is known, so a young site learns soon and a large one trains rarely."""
+    last = ModelVersion.objects.filter(origin=LEARN).order_by("pk").last()
+    known = last.details["entries"] if last else 0
+    return min(max(known // 10, _FEWEST_NEW_PAIRS), _MOST_NEW_PAIRS)
 
 
 def retraining_is_due(least_new_pairs: int) -> bool:
@@ -160,7 +169,18 @@ def adopt_if_no_worse(
         candidate.save(update_fields=["details"])
         if trial.passed and unchanged:
             make_live(version=candidate, user=user)
+    _delete_old_versions()
     return trial
+
+
+def _delete_old_versions() -> None:
+    """Of those that learning made, the newest stay, and as many that passed their trial."""
+    own = ModelVersion.objects.filter(origin__in=(LEARN, TUNE)).order_by("-pk")
+    passed = own.filter(details__trial__passed=True)
+    last_try = own.filter(origin=LEARN)[:1]
+    kept = [version.pk for version in (*own[:VERSIONS_KEPT], *passed[:VERSIONS_KEPT], *last_try)]
+    for version in own.exclude(pk__in=kept):
+        delete_version(version=version)
 
 
 def _drafter(version: ModelVersion) -> Drafter:
