@@ -109,7 +109,10 @@ _RULES = [
             rf"({_NAME}|{_HAN_NAME})",
         ),
         (Kind.NAME, rf"(?:\b(?i:name)|姓\s*名|醫師)\s*:\s*({_NAME}(?:, {_NAME})?|{_HAN_NAME})"),
-        (Kind.NAME, rf"([{_SURNAMES}][{HAN}○〇OX*]{{0,2}}?)(?:先生|小姐|女士|太太|醫師|醫生|主任)"),
+        (
+            Kind.NAME,  # But 新陳代謝科醫師 is a department's doctor.
+            rf"([{_SURNAMES}][{HAN}○〇OX*]{{0,2}}?)(?<![謝外醫]科)(?:先生|小姐|女士|太太|醫師|醫生|主任)",
+        ),
         (Kind.NAME, rf"(?<![{HAN}])[{_SURNAMES}][{HAN}○〇OX*][{HAN}](?![{HAN}])"),
         (
             Kind.NAME,

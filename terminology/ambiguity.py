@@ -46,6 +46,7 @@ _AFTER = {
         r"(?:favored|likely|unlikely|diagnosed|suspected|impressed|ruled out|excluded|confirmed|"
         r"s/p)"
     ),
+    SlotClass.BODY: r":? (?:\d+(?:-\d+)? ?% |total |critical )?(?:stenosis|occlusion|lesion)",
     SlotClass.PLACE: r" (?:OPD|ward|clinic|doctor|department|was consulted)",
     SlotClass.DRUG: r" \d+(?:\.\d+)? ?(?:mg|mcg|ml|cc)\b(?!/d?l)",
 }

@@ -11,6 +11,7 @@ from core.starter import STARTER_DIR, starter_pairs, starter_patterns, starter_t
 from patterns import notation
 from summaries.splitting import split_summary
 from terminology.slots import SlotClass
+from tests.support import ROOT
 from translation.taiwan_wording import find_simplified
 
 PAIRS = list(starter_pairs())
@@ -82,6 +83,12 @@ def test_tables_have_their_columns_and_no_repeated_row(path):
 def test_terms_have_a_class_and_only_drugs_lack_chinese():
     assert {row["class"] for row in TERMS} <= set(SlotClass)
     assert [row for row in TERMS if not row["chinese"] and row["class"] != SlotClass.DRUG] == []
+
+
+def test_every_reading_that_has_context_cues_is_still_a_term():
+    _, *rows = read_table(ROOT / "terminology" / "cues.tsv")
+    readings = {row["chinese"] or row["english"] for row in TERMS}
+    assert [reading for reading, _cues in rows if reading not in readings] == []
 
 
 def test_patterns_are_well_formed_and_distinct():

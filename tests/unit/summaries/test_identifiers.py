@@ -34,6 +34,7 @@ def test_identifiers_are_masked(text, masked):
         "HBV DNA 1234567 IU/mL, PLT 150000, Hb 10.3.",
         "He has 高血壓 and Parkinson disease; MR angiography was done.",
         "pT3N1bM0, E4V4M6, L4-5, 5-FU.",
+        "已會診新陳代謝科醫師。",
     ],
 )
 def test_clinical_content_is_left_alone(text):

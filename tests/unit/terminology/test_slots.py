@@ -215,6 +215,8 @@ def test_a_gene_is_not_the_kidney_test_that_differs_in_case():
         ("[ER](+), HER2(-)", "雌激素受體", "急診"),
         ("[PD] with tremor, on Madopar", "巴金森氏症", "腹膜透析"),
         ("under [GA]", "全身麻醉", "懷孕週數"),
+        ("CAG showed [LAD] 90% stenosis", "左前降支", "淋巴結腫大"),
+        ("CT showed cervical [LAD]", "淋巴結腫大", "左前降支"),
     ],
 )
 def test_an_abbreviation_is_read_from_its_sentence_and_flagged(example, chinese, other):
