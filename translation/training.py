@@ -7,30 +7,34 @@ from terminology.slots import SlotClass
 from terminology.tagger import Tagger
 from translation.engines.base import Pair
 from translation.engines.phrase_based import table_entry
+from translation.masked.clauses import parse
 from translation.masked.compounds import merge_compounds
 from translation.masked.corpus import masked_pair
-from translation.masked.grammar import carries_meaning
+from translation.masked.dictionary_filter import DictionaryFilter
 from translation.masked.model import save_source_model
 from translation.masked.phrase_filter import is_safe
+from translation.masked.verbs import verb_entries
 from translation.masked.word_order import MARK, MARKED_WHEN_MOVED, Placed, WordOrder
+from translation.masked.words import THERE_IS
 from translation.phrase.alignment import align
 from translation.phrase.escaping import Tokens
 from translation.phrase.tables import Alignment, Entry
-from translation.phrase.training import SentencePair, TrainedModel, train
+from translation.phrase.training import SentencePair, TrainedModel, train, without_cycle_collection
 
 LONGEST_SENTENCE = 100
-LONGEST_PHRASE = 5
+LONGEST_PHRASE = 4  # Five gives 0.05 more chrF, for a table that is a quarter larger.
 # Fitted by MERT on starter summaries that were held out of training. `medsum tune` starts here.
 STARTING_WEIGHTS = {
-    "WordPenalty0": (-0.89,),
+    "WordPenalty0": (-0.75,),
     "PhrasePenalty0": (0.1,),
-    "TranslationModel0": (0.31, 0.27, 0.23, 0.07, 0.26),
-    "LexicalReordering0": (0.38, 0.33, 0.26, 0.34, 0.06, 0.38),
-    "Distortion0": (0.23,),
-    "LM0": (0.53,),
+    "TranslationModel0": (0.3, 0.24, 0.33, 0.08, 0.25),
+    "LexicalReordering0": (0.33, 0.2, 0.28, 0.44, 0.04, 0.4),
+    "Distortion0": (0.25,),
+    "LM0": (0.57,),
 }
 
 
+@without_cycle_collection()
 def train_model(
     pairs: Iterable[Pair],
     tagger: Tagger,
@@ -38,33 +42,28 @@ def train_model(
     progress: Callable[[float], None] = lambda share: None,
 ) -> TrainedModel:
     """Write a model into `folder`: Moses's files, the word-order model and the vocabulary."""
-    masked = (merge_compounds(masked_pair(tagger.tag(pair.en), pair.zh)) for pair in pairs)
+    dictionary = _dictionary(tagger)
+    words = {source[0] for source, _target in dictionary}
+    masked = (merge_compounds(masked_pair(tagger.tag(en), zh, words)) for en, zh in pairs)
     sentences = [
         pair
         for pair in masked
         if 0 < len(pair.source) <= LONGEST_SENTENCE and 0 < len(pair.target) <= 2 * LONGEST_SENTENCE
     ]
-    dictionary = _dictionary(tagger)
     corpus = sentences + [SentencePair(*entry) for entry in dictionary]
     alignments = align(corpus, dictionary)[: len(sentences)]
     progress(0.2)
 
-    sources = [pair.source for pair in sentences]
-    word_order = WordOrder.learn(sources, alignments)
-    reordered = [
-        _reordered(pair, alignment, word_order.arrange(pair.source))
-        for pair, alignment in zip(sentences, alignments, strict=True)
-    ]
+    word_order, reordered = _in_chinese_order(sentences, alignments)
     progress(0.4)
 
     vocabulary = set()
-    # "food" is 食物: half of a dictionary word is a slip of the alignment.
-    halves = {(source, (half,)) for source, target in dictionary for half in target}
-    halves.difference_update(dictionary)
+    listed = DictionaryFilter(dictionary)
 
     def keep(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
-        safe = is_safe(source, target, alignment) and not (
-            len(target) == 1 and (source, target) in halves and carries_meaning(source[0])
+        # An entry may hold a negation that its English hides, as DNR does.
+        safe = (len(source) == 1 and listed.lists(source, target)) or (
+            is_safe(source, target, alignment) and listed.allows(source, target)
         )
         if safe and len(source) == 1:
             vocabulary.add(source[0])
@@ -96,7 +95,19 @@ def _dictionary(tagger: Tagger) -> list[Entry]:
         for source, target in usable
         if source[0] in MARKED_WHEN_MOVED and len(source) > 1
     }
-    return sorted(usable | moved)
+    there = Entry((THERE_IS,), ("有",))
+    return sorted({there, *usable, *moved, *verb_entries(usable)})
+
+
+def _in_chinese_order(
+    sentences: Sequence[SentencePair], alignments: Sequence[Alignment]
+) -> tuple[WordOrder, list[tuple[SentencePair, Alignment]]]:
+    trees = [parse(pair.source) for pair in sentences]
+    word_order = WordOrder.learn(trees, alignments)
+    return word_order, [
+        _reordered(pair, alignment, word_order.arrange(pair.source, tree=tree))
+        for pair, alignment, tree in zip(sentences, alignments, trees, strict=True)
+    ]
 
 
 def _reordered(

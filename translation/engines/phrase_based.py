@@ -13,8 +13,11 @@ from translation.draft import Origin, Piece, Translation
 from translation.engines.base import Engine, Pair, Request
 from translation.masked.compounds import with_compounds
 from translation.masked.gaps import Fill, GapFiller
+from translation.masked.gathering import gathered, with_silent_lead
+from translation.masked.grammar import VERB_MARK
 from translation.masked.model import SourceModel
 from translation.masked.restoring import restore
+from translation.masked.verbs import with_verbs_marked
 from translation.masked.word_order import FIGURES, MARK, Placed
 from translation.masked.words import (
     PRONOUN,
@@ -111,25 +114,18 @@ class PhraseEngine(Engine):
     def prepare(self, request: Request, reorder: bool = True, strict: bool = False) -> Prepared:
         tagged = request.tagged
         words, flags = self._gaps.mend(tagged, source_words(tagged))
+        gaps = list(self._gaps.fills(tagged, words))
+        words = with_verbs_marked(words, tagged.text, self._vocabulary)
         patterns = [
             Fill((tagged.units[each.start].start, tagged.units[each.end - 1].end), each.pieces)
             for each in request.forced
         ]
         lexical = list(_lexical_fills(tagged, request.lexical))
-        fills = [*patterns, *lexical, *self._gaps.fills(tagged, words)]
+        fills = [*patterns, *lexical, *gaps]
         words = with_compounds(words, {index for block in _place(fills, words) for index in block})
-        fixed = _place(fills, words)
-        blocks = list(fixed)
-        if not strict:
-            competing = {fill.pieces for fill in lexical}
-            fixed = {block: pieces for block, pieces in fixed.items() if pieces not in competing}
-
         tokens = [word.token for word in words]
-        placed = (
-            self._word_order.arrange(tokens, blocks)
-            if reorder
-            else [Placed(*word) for word in enumerate(tokens)]
-        )
+        patterns += lexical if strict else []
+        placed, fixed = self._arrange(tokens, _place(fills, words), patterns, gaps, reorder)
         order = [word.position for word in placed]
         new_place = {old: new for new, old in enumerate(order)}
 
@@ -138,9 +134,7 @@ class PhraseEngine(Engine):
             for block, pieces in fixed.items()
         ]
         in_forced = {gap for span in forced for gap in range(span.start + 1, span.end)}
-        ordered = tuple(
-            token if token in self._vocabulary else tokens[position] for position, token in placed
-        )
+        ordered = tuple(self._known_form(token) for _position, token in placed)
         walls = tuple(gap for gap in _walls(ordered, strict) if gap not in in_forced)
         return Prepared(
             SourceSentence(ordered, tuple(sorted(forced)), walls),
@@ -150,22 +144,52 @@ class PhraseEngine(Engine):
             tuple(flags),
         )
 
+    def _arrange(
+        self,
+        tokens: Sequence[str],
+        blocks: Mapping[range, Fill],
+        patterns: Sequence[Fill],
+        gaps: Sequence[Fill],
+        reorder: bool,
+    ) -> tuple[list[Placed], dict[range, tuple[Piece, ...]]]:
+        """The words in the decoder's order, and the Chinese that is forced on blocks of them.
+
+        The order is found for a pattern's own words: as one block it would blind the parse.
+        """
+        fixed = {block: fill.pieces for block, fill in blocks.items() if fill in gaps}
+        placed = (
+            self._word_order.arrange(tokens, list(fixed))
+            if reorder
+            else [Placed(*word) for word in enumerate(tokens)]
+        )
+        taken = {position for block in blocks for position in block}
+        for block, fill in blocks.items():
+            if fill in patterns:
+                block = with_silent_lead(block, tokens, taken)
+                placed, fixed[block] = gathered(placed, block, tokens), fill.pieces
+        return placed, fixed
+
+    def _known_form(self, token: str) -> str:
+        """Without its mark, if the model has never seen it with one."""
+        return token if token in self._vocabulary else token.rstrip(MARK + VERB_MARK) or token
+
 
 def _error_count(tagged: TaggedSentence, candidate: Translation) -> int:
     flags = check_translation(tagged, candidate.text)
     return sum(flag.severity == Severity.ERROR for flag in flags)
 
 
-def _place(fills: Iterable[Fill], words: Sequence[Word]) -> dict[range, tuple[Piece, ...]]:
+def _place(fills: Iterable[Fill], words: Sequence[Word]) -> dict[range, Fill]:
     """The words under each fill. Of two that overlap, the earlier one stands."""
-    placed: dict[range, tuple[Piece, ...]] = {}
+    placed: dict[range, Fill] = {}
     taken: set[int] = set()
-    for (start, end), pieces in fills:
+    for fill in fills:
+        start, end = fill.span
         under = [index for index, word in enumerate(words) if word.start < end and start < word.end]
         whole = under and start <= words[under[0]].start and words[under[-1]].end <= end
         if whole and taken.isdisjoint(under):
             taken.update(under)
-            placed[range(under[0], under[-1] + 1)] = pieces
+            placed[range(under[0], under[-1] + 1)] = fill
     return placed
 
 

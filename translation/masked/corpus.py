@@ -1,11 +1,12 @@
 """Masking the slots on both sides of a translated sentence, for training."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from core.flags import Span
 from terminology.slots import SlotClass, TaggedSentence
 from terminology.tokens import tokenize
+from translation.masked.verbs import with_verbs_marked
 from translation.masked.words import (
     POSSESSIVE,
     PRONOUN,
@@ -23,12 +24,12 @@ _LEAST_LIKENESS = 0.6
 _SPACE_BESIDE_CHINESE = re.compile(r"(?<=[^\x00-\x7f]) +| +(?=[^\x00-\x7f])")
 
 
-def masked_pair(tagged: TaggedSentence, chinese: str) -> SentencePair:
+def masked_pair(tagged: TaggedSentence, chinese: str, verbs: Container[str] = ()) -> SentencePair:
     """A slot that is found in the Chinese is a linked placeholder on both sides.
 
     A term that is not found goes back to its words, which then align with whatever renders it.
     """
-    words = source_words(tagged)
+    words = with_verbs_marked(source_words(tagged), tagged.text, verbs)
     chinese = _SPACE_BESIDE_CHINESE.sub("", chinese.replace("@", "＠"))
     places = _locate(words, chinese, len(tagged.text))
 

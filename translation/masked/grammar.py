@@ -1,5 +1,6 @@
 """A rough part of speech for each word of chart English. It guides word order and nothing else."""
 
+import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from pathlib import Path
@@ -15,6 +16,7 @@ _ENDINGS = (
     *((ending, "adjective") for ending in ("al", "ic", "ous", "ive", "ble", "ar", "ful", "less")),
 )
 LONGEST_EXPRESSION = 4
+VERB_MARK = "^"  # On a word that is used as a verb, and on the "to" before one.
 NOMINAL = frozenset(
     {"noun", "adjective", "determiner", "slot", "number", "side", "modifier", "period"}
 )
@@ -22,6 +24,12 @@ AUXILIARY = frozenset({"be", "have", "modal"})
 VERBAL = frozenset({"verb", "participle", "gerund", *AUXILIARY})
 _BEFORE_NOUNS = frozenset({"determiner", "side", "adjective", "modifier"})
 _CLAUSE_OPENERS = frozenset({"start", ",", ";", "linker", "conjunction"})
+# After these, "to" is followed by a verb, whatever else that word can be.
+_TAKES_INFINITIVE = re.compile(
+    r"(?:advis|ask|agree|attempt|continu|decid|educat|encourag|fail|hesitat|hop|instruct|lik|need|"
+    r"plan|prefer|refus|remember|remind|suggest|tend|want|wish)(?:e?[ds]?|ned|ing)|"
+    r"began|chose|forgot|how|not|taught|told|tr(?:y|ied)"
+).fullmatch
 
 
 @cache
@@ -35,18 +43,27 @@ def listed_kinds() -> dict[str, str]:
 def _verb_stems() -> frozenset[str]:
     """A word can be a verb if the dictionary has its past form."""
     words = (row["english"] for row in starter_terms() if row["class"] == "WORD")
-    pasts = [word for word in words if word.endswith("ed") and word.isalpha() and len(word) > 4]
-    stems = (stem for past in pasts for stem in (past[:-1], past[:-2], past[:-3], past[:-3] + "y"))
-    return frozenset(stems) | {"follow_up"}
+    return frozenset(stem for word in words for stem in stems_of(word)) | {"follow_up"}
 
 
-def _kind_alone(token: str) -> str:
+def stems_of(past: str) -> list[str]:
+    """What a regular past form could be the past of."""
+    if not (past.endswith("ed") and past.isalpha() and len(past) > 4):
+        return []
+    if past.endswith("ied"):
+        return [past[:-3] + "y"]
+    return [past[:-1], past[:-2], *([past[:-3]] if past[-3] == past[-4] else [])]
+
+
+def kind_alone(token: str) -> str:
     if token in (PRONOUN, POSSESSIVE):
         return "pronoun" if token == PRONOUN else "determiner"
     if token.startswith("@DATE"):
         return "time"
     if is_placeholder(token):
         return "number" if token.startswith("@NUMBER") else "slot"
+    if token.endswith(VERB_MARK) and token[0].isalpha():
+        return "preposition" if token == f"to{VERB_MARK}" else "verb"
     if listed := listed_kinds().get(token):
         return listed
     if not token[0].isalnum():
@@ -58,20 +75,14 @@ def _kind_alone(token: str) -> str:
 @lru_cache(maxsize=50_000)
 def carries_meaning(token: str) -> bool:
     """False for the small words that a translation may leave out."""
-    kind = _kind_alone(token)
-    return token.isalpha() and kind in (
-        "noun",
-        "adjective",
-        "modifier",
-        "participle",
-        "gerund",
-        "verb",
-    )
+    kind = kind_alone(token)
+    is_word = token.removesuffix(VERB_MARK).isalpha()
+    return is_word and kind in ("noun", "adjective", "modifier", "participle", "gerund", "verb")
 
 
 def word_kinds(tokens: Sequence[str], known: Sequence[str] = ()) -> list[str]:
     """`known` gives the kinds that are already settled, and "" for the others."""
-    kinds = [_kind_alone(token) for token in tokens]
+    kinds = [kind_alone(token) for token in tokens]
     for index, kind in enumerate(known):
         kinds[index] = kind or kinds[index]
     before, before_token, has_verb = "start", "", False
@@ -79,10 +90,17 @@ def word_kinds(tokens: Sequence[str], known: Sequence[str] = ()) -> list[str]:
         if not (known and known[index]):
             after = kinds[index + 1] if index + 1 < len(kinds) else "end"
             kinds[index] = _in_context(token, kinds[index], before, before_token, after, has_verb)
+            if kinds[index] in ("noun", "adjective") and _is_infinitive(tokens, index):
+                kinds[index] = "verb"
         has_verb = kinds[index] in VERBAL or (has_verb and kinds[index] not in _CLAUSE_OPENERS)
         if kinds[index] not in ("adverb", "not") and token != "@NUMBER_list":
             before, before_token = kinds[index], token
     return kinds
+
+
+def _is_infinitive(tokens: Sequence[str], index: int) -> bool:
+    is_after_to = index > 1 and tokens[index - 1] == "to" and tokens[index].isalpha()
+    return is_after_to and bool(_TAKES_INFINITIVE(tokens[index - 2].removesuffix(VERB_MARK)))
 
 
 def _in_context(
@@ -97,6 +115,8 @@ def _in_context(
         return "subordinator"
     if kind == "adverb" and after in ("adjective", "modifier") and before not in AUXILIARY:
         return "adjective"
+    if token == "do" and before_token == "to":
+        return "verb"
     if kind == "particle":
         return kind if before in VERBAL else "noun"
     if kind == "modifier":
@@ -128,7 +148,8 @@ def _is_used_as_verb(token: str, before: str, before_token: str, after: str) -> 
         return False
     if before == "pronoun" and before_token != POSSESSIVE:
         return True
-    has_object = after in ("determiner", "slot", "side", "number")
+    # An adverb counts as one: "take sugar and check again in 15 minutes".
+    has_object = after in ("determiner", "slot", "side", "number", "adverb")
     if before_token == "to" or before in _CLAUSE_OPENERS:
         return has_object and not token.endswith("s") and token != "follow_up"
     # Broken grammar: "biopsy was perform on".

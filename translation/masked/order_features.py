@@ -1,7 +1,9 @@
 """What the word-order model looks at, for two phrases of one clause."""
 
 import zlib
-from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
 
 from translation.masked.phrases import Node
 
@@ -27,9 +29,15 @@ _TEMPLATES = [
 FEATURE_COUNT = len(_TEMPLATES)
 
 
-def pair_features(parent: Node) -> Iterator[tuple[int, int, list[int]]]:
-    """For each two children: their places, and the cells of the weight table that apply."""
-    children = parent.children
+def pair_features(parent: Node) -> NDArray[np.int32]:
+    """For each two children, as `combinations` gives them: the weights' cells that apply."""
+    if parent.features is None:
+        parent.features = np.array(_cells(parent), np.int32).reshape(-1, FEATURE_COUNT)
+    return parent.features
+
+
+def _cells(parent: Node) -> list[int]:
+    children, cells = parent.children, []
     verb = next((child for child in children if child.kind == "verbs"), None)
     shared = {
         "verb": parent.text,
@@ -42,12 +50,12 @@ def pair_features(parent: Node) -> Iterator[tuple[int, int, list[int]]]:
         for second in range(first + 1, len(children)):
             values.update({f"{name}2": value for name, value in described[second].items()})
             values["between"] = " ".join(sorted({c.kind for c in children[first + 1 : second]}))
-            cells = [
+            cells += [
                 zlib.crc32("|".join([values[name] for name in template]).encode(), number)
                 % TABLE_SIZE
                 for number, template in enumerate(_TEMPLATES)
             ]
-            yield first, second, cells
+    return cells
 
 
 def _role(node: Node) -> str:

@@ -3,6 +3,9 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+from numpy.typing import NDArray
+
 from translation.masked.grammar import (
     AUXILIARY,
     LONGEST_EXPRESSION,
@@ -25,6 +28,7 @@ class Node:
     positions: range = range(0)
     opener: str = ""
     free: bool = False
+    features: NDArray[np.int32] | None = None  # Kept, because training needs them twice.
 
     def leaves(self) -> Iterator["Node"]:
         if self.children:
@@ -104,7 +108,11 @@ def _verb_group(nodes: Sequence[Node], start: int) -> tuple[Node, int] | None:
     while True:
         ahead = stop
         # "began to have" is one group, so that a time can move before all of it.
-        if head and _kind(nodes, ahead + 1) in ("verb", "be", "have") and nodes[ahead].text == "to":
+        # Not so "was used to avoid", whose subject moves to just after the first verb.
+        is_infinitive = (
+            _kind(nodes, ahead + 1) in ("verb", "be", "have") and nodes[ahead].text == "to"
+        )
+        if head and is_infinitive and voice != "passive":
             ahead += 1
         elif head and head.kind not in AUXILIARY:
             break
@@ -221,8 +229,15 @@ def _list_items(phrases: Sequence[Node], start: int) -> list[int]:
         is_unlike = (item.text[0] == "@") != (phrases[items[-1]].text[0] == "@")
         if item.opener in ("pronoun", "no") or (heads_own_phrase and is_unlike):
             break
+        # In "no vegetation, endocarditis unlikely" the second is a statement of its own.
+        if phrases[after - 1].kind == "," and _ends_in_verdict(item):
+            break
         items.append(after)
     return items
+
+
+def _ends_in_verdict(phrase: Node) -> bool:
+    return [word.kind for word in phrase.children[-2:]] == ["slot", "adjective"]
 
 
 def _list_end(phrases: Sequence[Node], items: list[int], earlier: Sequence[Node]) -> int:

@@ -87,6 +87,16 @@ def typeset(pieces: Iterable[Piece], source: str) -> tuple[Piece, ...]:
     return tuple(done)
 
 
+def spaced(pieces: Iterable[Piece], source: str) -> tuple[Piece, ...]:
+    """With a space where Latin meets Latin, or vitamin B12 and 1顆 would make B121顆."""
+    done: list[Piece] = []
+    for piece in pieces:
+        if done and _is_spaced(done[-1], piece, source):
+            done.append(Piece(" ", Origin.ENGINE))
+        done.append(piece)
+    return tuple(done)
+
+
 def _is_spaced(before: Piece, after: Piece, source: str) -> bool:
     if before.source_span and after.source_span:
         (start, gap), (resume, end) = before.source_span, after.source_span

@@ -7,6 +7,7 @@ phrases of a clause are to change places.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import combinations, pairwise
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple, Self
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from translation.masked.clauses import parse
+from translation.masked.grammar import VERB_MARK
 from translation.masked.order_features import FEATURE_COUNT, TABLE_SIZE, pair_features
 from translation.masked.phrases import Node
 from translation.phrase.tables import Alignment
@@ -48,11 +50,11 @@ class WordOrder:
         np.save(path, self._weights.astype(np.float16))
 
     @classmethod
-    def learn(cls, sentences: Sequence[Sequence[str]], alignments: Sequence[Alignment]) -> Self:
+    def learn(cls, parses: Sequence[Node], alignments: Sequence[Alignment]) -> Self:
         examples = [
             example
-            for tokens, alignment in zip(sentences, alignments, strict=True)
-            for example in _examples(parse(tokens), alignment)
+            for tree, alignment in zip(parses, alignments, strict=True)
+            for example in _examples(tree, alignment)
         ]
         features = np.array([cells for cells, _ in examples], np.intp).reshape(-1, FEATURE_COUNT)
         swapped = np.array([label for _, label in examples], np.float32)
@@ -64,20 +66,28 @@ class WordOrder:
             shuffled = random.permutation(len(swapped))
             for start in range(0, len(shuffled), _BATCH):
                 batch = shuffled[start : start + _BATCH]
-                errors = (1 + np.tanh(weights[features[batch]].sum(axis=1) / 2)) / 2 - swapped[
-                    batch
-                ]
+                chances = (1 + np.tanh(weights[features[batch]].sum(axis=1) / 2)) / 2
+                errors = chances - swapped[batch]
                 cells, gradients = features[batch].ravel(), np.repeat(errors, FEATURE_COUNT)
                 np.add.at(squares, cells, gradients * gradients)
                 np.subtract.at(weights, cells, _STEP * gradients / np.sqrt(squares[cells]))
         return cls(weights.astype(np.float16).astype(np.float32))
 
-    def arrange(self, tokens: Sequence[str], blocks: Sequence[range] = ()) -> list[Placed]:
-        """The words in their new order. Each of `blocks` stays whole and unchanged."""
-        fixed = {position for block in blocks for position in block}
+    def arrange(
+        self, tokens: Sequence[str], blocks: Sequence[range] = (), tree: Node | None = None
+    ) -> list[Placed]:
+        """The words in their new order. Each of `blocks` stays whole and unchanged.
+
+        `tree` is their parse, if it has been made already.
+        """
+        tree = tree or parse(tokens, blocks)
+        walked = list(self._walk(tree, False))
+        marks = {at: MARK for leaf, marked in walked if marked for at in leaf.positions}
+        marks |= dict.fromkeys(_infinitive_markers(tree), VERB_MARK)
+        marks |= {position: "" for block in blocks for position in block}
         return [
-            Placed(position, tokens[position] + (MARK if marked and position not in fixed else ""))
-            for leaf, marked in self._walk(parse(tokens, blocks), False)
+            Placed(position, tokens[position] + marks.get(position, ""))
+            for leaf, _marked in walked
             for position in leaf.positions
         ]
 
@@ -99,13 +109,18 @@ class WordOrder:
     def _order(self, node: Node) -> list[int]:
         size = len(node.children)
         gains = [[0.0] * size for _ in range(size)]
-        for first, second, cells in pair_features(node):
-            gains[first][second] = (
-                _NEVER
-                if _must_keep_order(node.children, first, second)
-                else float(np.tanh(self._weights[cells].sum() / 2))
-            )
+        leanings = np.tanh(self._weights[pair_features(node)].sum(axis=1) / 2).tolist()
+        for (first, second), leaning in zip(combinations(range(size), 2), leanings, strict=True):
+            is_fixed = _must_keep_order(node.children, first, second)
+            gains[first][second] = _NEVER if is_fixed else leaning
         return _with_object_beside_verb(_best_order(gains), node.children)
+
+
+def _infinitive_markers(tree: Node) -> Iterator[int]:
+    """Before a verb "to" is 以 or nothing, and before a noun 至."""
+    for word, following in pairwise(sorted(tree.leaves(), key=lambda leaf: leaf.positions.start)):
+        if word.text == "to" and following.kind in ("verb", "be", "have", "lead"):
+            yield word.positions.start
 
 
 def _with_object_beside_verb(order: list[int], phrases: Sequence[Node]) -> list[int]:
@@ -142,13 +157,14 @@ def _must_keep_order(phrases: Sequence[Node], first: int, second: int) -> bool:
     return later.opener in ("to", "into", "") and any(text.startswith(FIGURES) for text in shared)
 
 
-def _examples(node: Node, alignment: Alignment) -> Iterator[tuple[list[int], bool]]:
+def _examples(node: Node, alignment: Alignment) -> Iterator[tuple[NDArray[np.int32], bool]]:
     for child in node.children:
         yield from _examples(child, alignment)
     if _may_reorder(node):
         places = [_place(child, alignment) for child in node.children]
-        for first, second, cells in pair_features(node):
-            earlier, later = places[first], places[second]
+        for (earlier, later), cells in zip(
+            combinations(places, 2), pair_features(node), strict=True
+        ):
             if earlier is not None and later is not None and earlier != later:
                 yield cells, earlier > later
 

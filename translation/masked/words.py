@@ -10,10 +10,12 @@ from translation.draft import Origin, Piece
 
 PRONOUN = "@PRONOUN"
 POSSESSIVE = "@POSSESSIVE"
+THERE_IS = "there~"  # The "there" that is no place.
 
 # Chinese marks neither number nor agreement, and charts often get both wrong.
 _SAME_WORD = {"were": "was", "are": "is", "have": "has", "an": "a", "does": "do", "、": ","}
 _OBLIGING = frozenset({"must", "should", "may", "can", "to"})
+_EXISTING = frozenset({"was", "is", "has", "had", "may", "might", "will", "seems", "seemed"})
 _PRONOUN_WORDS = {"his": "他", "him": "他", "her": "她"}
 _CHINESE_TOKEN = re.compile(r"@[A-Z]+(?:_[a-z]+)?|[A-Za-z0-9]+(?:\.\d+)?|\S")
 _HAN = re.compile(r"[\u3100-\u312f\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
@@ -61,6 +63,10 @@ def source_words(tagged: TaggedSentence) -> list[Word]:
     for index, word in enumerate(words):
         if word.token == "never" and index and words[index - 1].token in _OBLIGING:
             words[index] = word._replace(token="not")
+        elif (
+            word.token == "there" and index + 1 < len(words) and words[index + 1].token in _EXISTING
+        ):
+            words[index] = word._replace(token=THERE_IS)
     return words
 
 

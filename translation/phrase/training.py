@@ -40,7 +40,7 @@ class TrainedModel(NamedTuple):
 
 
 @contextmanager
-def _without_cycle_collection() -> Iterator[None]:
+def without_cycle_collection() -> Iterator[None]:
     """Training makes millions of tuples and no cycles, and the collector would scan them often."""
     was_enabled = gc.isenabled()
     gc.disable()
@@ -51,7 +51,7 @@ def _without_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_cycle_collection()
+@without_cycle_collection()
 def train(
     pairs: Iterable[SentencePair],
     folder: Path,

@@ -52,13 +52,43 @@ def test_an_approved_lexical_pattern_holds_against_the_model(drafter):
     )
 
 
+@pytest.mark.parametrize(
+    ("english", "chinese", "sentence", "expected"),
+    [
+        ("DRUG was given", "投予DRUG", "Xgeva was given after surgery.", "後.*投予Xgeva"),
+        ("due to DIAGNOSIS", "緣於DIAGNOSIS", "Lasix was held due to fever.", "緣於發燒.*Lasix"),
+        ("was no DIAGNOSIS", "並無DIAGNOSIS", "There was no fever.", "^並無發燒。$"),
+        ("was discharged", "辦妥離院", "He was discharged on 2020/6/18.", "18日.*辦妥離院"),
+    ],
+)
+def test_the_rest_of_a_sentence_takes_its_order_around_a_pattern(
+    drafter, english, chinese, sentence, expected
+):
+    book = PatternBook([Pattern.parse(english, chinese)])
+    assert re.search(expected, draft(replace(drafter, patterns=book), sentence).target)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("They signed the DNR consent.", "不施行心肺復甦術"),
+        ("He had NKDA.", "無已知藥物過敏"),
+        ("No vegetation, endocarditis unlikely.", "贅生物[，、].*不太可能"),
+        ("Take sugar and check again after 15 minutes.", "糖.*15分鐘"),
+        ("He was taught to lower the pressure.", "降低"),
+    ],
+)
+def test_meanings_that_hang_on_one_word(drafter, sentence, expected):
+    assert re.search(expected, draft(drafter, sentence).target)
+
+
 def test_every_slot_comes_back_once(drafter):
     sentences = [pair.en for pair in random.Random(1).sample(list(starter_pairs()), 150)]
     for result in drafter.draft(sentences, alone=True):
         placed = [piece.slot for piece in result.translation.pieces if piece.slot]
         for slot in result.tagged.slots:
             assert placed.count(slot) == 1 or slot.slot_class == SlotClass.PRONOUN, result.target
-        assert not re.search(r"@[A-Z]|[a-z]~", result.target)
+        assert not re.search(r"@[A-Z]|[a-z][~^]", result.target)
 
 
 @pytest.mark.parametrize(

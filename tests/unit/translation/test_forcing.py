@@ -70,3 +70,35 @@ def test_overlaps_resolve_alike_in_any_order_of_the_book():
     backwards = dict(reversed(patterns.items()))
     sentence = "CT on 2020/1/2 showed pneumonia."
     assert forced(sentence, patterns) == forced(sentence, backwards) == ["2020年1月2日的電腦斷層"]
+
+
+SPLITTING = {
+    "no history of DIAGNOSIS": "無DIAGNOSIS病史",
+    "elevated TEST": "TEST升高",
+    "right BODY , NUMBER": "右BODY，NUMBER",
+    "DIAGNOSIS over BODY": "BODY的DIAGNOSIS",
+    "DIAGNOSIS improved": "DIAGNOSIS改善",
+}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("He has no history of gout.", ["無痛風病史"]),
+        ("He has no history of gout, and asthma was excluded.", ["無痛風病史"]),
+        ("He has no history of gout, hepatitis or asthma.", []),
+        ("Elevated lipase and low albumin were found.", ["脂肪酶升高"]),
+        ("Elevated lipase and amylase were found.", []),
+        ("Acuity was 0.1 in the right eye, 0.8 in the left eye.", []),
+        ("Abrasion over face and neck.", []),
+        ("Severe cough improved.", ["咳嗽改善"]),
+        ("The frequency of cough improved.", []),
+    ],
+)
+def test_a_pattern_takes_a_list_or_phrase_whole_or_not_at_all(sentence, expected):
+    assert forced(sentence, SPLITTING) == expected
+
+
+def test_two_figures_of_a_filled_pattern_do_not_run_together():
+    patterns = {"took DRUG NUMBER": "服用DRUG NUMBER"}
+    assert forced("He took Norvasc 1#.", patterns) == ["服用Norvasc 1顆"]

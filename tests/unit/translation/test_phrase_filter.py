@@ -2,7 +2,9 @@ import pytest
 
 from terminology.starter import starter_tagger
 from translation.masked.corpus import masked_pair
+from translation.masked.dictionary_filter import DictionaryFilter
 from translation.masked.phrase_filter import is_safe
+from translation.phrase.tables import Entry
 
 
 def safe(source, target, alignment=None):
@@ -52,3 +54,37 @@ def test_masking_links_each_slot_to_its_own_value():
     assert target[0] == target[2] == "@NUMBER_duration"
     assert [source[i] for i, _j in links] == [target[j] for _i, j in links]
     assert [i for i, _j in links] == [5, 3, 2, 0]
+
+
+WORDS = {
+    "uncomplicated": "無併發症",
+    "metastatic": "轉移性",
+    "created": "建立",
+    "size": "大小",
+    "food": "食物",
+    "rose": "上升",
+    "give up": "放棄",
+    "give": "給予",
+}
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "allowed"),
+    [
+        ("uncomplicated", "併發症", False),
+        ("uncomplicated", "沒有併發症", True),
+        ("uncomplicated", "順利", True),
+        ("metastatic", "非轉移性", False),
+        ("non metastatic", "非轉移性", True),
+        ("was created", "建立灌食用", False),
+        ("was created", "並已建立了", True),
+        ("in size", "變小", False),
+        ("rose to", "升至", True),
+        ("rose to", "降至", False),
+        ("food", "食", False),
+        ("give up", "放棄", True),
+    ],
+)
+def test_the_dictionary_stops_what_the_english_does_not_show(source, target, allowed):
+    dictionary = DictionaryFilter(Entry(tuple(en.split()), tuple(zh)) for en, zh in WORDS.items())
+    assert dictionary.allows(tuple(source.split()), tuple(target)) == allowed

@@ -36,6 +36,8 @@ def arranged(order, sentence):
         ("He was told not to drive.", "not to drive"),
         ("It hurt when he stood or coughed.", "or coughed when"),
         ("He had fever 10 days before admission.", "admission before 10 days"),
+        ("He was unable to sit or walk.", "was unable to sit"),
+        ("A pump was used to avoid overdose.", "to avoid overdose"),
         ("Fever up to 39°C was noted.", "Fever up to 39°C"),
     ],
 )
@@ -59,7 +61,7 @@ def test_the_and_of_a_list_is_told_from_the_and_of_two_clauses():
 
 def test_the_order_is_learned_from_alignments():
     tokens = ["@SURGERY", "was", "performed", "on", "@DATE_day"]
-    order = WordOrder.learn([tokens] * 20, [((0, 4), (2, 2), (2, 3), (3, 0), (4, 1))] * 20)
+    order = WordOrder.learn([parse(tokens)] * 20, [((0, 4), (2, 2), (2, 3), (3, 0), (4, 1))] * 20)
     moved = [word.token for word in order.arrange(tokens)]
     assert moved == [f"on{MARK}", "@DATE_day", "was", "performed", "@SURGERY"]
 
