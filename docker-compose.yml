@@ -92,10 +92,12 @@ services:
   drafts-worker:
     <<: *medsum
     command: [medsum, worker, --queue, drafts]
+    cpu_shares: 320  # Of the default 1024, so that pages answer first when cores are short.
 
   mining-worker:
     <<: *medsum
     command: [medsum, worker, --queue, mining]
+    cpu_shares: 160
 
   scheduler:
     <<: *medsum

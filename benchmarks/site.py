@@ -46,7 +46,7 @@ class Site:
         with self.log.open("ab") as log:
             for name in names:
                 self.processes[name] = subprocess.Popen(
-                    self.commands[name], stdout=log, stderr=log, start_new_session=True
+                    self.commands[name], stdout=log, stderr=log, process_group=0
                 )
         for name in self.ports.keys() & names:
             self._await_port(name)

@@ -20,6 +20,8 @@ from core.files import MAX_FILE_BYTES, MEGABYTE
 logger = logging.getLogger(__name__)
 
 LOOPBACK = "127.0.0.1"
+# On a busy machine a clinician's keystroke goes before a draft, and a draft before mining.
+NICENESS = {jobs.Queue.DRAFTS: 5, jobs.Queue.MINING: 8}
 
 
 def web_server(host: str, port: int, threads: int = 8) -> Any:
@@ -51,6 +53,7 @@ def run_worker(queue: jobs.Queue) -> None:
 
     if queue == jobs.Queue.DRAFTS:
         _load_drafter()
+    os.nice(NICENESS[queue])
     name = f"{queue}-{os.getpid()}@%h"
     options = ["--pool=solo", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.worker_main(["--quiet", "worker", f"--queues={queue}", f"--hostname={name}", *options])
@@ -63,9 +66,6 @@ def _load_drafter() -> None:
         current_drafter("builtin")
     except UserError as error:
         logger.warning("Drafting is not ready: %s", error)
-    except Error:
-        logger.warning("The database is away, so the model loads with the first draft.")
-        connection.close()
 
 
 def run_scheduler(each_round: Callable[[], None] = lambda: None) -> None:
@@ -108,7 +108,8 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
                     [*command, "--supervised"],
                     stdin=subprocess.PIPE,
                     env={**os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-                    start_new_session=True,
+                    # Out of reach of Ctrl-C. Not a new session, which Linux would schedule apart.
+                    process_group=0,
                 )
 
     threading.Thread(target=run_scheduler, args=[start_missing_workers], daemon=True).start()

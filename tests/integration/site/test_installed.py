@@ -84,6 +84,7 @@ def test_from_an_empty_home_to_a_draft_by_a_real_worker(environment):
 
         workers = psutil.Process(process.pid).children()
         assert len(workers) == 2
+        eventually(lambda: all(worker.nice() > os.nice(0) for worker in workers))
         process.send_signal(signal.SIGKILL)
         eventually(lambda: all(map(is_gone, workers)))
 
