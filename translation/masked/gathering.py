@@ -7,17 +7,18 @@ from translation.masked.word_order import Placed
 from translation.masked.words import THERE_IS
 
 # Without their verb these would be given some Chinese of their own.
-_SILENT = frozenset({"a", THERE_IS, "was", "is", "be", "been", "has", "had"})
+_AROUND_VERBS = frozenset({THERE_IS, "was", "is", "be", "been", "has", "had"})
+_ARTICLE = frozenset({"a"})
 
 
 def with_silent_lead(block: range, tokens: Sequence[str], taken: set[int]) -> range:
     """The block, with the small words before it that its Chinese makes needless."""
-    start = block.start
-    kind = word_kinds(tokens)[start]
-    while start and start - 1 not in taken and tokens[start - 1] in _SILENT:
-        is_lead = tokens[start - 1] in ("a", THERE_IS) or kind in (*VERBAL, "not")
-        if not is_lead or (tokens[start - 1] == "a" and kind == "number"):
-            break
+    start, kind = block.start, word_kinds(tokens)[block.start]
+    if kind in (*VERBAL, "not") or (tokens[start] == "no" and THERE_IS in tokens[:start][-2:]):
+        silent = _AROUND_VERBS
+    else:
+        silent = frozenset() if kind == "number" else _ARTICLE  # "a 3 cm mass" is 一個3公分的…
+    while start and start - 1 not in taken and tokens[start - 1] in silent:
         start -= 1
     return range(start, block.stop)
 

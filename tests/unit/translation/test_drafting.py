@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from core.standing import Standing
-from core.starter import starter_pairs
+from core.starter import starter_pairs, starter_patterns
 from patterns.book import Pattern, PatternBook
 from terminology.entries import Entry
 from terminology.lexicon import Lexicon
@@ -58,6 +58,7 @@ def test_an_approved_lexical_pattern_holds_against_the_model(drafter):
         ("DRUG was given", "投予DRUG", "Xgeva was given after surgery.", "後.*投予Xgeva"),
         ("due to DIAGNOSIS", "緣於DIAGNOSIS", "Lasix was held due to fever.", "緣於發燒.*Lasix"),
         ("was no DIAGNOSIS", "並無DIAGNOSIS", "There was no fever.", "^並無發燒。$"),
+        ("no DIAGNOSIS", "並無DIAGNOSIS", "There was no fever.", "^並無發燒。$"),
         ("was discharged", "辦妥離院", "He was discharged on 2020/6/18.", "18日.*辦妥離院"),
     ],
 )
@@ -82,7 +83,10 @@ def test_meanings_that_hang_on_one_word(drafter, sentence, expected):
     assert re.search(expected, draft(drafter, sentence).target)
 
 
-def test_every_slot_comes_back_once(drafter):
+@pytest.mark.parametrize("patterns", [(), list(starter_patterns())], ids=["plain", "patterns"])
+def test_every_slot_comes_back_once(drafter, patterns):
+    classes = (Pattern.parse(row["english"], row["chinese"]) for row in patterns)
+    drafter = replace(drafter, patterns=PatternBook(each for each in classes if each.is_class))
     sentences = [pair.en for pair in random.Random(1).sample(list(starter_pairs()), 150)]
     for result in drafter.draft(sentences, alone=True):
         placed = [piece.slot for piece in result.translation.pieces if piece.slot]
