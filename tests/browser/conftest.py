@@ -69,6 +69,7 @@ def assert_accessible():
     from axe_playwright_python.sync_playwright import Axe
 
     def check(page):
+        page.wait_for_load_state()
         options = {"resultTypes": ["violations"], "preload": False}
         violations = Axe().run(page, options=options).response["violations"]
         serious = [

@@ -166,6 +166,8 @@ def test_a_double_click_on_a_slow_link_saves_once(page):
 
     page.get_by_role("button", name="Save").dblclick()
     page.get_by_role("button", name="Save").click()
+    while not held:
+        page.wait_for_timeout(50)
     [request] = held
     request.continue_()
 

@@ -37,6 +37,7 @@ def test_import_choose_add_search_export_and_undo(admin, open_page, assert_acces
     expect(page.get_by_label("Chinese: zapoma")).to_be_focused()
 
     page.get_by_role("link", name="Search").click()
+    page.wait_for_load_state()
     page.get_by_role("searchbox").fill("庫氏")
     expect(page.locator("tbody tr")).to_have_count(1)
     assert_accessible(page)

@@ -134,6 +134,8 @@ def test_saving_twice_on_a_slow_link_makes_one_revision(page, draft):
         page.keyboard.press("Control+s")
     page.keyboard.press("Control+s")
     page.wait_for_timeout(100)
+    while not held:
+        page.wait_for_timeout(50)
     held[0].continue_()
     expect_saved(page)
     assert edits(draft, FEVER) == ["已發燒3天。"]
