@@ -57,7 +57,7 @@ def screen(
 
 
 def _identifies(text: str, known: Sequence[str]) -> bool:
-    # 新陳代謝科醫師 holds a surname before a title, but is a specialty.
+    # 高齡科醫師 holds a surname before a title, but is a specialty.
     return any(
         found.kind is not Kind.DATE and not text[found.start : found.end].endswith("科")
         for found in find_identifiers(text, known)
