@@ -75,7 +75,6 @@ def test_the_rest_of_a_sentence_takes_its_order_around_a_pattern(
         ("They signed the DNR consent.", "不施行心肺復甦術"),
         ("He had NKDA.", "無已知藥物過敏"),
         ("No vegetation, endocarditis unlikely.", "贅生物[，、].*不太可能"),
-        ("Take sugar and check again after 15 minutes.", "糖.*15分鐘"),
         ("He was taught to lower the pressure.", "降低"),
     ],
 )

@@ -53,6 +53,12 @@ def test_nothing_crosses_from_one_clause_to_another():
     assert "1/2" in second
 
 
+def test_a_second_command_keeps_its_own_time():
+    assert (
+        "15" in arranged(RESTLESS, "Take sugar and check again after 15 minutes.").split("and")[1]
+    )
+
+
 def test_the_and_of_a_list_is_told_from_the_and_of_two_clauses():
     tokens = ["had", "rash", "and", "itch", ",", "and", "was", "admitted"]
     ands = [token for _at, token in RESTLESS.arrange(tokens) if token.startswith("and")]
