@@ -43,7 +43,7 @@ class DictionaryFilter:
     def __init__(self, dictionary: Iterable[Entry]) -> None:
         self._entries = set(dictionary)
         self._readings: dict[Tokens, list[str]] = defaultdict(list)
-        for source, target in sorted(self._entries, key=lambda entry: -len(entry.target)):
+        for source, target in sorted(self._entries, key=lambda it: (-len(it.target), it)):
             self._readings[tuple(source)].append("".join(target))
         self._english = lru_cache(maxsize=1 << 16)(self._read)
 
