@@ -8,30 +8,30 @@ from dataclasses import replace
 from pathlib import Path
 
 from benchmarks.common import json_rows, scratch_site
-from core.standing import Standing
-from core.starter import starter_pairs, starter_patterns
+from language.standing import Standing
+from language.starter import starter_pairs, starter_patterns
 
 
 def main() -> None:
     scratch_site()
+    from language.lexicon import Lexicon
+    from language.tagger import Tagger
     from patterns.book import Pattern, PatternBook
-    from terminology.lexicon import Lexicon
     from terminology.services import load_starter_terms
     from terminology.starter import starter_tagger
-    from terminology.tagger import Tagger
-    from translation.engines.base import Pair
-    from translation.engines.phrase_based import PhraseEngine
+    from translation.catalogue.live import lexical_entries
+    from translation.engines.builtin.engine import PhraseEngine
     from translation.learning.held_out import split
     from translation.learning.selectors import current_memory
     from translation.learning.services import remembering
     from translation.learning.tmx import Unit
     from translation.learning.tuning import fit_weights
-    from translation.masked.model import SourceModel
-    from translation.phrase.decoder import Decoder
-    from translation.pipeline import Drafter
-    from translation.scoring import evaluate
-    from translation.selectors import lexical_entries
-    from translation.training import train_model
+    from translation.pieces import Pair
+    from translation.pipeline.drafter import Drafter
+    from translation.pipeline.scoring import evaluate
+    from translation.smt.masked.model import SourceModel
+    from translation.smt.phrase.decoder import Decoder
+    from translation.smt.training import train_model
 
     dev = [Pair(row["en"], row["zh"]) for row in json_rows("eval/dev.jsonl")]
     parts = split(Pair(pair.en, pair.zh) for pair in starter_pairs())

@@ -8,9 +8,9 @@ from collections.abc import Iterable
 
 from benchmarks.common import json_rows, percentile
 from benchmarks.mutations import HARMFUL, HARMLESS, Mutation, mutate
-from core.flags import Severity
-from core.starter import starter_pairs
-from terminology.slots import TaggedSentence
+from language.flags import Severity
+from language.slots import TaggedSentence
+from language.starter import starter_pairs
 from terminology.starter import starter_tagger
 from translation.checks import check_translation
 

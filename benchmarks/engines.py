@@ -39,9 +39,9 @@ def measure_engine(name: str, english: Sequence[str], references: Sequence[str])
     """Prints an engine's figures. Returns the score of each sentence's best translation."""
     from core.caching import clear_all
     from terminology.selectors import current_tagger
-    from translation import scoring
-    from translation.engines.phrase_based import CANDIDATES, PhraseEngine
-    from translation.selectors import current_drafter
+    from translation.catalogue.drafter import current_drafter
+    from translation.engines.builtin.engine import CANDIDATES, PhraseEngine
+    from translation.pipeline import scoring
 
     clear_all()
     current_tagger()
@@ -81,8 +81,8 @@ def worker_megabytes(name: str, english: Sequence[str]) -> float:
     """The peak resident size of a drafting worker and its children, while it drafts `english`."""
     from core.models import Job, User
     from core.roles import Role
+    from translation.catalogue.engines.services import choose_engine
     from translation.drafts.services import submit_text
-    from translation.engines.services import choose_engine
 
     user = User.objects.create_user(name, roles=[Role.ADMIN, Role.CLINICIAN])
     choose_engine(name=name, user=user)
@@ -111,8 +111,8 @@ def main() -> None:
     scratch_site()
     print("medsum init: {:.0f} s ({:.0f} s wall)".format(*run_medsum("init")))
 
-    from translation.engines.registry import missing_setup
-    from translation.versions import live_version, model_folder
+    from translation.catalogue.engines.registry import missing_setup
+    from translation.catalogue.versions import live_version, model_folder
 
     model_folder(live_version())  # Unpacked once for each machine, so not part of loading.
     print(f"model: {live_version().details}; {len(rows)} sentences")

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 def attested(patterns: Iterable["BilingualPattern"]) -> set[str]:
     """The keys whose Chinese, slots filled, is in the reference of a sentence with the pattern."""
-    from core.standing import Standing
-    from core.starter import starter_pairs
+    from language.standing import Standing
+    from language.starter import starter_pairs
     from patterns import notation
     from patterns.book import Pattern, PatternBook
     from terminology.selectors import current_tagger
@@ -44,7 +44,7 @@ def main() -> None:
     from annotate.queues import reports
     from annotate.queues.examples import errors_in
     from core.models import User
-    from core.starter import starter_patterns
+    from language.starter import starter_patterns
     from patterns import notation, store
     from patterns.extension import extend_patterns
     from patterns.mining.selectors import coverage_after, queue

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from benchmarks.mining_corpus import sentences
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from medsum_site.settings.mining import MEDSUM_SPACY_MODEL
 from patterns.mining.algorithms.boundaries import looks_like_phrase, may_be_phrase
 from patterns.mining.algorithms.corpus import Corpus

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import combinations
 
-from terminology.slots import SlotClass, TaggedSentence
+from language.slots import SlotClass, TaggedSentence
 
 Mutation = Callable[[TaggedSentence, str], Iterator[str]]
 

@@ -18,13 +18,13 @@ def main() -> None:
     cpu, size = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     print(f"init: {init.wall:.0f} s, {cpu:.0f} s of CPU, {size:.0f} MB")
 
-    from translation.draft import Origin, Piece, Translation
-    from translation.engines.base import Engine, Pair, Request
-    from translation.masked.restoring import as_written, typeset
-    from translation.masked.words import source_words
-    from translation.pipeline import Drafter
-    from translation.scoring import evaluate
-    from translation.selectors import current_drafter
+    from translation.catalogue.drafter import current_drafter
+    from translation.engines.base import Engine, Request
+    from translation.pieces import Origin, Pair, Piece, Translation
+    from translation.pipeline.drafter import Drafter
+    from translation.pipeline.scoring import evaluate
+    from translation.smt.masked.restoring import as_written, typeset
+    from translation.smt.masked.words import source_words
 
     with timed() as loading:
         drafter = current_drafter("builtin")
@@ -55,7 +55,7 @@ def main() -> None:
     print(signatures)
 
     from summaries.splitting import split_summary
-    from translation.scoring import unknown_words
+    from translation.pipeline.scoring import unknown_words
 
     notes = [row for row in json_rows("corpora/mtsamples.jsonl.gz") if "discharge" in row["kind"]]
     drafts = [

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.common import ROOT, scratch_site
-from core.starter import StarterPair, starter_pairs
+from language.starter import StarterPair, starter_pairs
 
 PARTS = 4
 Drafts = dict[str, str]  # By the English.
@@ -35,9 +35,9 @@ def prepare(specialty: str) -> None:
     from terminology.models import Term
     from terminology.selectors import current_tagger
     from terminology.services import load_starter_terms, reject_term
-    from translation import services
-    from translation.engines.base import Pair
-    from translation.versions import make_live
+    from translation.catalogue import building as services
+    from translation.catalogue.versions import make_live
+    from translation.pieces import Pair
 
     settings.MEDSUM_JOBS_INLINE = True
     load_starter_terms()
@@ -82,7 +82,7 @@ def release(pairs: Sequence[StarterPair], user: Any) -> None:
 
 
 def approve_proposals(user: Any) -> int:
-    from core.standing import Standing
+    from language.standing import Standing
     from patterns.models import Proposal
     from patterns.services import approve_translations
     from terminology.models import Term
@@ -102,11 +102,11 @@ def replay(specialty: str, approving: bool) -> tuple[Drafts, Drafts, dict[str, A
     """The drafts without learning and with it, and what was learned."""
     scratch_site()
     from core.models import User
+    from translation.catalogue.drafter import current_drafter
+    from translation.catalogue.models import ModelVersion
     from translation.drafts.selectors import released_pairs
     from translation.learning.models import MemoryEntry
     from translation.learning.selectors import recurring_corrections
-    from translation.models import ModelVersion
-    from translation.selectors import current_drafter
 
     prepare(specialty)
     user = User.objects.create_user("doctor", roles=["clinician", "admin"])
@@ -158,7 +158,7 @@ def main() -> None:
         alone, approving = pool.map(replay, [options.specialty] * 2, [False, True])
     print("Learning alone:", alone[2], "\nWith approvals:", approving[2], "\n")
 
-    from translation.scoring import edit_rate
+    from translation.pipeline.scoring import edit_rate
 
     runs = {"Without learning": alone[0], "Learning": alone[1], "And approving": approving[1]}
     summaries = summaries_of(options.specialty)

@@ -16,7 +16,7 @@ from benchmarks.common import json_rows
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsum_site.settings")
     django.setup()
-    from translation.selectors import current_drafter
+    from translation.catalogue.drafter import current_drafter
 
     cases = list(json_rows("eval/safety.jsonl"))
     drafter = replace(current_drafter(), memory=None)

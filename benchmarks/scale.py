@@ -13,7 +13,7 @@ import psutil
 
 from benchmarks.common import scratch_site, timed
 from benchmarks.site import signed_in
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 
 ORIGINALS = 20  # Made through the services. The rest are copies of their rows.
 SENTENCES = 10

@@ -86,9 +86,9 @@ def load_small_model() -> None:
     """The starter's terms, and a model on part of its sentences: far quicker than `medsum init`."""
     from terminology.services import load_starter_terms
     from terminology.starter import starter_tagger
-    from translation.services import starter_text
-    from translation.training import train_model
-    from translation.versions import add_version, make_live
+    from translation.catalogue.building import starter_text
+    from translation.catalogue.versions import add_version, make_live
+    from translation.smt.training import train_model
 
     load_starter_terms()
     pairs = starter_text()

@@ -10,13 +10,13 @@ import spacy
 from spacy.matcher import PhraseMatcher
 
 from benchmarks.common import data_file, json_rows, timed
-from core.starter import starter_pairs
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.starter import starter_pairs
+from language.tagger import Tagger
 from terminology.readers import ReadOptions, read_terms
 from terminology.readers.rows import TermRow
 from terminology.starter import starter_entries
-from terminology.tagger import Tagger
 
 
 def all_entries() -> list[Entry]:

@@ -8,7 +8,7 @@ from collections import Counter
 from multiprocessing.connection import Connection
 
 from benchmarks.common import data_file, json_rows, percentile, scratch_site, timed
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from terminology.starter import starter_tagger
 
 # Under these words lie the largest branches of the index, which a change has to redo.
@@ -30,7 +30,7 @@ def agreement() -> None:
 def dev_chrf() -> float:
     from sacrebleu import corpus_chrf
 
-    from translation.selectors import current_drafter
+    from translation.catalogue.drafter import current_drafter
 
     rows = list(json_rows("eval/dev.jsonl"))
     drafter = current_drafter()

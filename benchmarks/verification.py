@@ -7,7 +7,7 @@ the clinician's checks alone.
 from collections.abc import Callable
 
 from benchmarks.common import json_rows
-from core.flags import Severity
+from language.flags import Severity
 from terminology.starter import starter_tagger
 from translation.checks import check_translation
 from translation.engines.base import Request

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.utils.translation import gettext
 
-from core import i18n
+from language import i18n
 
 
 class CoreConfig(AppConfig):

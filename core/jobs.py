@@ -29,8 +29,8 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules, import_string
 
 from core.errors import UserError
-from core.i18n import gettext_noop
 from core.models import Job, User
+from language.i18n import gettext_noop
 
 logger = logging.getLogger(__name__)
 

@@ -11,7 +11,7 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from core.files import MAX_FILE_BYTES, File, decode, open_zip, refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 
 TableFormat = Literal["csv", "tsv", "xlsx"]
 CONTENT_TYPES: dict[str, str] = {

@@ -60,7 +60,7 @@ def run_worker(queue: jobs.Queue) -> None:
 
 
 def _load_drafter() -> None:
-    from translation.selectors import current_drafter
+    from translation.catalogue.drafter import current_drafter
 
     try:
         current_drafter("builtin")

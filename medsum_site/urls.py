@@ -8,7 +8,7 @@ urlpatterns = [
     path("terms/", include("terminology.urls")),
     path("corpus/", include("summaries.urls")),
     path("mining/", include("patterns.mining.urls")),
-    path("engines/", include("translation.engines.urls")),
+    path("engines/", include("translation.catalogue.engines.urls")),
     path("learning/", include("translation.learning.urls")),
     path("api/", include("medsum_site.api.urls")),
 ]

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from core.standing import Standing
+from language.slots import TaggedSentence
+from language.standing import Standing
+from language.tokens import fold, token_texts
 from patterns import notation
 from patterns.notation import Keys, Part, Target
-from terminology.slots import TaggedSentence
-from terminology.tokens import fold, token_texts
 
 
 class Pattern(NamedTuple):

@@ -9,8 +9,8 @@ from core.errors import InputError
 from core.files import File, refuse
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
 from core.tables import Row, TableFormat, header_key, read_table, write_table
+from language.standing import Standing
 from patterns import notation, store
 from patterns.models import BilingualPattern, Origin
 from patterns.privacy import may_identify

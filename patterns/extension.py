@@ -9,7 +9,9 @@ from django.utils.translation import gettext as _
 from core import audit
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
 from patterns import notation, store
 from patterns.derivation import Derived, derive
 from patterns.glossary import Glossary
@@ -17,9 +19,7 @@ from patterns.mining.selectors import latest_run
 from patterns.models import DERIVED, BilingualPattern, Origin
 from patterns.notation import Keys
 from patterns.store import Change
-from terminology.lexicon import Lexicon
 from terminology.selectors import current_tagger
-from terminology.slots import SlotClass
 
 
 class Extended(NamedTuple):

@@ -5,7 +5,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from core.standing import Standing, standing_choices
+from language.standing import Standing, standing_choices
 from patterns import notation
 
 

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from core.errors import InputError
-from core.i18n import gettext as _
-from terminology.slots import CHINESE_CLASS_NAMES, SlotClass
-from terminology.tokens import fold, token_texts
+from language.i18n import gettext as _
+from language.slots import CHINESE_CLASS_NAMES, SlotClass
+from language.tokens import fold, token_texts
 
 MAX_UNITS = 20
 MAX_LENGTH = 300

@@ -3,7 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from core.caching import Latest
-from core.standing import Standing
+from language.standing import Standing
 from patterns import notation
 from patterns.book import Pattern, PatternBook
 from patterns.models import DERIVED, BilingualPattern, BookVersion

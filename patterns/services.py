@@ -9,8 +9,8 @@ from core import audit
 from core.errors import ConflictError, InputError
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
-from core.starter import starter_patterns
+from language.standing import Standing
+from language.starter import starter_patterns
 from patterns import notation, store
 from patterns.models import BilingualPattern, Origin, Proposal
 from patterns.selectors import awaiting_confirmation

@@ -8,7 +8,7 @@ from typing import NamedTuple, TypeVar
 from django.db import transaction
 
 from core.models import User
-from core.standing import Standing
+from language.standing import Standing
 from patterns import notation
 from patterns.models import BilingualPattern, BookVersion, Origin, PatternRevision, Proposal
 from patterns.signals import patterns_changing

@@ -8,7 +8,7 @@ from datetime import date
 
 from core.errors import InputError
 from core.files import refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from summaries.characters import HAN, narrow
 from summaries.dates import read_date
 from summaries.headings import find_heading

@@ -10,9 +10,9 @@ from django.utils.translation import gettext as _
 from core import audit, jobs
 from core.errors import ConflictError, InputError
 from core.files import File
-from core.i18n import gettext_noop
 from core.models import Job, StoredFile, User
 from core.roles import Permission
+from language.i18n import gettext_noop
 from summaries.documents import Document
 from summaries.models import CorpusImport, Summary
 from summaries.readers import OnFault, stop

@@ -14,7 +14,7 @@ from core.errors import ConflictError, InputError
 from core.files import File, refuse
 from core.models import User
 from core.roles import Permission
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from summaries.documents import Document, check, prepare
 from summaries.importing import import_documents
 from summaries.models import CorpusImport, Section, Sentence, Summary

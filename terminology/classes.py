@@ -1,8 +1,8 @@
 """The classes by name: as pages show them and as files spell them."""
 
-from core.i18n import gettext as _
 from core.tables import header_key
-from terminology.slots import CHINESE_CLASS_NAMES, SlotClass
+from language.i18n import gettext as _
+from language.slots import CHINESE_CLASS_NAMES, SlotClass
 
 MEDICAL_CLASSES = (
     SlotClass.SURGERY,

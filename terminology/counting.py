@@ -4,10 +4,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
-from terminology.entries import term_key
-from terminology.slots import SlotClass
-from terminology.tagger import Tagger
-from terminology.tokens import fold
+from language.entries import term_key
+from language.slots import SlotClass
+from language.tagger import Tagger
+from language.tokens import fold
 
 # A word of fewer sentences is not worth a doctor's time, and may be somebody's name.
 MIN_SENTENCES = 3

@@ -4,8 +4,8 @@ from typing import cast
 
 from django.db.models import QuerySet
 
-from core.standing import Standing
 from core.tables import CONTENT_TYPES, TableFormat, write_table
+from language.standing import Standing
 from terminology.models import Term
 from terminology.readers.tbx import write_tbx
 

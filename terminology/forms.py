@@ -3,10 +3,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from core.standing import standing_choices
+from language.entries import MAX_TERM_LENGTH
+from language.slots import SlotClass
+from language.standing import standing_choices
 from terminology.classes import class_choices
-from terminology.entries import MAX_TERM_LENGTH
-from terminology.slots import SlotClass
 
 # Rules find these; a list of terms seldom holds them.
 _BY_RULE = (SlotClass.DATE, SlotClass.NUMBER, SlotClass.PRONOUN)

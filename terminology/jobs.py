@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from core.files import File
-from core.i18n import gettext_noop
 from core.jobs import JobContext, Queue, register
+from language.i18n import gettext_noop
 from terminology import corpus
 from terminology.classes import class_named
 from terminology.counting import CorpusCounts

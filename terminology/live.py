@@ -6,12 +6,12 @@ import uuid
 from django.db.models import F, QuerySet
 
 from core.caching import on_clear
-from core.standing import Standing
-from terminology.entries import PROPOSAL_SOURCE, Entry
-from terminology.lexicon import Lexicon
+from language.entries import PROPOSAL_SOURCE, Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
+from language.tagger import Tagger
 from terminology.models import LexiconState, Term
-from terminology.slots import SlotClass
-from terminology.tagger import Tagger
 
 MAX_CHANGES_TO_CATCH_UP = 1000
 

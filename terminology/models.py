@@ -6,11 +6,11 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Job, StoredFile
-from core.standing import Standing, standing_choices
+from language.entries import MAX_TERM_LENGTH, PROPOSAL_SOURCE, Entry, term_words
+from language.slots import SlotClass
+from language.standing import Standing, standing_choices
+from language.vetting import reason_to_hold_back
 from terminology.classes import class_choices
-from terminology.entries import MAX_TERM_LENGTH, PROPOSAL_SOURCE, Entry, term_words
-from terminology.slots import SlotClass
-from terminology.vetting import reason_to_hold_back
 
 
 def _person() -> Any:

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from core.errors import InputError
-from core.i18n import gettext as _
-from core.i18n import gettext_noop
-from core.standing import Standing
-from terminology.entries import STARTER_SOURCE, Entry, term_key, term_words
+from language.entries import STARTER_SOURCE, Entry, term_key, term_words
+from language.i18n import gettext as _
+from language.i18n import gettext_noop
+from language.standing import Standing
+from language.tokens import fold
+from language.vetting import reason_to_hold_back
 from terminology.readers.rows import Rejected, TermRow
-from terminology.tokens import fold
-from terminology.vetting import reason_to_hold_back
 
 MAX_TERMS = 1_000_000
 SAMPLE_ROWS = 200

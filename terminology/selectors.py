@@ -8,14 +8,14 @@ from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquer
 from django.db.models.functions import Coalesce, Length
 
 from core.models import Job
-from core.standing import Standing
-from terminology.entries import term_key
+from language.entries import term_key
+from language.slots import SlotClass
+from language.standing import Standing
+from language.tokens import fold
 from terminology.live import current_tagger as current_tagger
 from terminology.live import terms_in_use
 from terminology.models import ClassReport, SemanticTypeChoice, Term, TermCount, UnknownWord
 from terminology.readers.semantic_types import semantic_types
-from terminology.slots import SlotClass
-from terminology.tokens import fold
 
 COUNT_JOB = "terminology.count"
 

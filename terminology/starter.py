@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from functools import cache
 
-from core.starter import starter_terms
-from terminology.entries import STARTER_SOURCE, Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
-from terminology.tagger import Tagger
+from language.entries import STARTER_SOURCE, Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.starter import starter_terms
+from language.tagger import Tagger
 
 
 def starter_entries() -> Iterator[Entry]:

@@ -64,8 +64,8 @@ def client_for():
 def small_model(tmp_path_factory):
     """The folder of a model trained on a sample of the starter pack."""
     from terminology.starter import starter_tagger
-    from translation.services import starter_text
-    from translation.training import train_model
+    from translation.catalogue.building import starter_text
+    from translation.smt.training import train_model
 
     folder = tmp_path_factory.mktemp("small-model")
     pairs = starter_text()
@@ -77,7 +77,7 @@ def small_model(tmp_path_factory):
 def drafting_model(db, small_model):
     """The starter's terms in the database, and the small model live."""
     from terminology.services import load_starter_terms
-    from translation.versions import add_version, make_live
+    from translation.catalogue.versions import add_version, make_live
 
     load_starter_terms()
     version = add_version(folder=small_model, origin="starter", details={}, user=None)

@@ -8,7 +8,16 @@ from django.utils.translation.template import templatize
 
 from tests.support import ROOT
 
-APPS = ["annotate", "core", "medsum_site", "patterns", "summaries", "terminology", "translation"]
+APPS = [
+    "annotate",
+    "core",
+    "language",
+    "medsum_site",
+    "patterns",
+    "summaries",
+    "terminology",
+    "translation",
+]
 PLAIN = {"_", "gettext", "gettext_lazy", "gettext_noop", "ngettext", "ngettext_lazy"}
 WITH_CONTEXT = {"pgettext", "pgettext_lazy", "npgettext"}
 STRING = r"""u?(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")"""

@@ -9,10 +9,10 @@ from patterns.services import propose_pattern
 from summaries import importing
 from terminology.services import save_term
 from tests import queue_support, summary_files
+from translation.catalogue.building import train_version
+from translation.catalogue.versions import make_live
 from translation.drafts import selectors, services
-from translation.engines.base import Pair
-from translation.services import train_version
-from translation.versions import make_live
+from translation.pieces import Pair
 
 # It stands for what must stay private: it is the patient's name, and a word of her summary.
 MARKER = "Quillfeather"

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from core.flags import Flag, Severity
+from language.flags import Flag, Severity
+from language.slots import Slot, SlotClass, TaggedSentence, Unit
 from patterns import notation
-from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
 from translation.checks import check_translation
 
 # English, Chinese and kind. A class that repeats takes its values in turn.

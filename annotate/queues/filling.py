@@ -18,7 +18,7 @@ from core import audit, jobs
 from core.errors import InputError
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.standing import Standing
 from patterns import notation, store
 from patterns.mining.models import Run
 from patterns.mining.selectors import latest_run

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 import httpx
 
 from core.errors import UserError
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 
 MAX_STRINGS = 128
 MAX_CODE_POINTS = 5000

@@ -7,12 +7,12 @@ from annotate.queues.filling import ENGINE_JOB
 from annotate.queues.models import GOOGLE
 from annotate.queues.pretranslation import Draft, usable_draft
 from core import audit
-from core.i18n import gettext_noop
 from core.jobs import JobContext, Queue, register
+from language.i18n import gettext_noop
 from patterns.selectors import current_patterns
 from terminology.selectors import current_tagger
-from translation.engines.registry import get_engine
-from translation.pipeline import Drafter
+from translation.catalogue.engines.registry import get_engine
+from translation.pipeline.drafter import Drafter
 
 _ENGINE_BATCH = 50
 

@@ -14,13 +14,13 @@ from core import audit, jobs
 from core.errors import ConflictError, UserError
 from core.models import Job, User
 from core.roles import Permission
+from language.tokens import fold, token_texts
 from patterns import store
 from patterns.mining.selectors import latest_run
 from patterns.privacy import may_identify
 from summaries.identifiers import find_identifiers
 from summaries.models import Sentence, Summary
 from terminology.selectors import current_tagger
-from terminology.tokens import fold, token_texts
 
 GOOGLE_JOB = "queues.google"
 MIN_SUMMARIES = 5

@@ -11,13 +11,13 @@ from annotate.queues.models import GOOGLE, PROPOSAL, UNREVIEWED, WAITING, QueueI
 from core import audit, jobs
 from core.models import Job, User
 from core.roles import Permission
+from language.slots import TaggedSentence
+from language.taiwan_wording import to_taiwan
 from patterns import notation
 from patterns.notation import NotationError, Part
-from terminology.slots import TaggedSentence
-from translation.draft import Translation
-from translation.engines.registry import require_set_up
-from translation.pipeline import Drafter
-from translation.taiwan_wording import to_taiwan
+from translation.catalogue.engines.registry import require_set_up
+from translation.pieces import Translation
+from translation.pipeline.drafter import Drafter
 
 
 class Draft(NamedTuple):

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate.queues.models import ANSWERS, Decision, ErrorType, Outcome, Verdict
-from core.standing import Standing
+from language.standing import Standing
 from patterns.mining.selectors import coverage_after
 from patterns.models import DERIVED, BilingualPattern, Origin, PatternRevision
 

@@ -9,16 +9,16 @@ from django.utils import timezone
 
 from annotate.queues.examples import errors_in
 from annotate.queues.models import ANSWERS, UNINSPECTED, Decision, Outcome, QueueItem
-from core.flags import Flag
 from core.models import User
-from core.standing import Standing
+from language.flags import Flag
+from language.slots import Slot
+from language.standing import Standing
 from patterns.extension import mined_counts
 from patterns.mining.selectors import Sample
 from patterns.models import BilingualPattern, Origin, Proposal
 from patterns.selectors import awaiting_confirmation
 from patterns.variants import find_variants
 from terminology.selectors import current_tagger
-from terminology.slots import Slot
 
 MAX_SIBLINGS = 5
 MAX_FAMILY = 15  # More cannot be taken in at a glance; the rest follow once these are confirmed.

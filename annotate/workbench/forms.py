@@ -8,8 +8,8 @@ from django.utils.translation import gettext_lazy as _
 from annotate.workbench import worklist
 from core.errors import InputError
 from core.models import User
+from language.slots import SlotClass
 from summaries.documents import MAX_FIELD_CHARACTERS
-from terminology.slots import SlotClass
 from translation.drafts.models import Cause
 
 LARGEST_INTEGER = 2**31 - 1

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.flags import Flag, Severity, Span
-from terminology.slots import Slot
+from language.flags import Flag, Severity, Span
+from language.slots import Slot
 
 # One character for one, so that offsets hold: full-width forms and capitals.
 _FOLD = {code: ord(chr(code - 0xFEE0).lower()) for code in range(0xFF01, 0xFF5F)} | {

@@ -11,15 +11,15 @@ from django.utils.translation import get_language, pgettext
 from django.utils.translation import gettext as _
 
 from annotate.workbench.highlight import Run, highlight
-from core.flags import Flag, Severity, Span
-from core.standing import Standing
+from language.flags import Flag, Severity, Span
+from language.slots import Slot, TaggedSentence
+from language.standing import Standing
 from terminology.classes import class_label
-from terminology.slots import Slot, TaggedSentence
-from translation.draft import Origin
 from translation.drafts import findings
 from translation.drafts.models import Draft, Override, Revision, Segment
 from translation.drafts.readings import as_written, reading_key, readings_of
 from translation.learning.models import MemoryEntry
+from translation.pieces import Origin
 
 AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from annotate.workbench.highlight import find_partners
+from language.slots import SlotClass, TaggedSentence
 from patterns.notation import join_pieces, slot_names, write_english
-from terminology.slots import SlotClass, TaggedSentence
 
 
 class Proposal(NamedTuple):

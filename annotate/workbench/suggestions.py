@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotate.workbench import diff
-from core.flags import Severity
+from language.flags import Severity
 from translation.checks import check_translation
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Segment

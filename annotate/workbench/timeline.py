@@ -3,7 +3,7 @@
 from datetime import timedelta
 from typing import NamedTuple
 
-from core.flags import Flag
+from language.flags import Flag
 from translation.drafts import selectors
 from translation.drafts.models import Cause, Override, Revision, Segment, Withholding
 

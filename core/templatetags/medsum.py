@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from core import charts
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.standing import Standing
 
 register = template.Library()
 

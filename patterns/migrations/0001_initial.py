@@ -7,7 +7,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import core.standing
+import language.standing
 
 
 class Migration(migrations.Migration):
@@ -44,7 +44,7 @@ class Migration(migrations.Migration):
                 (
                     "standing",
                     models.CharField(
-                        blank=True, choices=core.standing.standing_choices, max_length=10
+                        blank=True, choices=language.standing.standing_choices, max_length=10
                     ),
                 ),
                 (
@@ -92,7 +92,7 @@ class Migration(migrations.Migration):
                 ("chinese", models.TextField()),
                 (
                     "standing",
-                    models.CharField(choices=core.standing.standing_choices, max_length=10),
+                    models.CharField(choices=language.standing.standing_choices, max_length=10),
                 ),
                 (
                     "origin",

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from language.tokens import tokenize
 from patterns.mining.algorithms.corpus import Pattern
 from summaries.models import Sentence
-from terminology.tokens import tokenize
 
 _IDS_PER_QUERY = 900
 

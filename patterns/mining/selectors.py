@@ -7,6 +7,7 @@ import numpy as np
 from django.db.models import OuterRef, QuerySet, Subquery
 
 from core.caching import Latest
+from language.slots import Slot, Unit
 from patterns import notation
 from patterns.mining.algorithms import text_coverage
 from patterns.mining.algorithms.bundles import unpack
@@ -16,7 +17,6 @@ from patterns.models import BilingualPattern
 from summaries.identifiers import Identifier, find_identifiers
 from summaries.models import Sentence
 from terminology.selectors import current_tagger
-from terminology.slots import Slot, Unit
 
 _sampled_corpus: Latest[Corpus] = Latest()
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from core.files import File, decode, refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from summaries.dates import read_date
 from summaries.documents import Document
 from summaries.readers.narrative import (

@@ -6,7 +6,7 @@ from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from core.files import File, parse_xml, refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from summaries.dates import read_date
 from summaries.documents import Document
 from summaries.readers.cda import decode_attachment

@@ -21,7 +21,7 @@ from core.files import (
     read_stream,
     refuse,
 )
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from summaries.documents import Document, prepare
 from summaries.readers import cda, fhir, records, word
 from summaries.readers.narrative import local_name

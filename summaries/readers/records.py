@@ -9,8 +9,8 @@ from typing import Any
 
 from core.errors import InputError
 from core.files import File, decode, refuse
-from core.i18n import gettext as _
 from core.tables import header_key, read_table
+from language.i18n import gettext as _
 from summaries.dates import read_date
 from summaries.documents import Document
 from summaries.readers.fhir import read_fhir

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import core.standing
+import language.standing
 import terminology.classes
 
 
@@ -176,7 +176,9 @@ class Migration(migrations.Migration):
                 (
                     "standing",
                     models.CharField(
-                        choices=core.standing.standing_choices, default="unreviewed", max_length=10
+                        choices=language.standing.standing_choices,
+                        default="unreviewed",
+                        max_length=10,
                     ),
                 ),
                 ("source", models.CharField(max_length=100)),

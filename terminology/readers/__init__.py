@@ -8,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from core.files import File, decode, read_path, refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
+from language.slots import SlotClass
 from terminology.readers import fhir, tables, tbx, umls
 from terminology.readers.rows import ReadOptions, Rejected, TermRow
-from terminology.slots import SlotClass
 
 __all__ = ["ReadOptions", "read_terms"]
 

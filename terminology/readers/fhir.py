@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.files import File, refuse
-from core.i18n import gettext as _
-from core.i18n import gettext_noop
+from language.i18n import gettext as _
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from terminology.readers import taiwan
 from terminology.readers.rows import (
     NO_ENGLISH,
@@ -19,7 +20,6 @@ from terminology.readers.rows import (
     make_row,
     reject,
 )
-from terminology.slots import SlotClass
 
 MAX_DEPTH = 30
 

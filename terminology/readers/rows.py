@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
-from core.i18n import gettext_noop
-from terminology.entries import MAX_TERM_LENGTH, RESERVED_SOURCES
-from terminology.slots import SlotClass
-from terminology.tokens import HAN, fold
+from language.entries import MAX_TERM_LENGTH, RESERVED_SOURCES
+from language.i18n import gettext_noop
+from language.slots import SlotClass
+from language.tokens import HAN, fold
 
 NO_ENGLISH = gettext_noop("It has no English term.")
 UNKNOWN_CLASS = gettext_noop(

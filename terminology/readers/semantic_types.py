@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from terminology.slots import SlotClass
+from language.slots import SlotClass
 
 
 class SemanticType(NamedTuple):

@@ -6,8 +6,9 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from core.files import File, decode, refuse
-from core.i18n import gettext as _
 from core.tables import HEADER_SEARCH_ROWS, Grid, grids, header_key, read_table
+from language.i18n import gettext as _
+from language.slots import SlotClass
 from terminology.classes import class_named
 from terminology.readers import taiwan
 from terminology.readers.rows import (
@@ -22,7 +23,6 @@ from terminology.readers.rows import (
     make_row,
     reject,
 )
-from terminology.slots import SlotClass
 
 Rows = Iterator[TermRow | Rejected]
 

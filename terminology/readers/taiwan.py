@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
+from language.slots import SlotClass
+from language.tokens import fold
 from terminology.readers.rows import NO_ENGLISH, NOT_MEDICAL, Rejected, TermRow, make_row, reject
-from terminology.slots import SlotClass
-from terminology.tokens import fold
 
 _MAKER = re.compile(r"""["〝〞「」]+[^"〝〞「」]*["〝〞「」]+|''[^']*''""")
 _FORM_OR_STRENGTH = re.compile(

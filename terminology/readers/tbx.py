@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from core.files import File, parse_xml, refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
+from language.slots import SlotClass
 from terminology.classes import class_named
 from terminology.readers.rows import (
     NO_ENGLISH,
@@ -14,7 +15,6 @@ from terminology.readers.rows import (
     make_row,
     reject,
 )
-from terminology.slots import SlotClass
 
 _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _SIMPLIFIED = ("zh-cn", "zh-hans", "zh-sg")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from core.files import refuse
-from core.i18n import gettext as _
+from language.i18n import gettext as _
+from language.slots import SlotClass
 from terminology.readers.rows import ReadOptions, Rejected, TermRow, make_row
-from terminology.slots import SlotClass
 
 MAX_WORDS = 8
 

@@ -12,16 +12,16 @@ from core.errors import ConflictError, InputError
 from core.files import File, refuse
 from core.models import StoredFile, User
 from core.roles import Permission
-from core.standing import Standing
-from core.starter import starter_terms
+from language.entries import STARTER_SOURCE
+from language.slots import SlotClass
+from language.standing import Standing
+from language.starter import starter_terms
 from terminology.classes import MEDICAL_CLASSES
-from terminology.entries import STARTER_SOURCE
 from terminology.live import MAX_CHANGES_TO_CATCH_UP, next_revision
 from terminology.models import SemanticTypeChoice, Term, TermImport
 from terminology.planning import Existing, Plan, Readings, compare, gather
 from terminology.readers.rows import Rejected, TermRow
 from terminology.readers.semantic_types import semantic_types
-from terminology.slots import SlotClass
 
 PREVIEW_JOB = "terminology.preview"
 IMPORT_JOB = "terminology.import"

@@ -9,13 +9,13 @@ from core import audit
 from core.errors import ConflictError, InputError
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.entries import MAX_TERM_LENGTH, PROPOSAL_SOURCE, STAFF_SOURCE, term_key
+from language.slots import SlotClass
+from language.standing import Standing
 from terminology.classes import class_named
-from terminology.entries import MAX_TERM_LENGTH, PROPOSAL_SOURCE, STAFF_SOURCE, term_key
 from terminology.live import next_revision, terms_in_use
 from terminology.models import ClassReport, Term
 from terminology.readers.rows import fault_in, tidy
-from terminology.slots import SlotClass
 
 
 def _class(name: str) -> SlotClass:

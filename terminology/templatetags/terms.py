@@ -2,8 +2,8 @@ from django import template
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
+from language.entries import PROPOSAL_SOURCE, STAFF_SOURCE, STARTER_SOURCE
 from terminology.classes import class_label
-from terminology.entries import PROPOSAL_SOURCE, STAFF_SOURCE, STARTER_SOURCE
 from terminology.selectors import open_reports, proposals
 
 register = template.Library()

@@ -9,10 +9,10 @@ from core.errors import InputError
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from core.web import page_of
+from language.slots import SlotClass
 from terminology import selectors, services
 from terminology.forms import term_classes
 from terminology.models import ClassReport, Term, UnknownWord
-from terminology.slots import SlotClass
 
 
 def _done(

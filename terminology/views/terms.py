@@ -13,14 +13,14 @@ from django.views.decorators.http import require_POST
 from core.errors import UserError
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
-from core.standing import standing_choices
 from core.web import download, page_of
+from language.slots import SlotClass
+from language.standing import standing_choices
 from terminology import selectors, services
 from terminology.classes import class_choices, class_label
 from terminology.exporting import FORMATS, export_terms
 from terminology.forms import SearchForm, TermForm
 from terminology.models import Term
-from terminology.slots import SlotClass
 
 
 @requires(Permission.VIEW_TERMS)

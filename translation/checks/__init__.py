@@ -1,8 +1,8 @@
 """Checks that compare an English sentence with a Chinese one."""
 
-from core.flags import Flag
-from core.i18n import gettext
-from terminology.slots import TaggedSentence
+from language.flags import Flag
+from language.i18n import gettext
+from language.slots import TaggedSentence
 from translation.checks import (
     consistency,
     contrasts,

@@ -8,8 +8,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from core.flags import Span
-from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
+from language.flags import Span
+from language.slots import Slot, SlotClass, TaggedSentence, Unit
 from translation.checks.glossary import chinese_drug_names, is_drug_name, look_up, rewordings
 from translation.checks.senses import Language
 from translation.checks.text import HAN, blank, fold

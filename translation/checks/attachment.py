@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.anchors import Anchor
 from translation.checks.clauses import clause_at
 from translation.checks.comparison import Comparison, Half

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
-from core.flags import Flag, Severity, Span
-from core.i18n import gettext_noop
+from language.flags import Flag, Severity, Span
+from language.i18n import gettext_noop
 from translation.checks.attachment import Misplaced
 from translation.checks.comparison import Comparison
 

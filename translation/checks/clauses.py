@@ -3,7 +3,7 @@
 import re
 from functools import lru_cache
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.senses import Language
 from translation.checks.text import english
 

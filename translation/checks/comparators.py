@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from core.flags import Flag, Span
-from core.i18n import gettext_noop
+from language.flags import Flag, Span
+from language.i18n import gettext_noop
 from translation.checks.base import ADDED, CHANGED, LOST, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.quantities import Quantity

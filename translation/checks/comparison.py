@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
-from core.flags import Span
-from terminology.slots import Slot, SlotClass, TaggedSentence
+from language.flags import Span
+from language.slots import Slot, SlotClass, TaggedSentence
 from translation.checks.anchors import Anchor, find_anchors
 from translation.checks.dates import ROC_OFFSET, Moment, find_moments
 from translation.checks.glossary import look_up

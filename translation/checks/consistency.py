@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from core.flags import Flag, Severity
-from core.i18n import gettext_noop
-from terminology.slots import TaggedSentence
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
+from language.slots import TaggedSentence
 from translation.checks.anchors import TERM_CLASSES, Anchor, find_anchors
 from translation.checks.text import fold
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from core.flags import Flag
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.flags import Flag
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.base import LOST
 from translation.checks.comparison import Comparison

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.numerals import read_number
 
 ROC_OFFSET = 1911

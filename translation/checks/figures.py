@@ -5,9 +5,9 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.flags import Flag, Span
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.flags import Flag, Span
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.base import CHANGED, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.dates import Moment

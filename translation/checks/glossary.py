@@ -4,13 +4,12 @@ import csv
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
-from pathlib import Path
 
-from core.flags import Span
-from core.starter import starter_terms
-from terminology.slots import SlotClass
+from language import DATA
+from language.flags import Span
+from language.slots import SlotClass
+from language.starter import starter_terms
 
-DATA = Path(__file__).parent.parent / "data"
 _LONGEST_TERM = 14
 _INFLECTIONS = (("ies", "y"), ("ied", "y"), ("s", ""), ("es", ""), ("ed", ""), ("d", ""))
 _INFLECTIONS_AND_FORMS = (*_INFLECTIONS, ("ing", ""), ("ing", "e"), ("ly", ""))

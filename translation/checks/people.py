@@ -3,9 +3,9 @@
 import re
 from collections.abc import Hashable, Iterator
 
-from core.flags import Flag, Span
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.flags import Flag, Span
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.clauses import clause_at
 from translation.checks.comparison import Comparison, Half
 from translation.checks.senses import Cue, Language, Sense, Topic

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
-from core.flags import Flag, Span
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.flags import Flag, Span
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.base import Check
 from translation.checks.clauses import clause_at

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.numerals import (
     CHINESE_NUMERAL,
     DIGITS,

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.clauses import clause_at
 from translation.checks.senses import Cue, Language
 from translation.checks.text import english, stretch

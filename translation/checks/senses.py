@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
 from translation.checks.text import blank, english
 
 NOTHING = "(?!)"

@@ -4,8 +4,8 @@ import re
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
-from core.flags import Flag, Span
-from core.i18n import gettext_noop
+from language.flags import Flag, Span
+from language.i18n import gettext_noop
 from translation.checks.base import CHANGED, LOST, Check
 from translation.checks.comparison import Comparison, Half
 from translation.checks.treatment import ROUTE

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from core.flags import Flag, Severity, Span
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.flags import Flag, Severity, Span
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from core.flags import Span
+from language.flags import Span
 
 HAN = r"\u3400-\u9fff"
 BLANK = "\0"

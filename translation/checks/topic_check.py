@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from core.flags import Flag
-from terminology.slots import SlotClass
+from language.flags import Flag
+from language.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.attachment import find_misplaced, find_spread
 from translation.checks.base import Check

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Hashable
 
-from core.i18n import gettext_noop
-from terminology.slots import SlotClass
+from language.i18n import gettext_noop
+from language.slots import SlotClass
 from translation.checks.anchors import Anchor
 from translation.checks.comparison import Comparison, Half
 from translation.checks.senses import Cue, Language, Sense, Topic

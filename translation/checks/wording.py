@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterator
 
-from core.flags import Flag, Severity
-from core.i18n import gettext_noop
-from core.standing import Standing
-from terminology.slots import SlotClass
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
+from language.slots import SlotClass
+from language.standing import Standing
+from language.taiwan_wording import find_mainland_wording, find_simplified
 from translation.checks.anchors import TERM_CLASSES
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
 from translation.checks.glossary import is_drug_name, look_up
 from translation.checks.text import HAN, blank, fold, overlaps, within
-from translation.taiwan_wording import find_mainland_wording, find_simplified
 
 # With this much Chinese left for each word not found, the clause is only worded otherwise.
 _CHARACTERS_PER_WORD = 2.5

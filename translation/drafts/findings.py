@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from core.flags import Flag, Severity
-from core.i18n import gettext_noop
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
+from language.slots import TaggedSentence
 from summaries.models import Summary
 from terminology.selectors import current_tagger
-from terminology.slots import TaggedSentence
 from translation.checks import check_summary, check_translation
 from translation.drafts.models import Override, Segment
 from translation.drafts.readings import with_flagged_words, with_readings

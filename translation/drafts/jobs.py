@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from core.i18n import gettext_noop
 from core.jobs import JobContext, Queue, register
+from language.i18n import gettext_noop
+from translation.catalogue.drafter import current_drafter
 from translation.drafts import selectors
 from translation.drafts.models import Draft, Segment
 from translation.drafts.services import drafting, refresh_flags
-from translation.selectors import current_drafter
 
 BATCH_SIZE = 12
 

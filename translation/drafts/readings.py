@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from terminology.lexicon import Lexicon
-from terminology.slots import Reading, Slot, TaggedSentence
+from language.lexicon import Lexicon
+from language.slots import Reading, Slot, TaggedSentence
 
 
 def readings_of(slot: Slot) -> list[Reading]:

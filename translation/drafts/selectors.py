@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Prefetch, Q, QuerySet
 
-from core.flags import Flag
+from language.flags import Flag
 from translation.drafts import findings
 from translation.drafts.models import (
     Cause,

@@ -6,17 +6,12 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from core.errors import UserError
-from terminology.slots import TaggedSentence, Unit
-from translation.draft import Piece, Translation
+from language.slots import TaggedSentence, Unit
+from translation.pieces import Pair, Piece, Translation
 
 
 class EngineError(UserError):
     """The engine cannot answer. The pipeline falls back to the built-in one and flags it."""
-
-
-class Pair(NamedTuple):
-    en: str
-    zh: str
 
 
 @dataclass(frozen=True, slots=True)

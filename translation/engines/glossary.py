@@ -5,14 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from core.flags import Span
-from core.standing import Standing
-from terminology.lexicon import Lexicon
-from terminology.slots import Slot, SlotClass, TaggedSentence
-from terminology.tokens import tokenize
-from translation.draft import Origin, Piece
-from translation.engines.base import Pair, Request
-from translation.masked.words import is_chinese
+from language.flags import Span
+from language.lexicon import Lexicon
+from language.slots import Slot, SlotClass, TaggedSentence
+from language.standing import Standing
+from language.tokens import tokenize
+from translation.engines.base import Request
+from translation.pieces import Origin, Pair, Piece
+from translation.smt.masked.words import is_chinese
 
 _LATIN_WORD = re.compile(r"([A-Za-z]{2,})")
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass, TaggedSentence
+from language.lexicon import Lexicon
+from language.slots import SlotClass, TaggedSentence
 from translation.checks.glossary import look_up, rewordings
 from translation.engines.glossary import Gloss
 

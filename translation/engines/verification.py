@@ -3,17 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from core.flags import Flag, Severity
-from core.i18n import gettext as _
-from core.i18n import gettext_noop
-from terminology.lexicon import Lexicon
-from terminology.slots import TaggedSentence
+from language.flags import Flag, Severity
+from language.i18n import gettext as _
+from language.i18n import gettext_noop
+from language.lexicon import Lexicon
+from language.slots import TaggedSentence
+from language.taiwan_wording import to_taiwan
 from translation.checks import check_translation
 from translation.engines.base import EngineError
 from translation.engines.glossary import Gloss, attribute
 from translation.engines.grounding import lost_terms, unsupported_chinese
-from translation.masked.restoring import FULL_WIDTH
-from translation.taiwan_wording import to_taiwan
+from translation.smt.masked.restoring import FULL_WIDTH
 
 # Warnings for a clinician's own text, but reason enough to refuse a model's.
 _REFUSED_WARNINGS = frozenset({"omission", "simplified"})

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
-from core.flags import Span
+from language.flags import Span
+from language.slots import TaggedSentence
 from summaries.identifiers import Kind, find_identifiers
-from terminology.slots import TaggedSentence
 from translation.checks.comparison import Comparison
 from translation.checks.text import HAN, blank, within
 

@@ -7,16 +7,16 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import NamedTuple
 
-from core.flags import Severity, Span
+from language.flags import Severity, Span
+from language.slots import SlotClass, TaggedSentence
+from language.tagger import Tagger
 from patterns import notation
-from terminology.slots import SlotClass, TaggedSentence
-from terminology.tagger import Tagger
 from translation.checks import check_translation
 from translation.checks.anchors import TERM_CLASSES
 from translation.checks.comparison import Comparison
 from translation.checks.text import overlaps, within
-from translation.draft import Origin, Piece
 from translation.learning.template import Hole, Template
+from translation.pieces import Origin, Piece
 
 MAX_PATTERN_UNITS = 10
 _LONGEST_GRAMMAR_WORD = 5

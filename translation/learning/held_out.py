@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from translation.engines.base import Pair
 from translation.learning.template import text_key
+from translation.pieces import Pair
 
 _SHARES = 10
 MOST_HELD_OUT = 300

@@ -7,15 +7,15 @@ from django.utils.translation import gettext as _
 
 from core.errors import UserError
 from core.files import File
-from core.i18n import gettext_noop
 from core.jobs import JobContext, Queue, enqueue, register
 from core.models import Job, StoredFile, User
 from core.roles import Permission
-from translation.engines.registry import require_set_up
+from language.i18n import gettext_noop
+from translation.catalogue.engines.registry import require_set_up
+from translation.catalogue.models import ModelVersion
 from translation.learning.services import improving, remembering, studying
 from translation.learning.tmx import read_tmx
 from translation.learning.tuning import DECODERS
-from translation.models import ModelVersion
 
 LEARN, STUDY, TUNE, IMPORT = "learning.learn", "learning.study", "learning.tune", "learning.import"
 

@@ -6,16 +6,15 @@ from django.db.models import Count, Max
 from rapidfuzz import fuzz, process
 
 from core.caching import Latest
-from core.flags import Severity
-from core.standing import Standing
+from language.flags import Severity
+from language.slots import TaggedSentence
+from language.standing import Standing
+from language.tagger import Tagger
 from summaries.identifiers import mask_identifiers
-from terminology.slots import TaggedSentence
-from terminology.tagger import Tagger
 from translation.checks import check_translation
-from translation.draft import Translation
-from translation.engines.base import Pair
 from translation.learning.models import MemoryEntry
 from translation.learning.template import Template, sentence_key, text_key
+from translation.pieces import Pair, Translation
 
 CANDIDATES = 20
 SIMILAR = 3

@@ -9,9 +9,9 @@ from django.db.models import Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from translation.catalogue.models import ModelVersion
 from translation.learning import selectors
 from translation.learning.models import Correction, ReleaseScore
-from translation.models import ModelVersion
 
 COMMONEST = 20
 

@@ -2,7 +2,7 @@
 
 from django.db.models import Count, Max, Q, QuerySet
 
-from core.standing import Standing
+from language.standing import Standing
 from terminology.selectors import current_tagger
 from translation.learning.memory import StoredMemory
 from translation.learning.models import Correction, MemoryEntries, MemoryEntry

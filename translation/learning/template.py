@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
-from core.flags import Span
-from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
-from terminology.tokens import fold
+from language.flags import Span
+from language.slots import Slot, SlotClass, TaggedSentence, Unit
+from language.tokens import fold
 from translation.checks.comparison import Comparison
 from translation.checks.text import blank, within
-from translation.draft import Origin, Piece
+from translation.pieces import Origin, Piece
 
 _THIRD_PERSON = re.compile("(?<!其)[他她](?![們人院處])")
 _WORD_EDGE = r"(?<![A-Za-z\d])(?<!\d\.)"

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from core.files import MEGABYTE, File, parse_xml, refuse
-from core.i18n import gettext as _
-from translation.parallel import check_length
+from language.i18n import gettext as _
+from translation.pipeline.parallel import check_length
 
 MAX_BYTES = 50 * MEGABYTE
 MAX_UNITS = 100_000

@@ -9,16 +9,16 @@ from typing import cast
 from django.conf import settings
 
 from patterns.selectors import current_patterns
-from translation.engines.base import Pair
+from translation.catalogue.live import lexical_entries
+from translation.engines.builtin.engine import PhraseEngine
 from translation.engines.moses.decoder import MosesDecoder, MosesOptions
-from translation.engines.phrase_based import PhraseEngine
-from translation.phrase import mert
-from translation.phrase.chrf import chrf_statistics
-from translation.phrase.config import Weights
-from translation.phrase.decoder import Decoder
-from translation.phrase.search import Hypothesis, SourceSentence
-from translation.pipeline import Drafter
-from translation.selectors import lexical_entries
+from translation.pieces import Pair
+from translation.pipeline.drafter import Drafter
+from translation.smt.phrase import mert
+from translation.smt.phrase.chrf import chrf_statistics
+from translation.smt.phrase.config import Weights
+from translation.smt.phrase.decoder import Decoder
+from translation.smt.phrase.search import Hypothesis, SourceSentence
 
 DECODERS = ("builtin", "moses")
 

@@ -15,11 +15,11 @@ from core.models import Job
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from core.web import download, page_of, table_download, uploaded
-from translation.engines.registry import missing_setup
+from translation.catalogue.engines.registry import missing_setup
+from translation.catalogue.models import ModelVersion
 from translation.learning import jobs, reports, selectors, tmx
 from translation.learning.models import MemoryEntry
 from translation.learning.services import improving, remembering
-from translation.models import ModelVersion
 
 _SEARCH_RESULTS = 100
 _PERIODS = (8, 26, 104)

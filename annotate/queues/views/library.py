@@ -12,9 +12,9 @@ from annotate.queues.forms import text
 from core.errors import ConflictError, InputError
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
-from core.standing import standing_choices
 from core.tables import CONTENT_TYPES, TableFormat
 from core.web import download, page_of, uploaded
+from language.standing import standing_choices
 from patterns import exchange, services
 from patterns.models import BilingualPattern, PatternRevision
 from patterns.notation import MAX_LENGTH, NotationError

@@ -13,7 +13,7 @@ from annotate.queues.models import WAITING, QueueItem
 from core.models import Job
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
-from translation.engines.registry import ENGINE_NAMES, missing_setup
+from translation.catalogue.engines.registry import ENGINE_NAMES, missing_setup
 
 admin = requires(Permission.APPROVE_PATTERNS)
 

@@ -11,10 +11,10 @@ from annotate.workbench.views.answers import Answer, base_version, editor_action
 from core.errors import ConflictError, InputError
 from core.permissions import SignedInRequest
 from core.roles import Permission
+from language.slots import SlotClass
 from patterns.services import propose_pattern
 from terminology.classes import class_choices
 from terminology.services import propose_term
-from terminology.slots import SlotClass
 from translation.drafts import findings, selectors, services
 from translation.drafts.models import Cause, Segment
 

@@ -6,12 +6,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from core.roles import Permission
-from core.standing import Standing
+from language.slots import SlotClass
+from language.standing import Standing
 from medsum_site.api.base import Endpoint, PageQuery, Text, operation, page_of
 from terminology import services
 from terminology.models import Term
 from terminology.selectors import search_terms
-from terminology.slots import SlotClass
 
 CLASSES = [slot_class.value for slot_class in SlotClass]
 STANDINGS = [standing.value for standing in Standing]

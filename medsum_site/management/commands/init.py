@@ -7,7 +7,7 @@ from filelock import FileLock
 from core.commands import MedSumCommand, require_connection
 from patterns.services import load_starter_patterns
 from terminology.services import load_starter_terms
-from translation.services import ensure_starter_model
+from translation.catalogue.building import ensure_starter_model
 
 
 class Command(MedSumCommand):

@@ -1,7 +1,7 @@
 """Step (a): each unit of a sentence as its pattern key, and as the word that a parser sees."""
 
+from language.slots import Slot, SlotClass, TaggedSentence
 from patterns.mining.algorithms.corpus import Corpus
-from terminology.slots import Slot, SlotClass, TaggedSentence
 
 # Words that a general parser knows, and that can hardly be taken for another part of speech.
 _PLAIN_WORDS = {

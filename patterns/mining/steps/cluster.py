@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import Model
 
 from core.jobs import JobContext
-from core.standing import Standing
+from language.standing import Standing
 from patterns import notation
 from patterns.mining.algorithms import clustering, text_coverage
 from patterns.mining.algorithms.bundles import Bundle, pack

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from core.errors import InputError
-from core.i18n import gettext_noop
 from core.jobs import JobContext
+from language.i18n import gettext_noop
 from patterns import notation
 from patterns.mining.algorithms.boundaries import may_be_phrase
 from patterns.mining.algorithms.bundles import pack

@@ -6,8 +6,8 @@ import numpy as np
 from django.db.models import F
 
 from core.errors import ConflictError
-from core.i18n import gettext_noop
 from core.jobs import JobContext
+from language.i18n import gettext_noop
 from patterns.mining.algorithms.bundles import unpack
 from patterns.mining.algorithms.corpus import Ints, Pattern
 from patterns.mining.algorithms.sampling import Parse, Samples, find_constituents

@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from core.commands import MedSumCommand
 from core.errors import InputError
 from core.files import refuse
-from core.standing import Standing
+from language.standing import Standing
 from terminology.exporting import FORMATS, export_terms
 from terminology.selectors import search_terms
 

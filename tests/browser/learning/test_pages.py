@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from tests.integration.learning.clinic import draft_of, release
-from translation.models import ModelVersion
-from translation.versions import make_live
+from translation.catalogue.models import ModelVersion
+from translation.catalogue.versions import make_live
 
 
 def test_an_admin_reviews_the_memory_the_charts_and_the_models(

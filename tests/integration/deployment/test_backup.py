@@ -17,8 +17,8 @@ from summaries.selectors import find_summaries
 from summaries.services import add_summary
 from tests.integration.deployment.installation import BACKUPS, environment, medsum
 from tests.sample_site import CORRECTION, MARKER, fill_site
+from translation.catalogue.drafter import current_drafter
 from translation.drafts.selectors import released_pairs
-from translation.selectors import current_drafter
 
 pytestmark = pytest.mark.django_db(transaction=True)
 

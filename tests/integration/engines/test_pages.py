@@ -4,8 +4,8 @@ from django.urls import reverse
 
 from core.models import AuditEvent, Job
 from tests.unit.engines.support import chat_server
-from translation.engines.models import Comparison
-from translation.engines.registry import chosen_name
+from translation.catalogue.engines.models import Comparison
+from translation.catalogue.engines.registry import chosen_name
 
 TEST_SET = "en,zh\nShe denied fever.,她否認曾經發燒。\nHe had <b>cough</b>.,他有咳嗽。\n"
 

@@ -4,12 +4,12 @@ from core.errors import UserError
 from patterns.services import approve_translations
 from tests.support import free_port
 from tests.unit.engines.support import chat_server, moses_binary
+from translation.catalogue.drafter import current_drafter
+from translation.catalogue.engines.models import EngineChoice
+from translation.catalogue.engines.registry import get_engine
 from translation.drafts.selectors import segments_of
 from translation.drafts.services import submit_text
 from translation.engines.llm import client
-from translation.engines.models import EngineChoice
-from translation.engines.registry import get_engine
-from translation.selectors import current_drafter
 
 pytestmark = pytest.mark.usefixtures("drafting_model")
 

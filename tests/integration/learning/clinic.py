@@ -2,8 +2,8 @@
 
 from django.test import TestCase
 
+from translation.catalogue.drafter import current_drafter
 from translation.drafts import selectors, services
-from translation.selectors import current_drafter
 
 
 def running_jobs():

@@ -8,12 +8,12 @@ from django.urls import reverse
 from core.errors import UserError
 from core.models import StoredFile
 from tests.integration.learning.clinic import draft_of
-from translation import services
+from translation.catalogue import building as services
+from translation.catalogue.models import ModelVersion
+from translation.catalogue.versions import add_version, live_version, make_live, model_folder
 from translation.learning.models import MemoryEntry
 from translation.learning.services import improving, remembering
 from translation.learning.tmx import Unit
-from translation.models import ModelVersion
-from translation.versions import add_version, live_version, make_live, model_folder
 
 BAD_WEIGHTS = {"WordPenalty0": [-4.0], "LM0": [0.01]}
 

@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import CommandError, call_command
 
-from core.standing import Standing
+from language.standing import Standing
 from patterns import services
 from patterns.models import BilingualPattern
 from patterns.selectors import current_patterns

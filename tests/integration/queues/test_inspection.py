@@ -5,7 +5,7 @@ from annotate.queues.demo import prepare_queues
 from annotate.queues.models import Decision, QueueItem
 from core.errors import ConflictError
 from core.roles import Role
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from patterns import services
 from patterns.extension import extend_patterns
 from patterns.mining.services import mine_and_wait
@@ -14,7 +14,7 @@ from patterns.selectors import current_patterns
 from summaries.services import add_summary
 from terminology.services import save_term
 from tests.queue_support import answer, finish_run, item
-from translation.selectors import current_drafter
+from translation.catalogue.drafter import current_drafter
 
 pytestmark = pytest.mark.django_db
 

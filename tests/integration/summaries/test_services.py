@@ -4,7 +4,7 @@ from django.core.exceptions import PermissionDenied
 from core.errors import ConflictError, InputError
 from core.files import File
 from core.models import AuditEvent
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from summaries import services
 from summaries.documents import Document
 from summaries.models import Sentence, Summary

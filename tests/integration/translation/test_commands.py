@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from summaries.models import Summary
-from translation.models import ModelVersion
-from translation.versions import live_version, model_folder
+from translation.catalogue.models import ModelVersion
+from translation.catalogue.versions import live_version, model_folder
 
 pytestmark = pytest.mark.usefixtures("drafting_model")
 

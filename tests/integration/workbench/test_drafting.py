@@ -6,8 +6,8 @@ from django.utils import timezone
 from core import jobs
 from core.errors import ConflictError, InputError
 from core.files import File
-from core.flags import Flag, Severity
 from core.models import Job
+from language.flags import Flag, Severity
 from summaries.models import Summary
 from tests.integration.workbench.ward import (
     ASPIRIN,

@@ -4,10 +4,10 @@ from django.core.exceptions import PermissionDenied
 from annotate.workbench.copies.loading import patient_copy
 from core.errors import ConflictError, InputError
 from core.models import AuditEvent
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
-from terminology.tagger import Tagger
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.tagger import Tagger
 from tests.integration.workbench.ward import (
     ASPIRIN,
     FEVER,

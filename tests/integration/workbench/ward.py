@@ -5,11 +5,11 @@ from django.test import TestCase
 
 from core.roles import Role
 from terminology.starter import starter_tagger
-from translation.draft import Origin, Piece, Translation
 from translation.drafts import selectors, services
 from translation.drafts.models import Draft
 from translation.engines.base import Engine, Health
-from translation.pipeline import Drafter
+from translation.pieces import Origin, Piece, Translation
+from translation.pipeline.drafter import Drafter
 
 SUMMARY = """Chief Complaint:
 Fever for 3 days.

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from terminology.starter import starter_tagger
 from translation.checks import CHECKS, check_translation
 

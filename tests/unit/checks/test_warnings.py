@@ -1,15 +1,15 @@
 import pytest
 
-from core.standing import Standing
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
+from language.tagger import Tagger
+from language.taiwan_wording import find_mainland_wording, find_simplified, to_taiwan
 from terminology.starter import starter_tagger
-from terminology.tagger import Tagger
 from translation.checks import check_summary, check_translation
 from translation.checks.cues import cue_values
 from translation.checks.senses import Language
-from translation.taiwan_wording import find_mainland_wording, find_simplified, to_taiwan
 
 
 def found(english, chinese, tagger=None):

@@ -6,9 +6,9 @@ import pytest
 
 from tests.unit.engines import replay_moses
 from tests.unit.engines.support import moses_binary
+from translation.engines.builtin.engine import CANDIDATES
 from translation.engines.moses import protocol
 from translation.engines.moses.process import MosesProcess
-from translation.engines.phrase_based import CANDIDATES
 
 
 @pytest.fixture

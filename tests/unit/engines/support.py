@@ -9,15 +9,15 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from core.standing import Standing
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
+from language.tagger import Tagger
 from patterns.book import Pattern, PatternBook
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
 from terminology.starter import starter_entries
-from terminology.tagger import Tagger
 from translation.engines.base import Request
-from translation.forcing import approved_patterns
+from translation.pipeline.forcing import approved_patterns
 
 PATTERNS = PatternBook(
     [

@@ -8,12 +8,12 @@ import httpx
 import pytest
 
 from tests.unit.engines.support import completion, request_for, tagger
-from translation.draft import Origin
-from translation.engines.base import EngineError, Pair
+from translation.engines.base import EngineError
 from translation.engines.llm import client as chat
 from translation.engines.llm import prompt
 from translation.engines.llm.client import ChatClient, ChatOptions
 from translation.engines.llm.engine import LlmEngine
+from translation.pieces import Origin, Pair
 
 DOSE = "Keppra 500 mg was given for seizure on 2020/3/5, and no fever was noted."
 GOOD = "於2020年3月5日因癲癇發作給予Keppra 500 mg，未發現發燒。"

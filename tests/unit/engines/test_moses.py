@@ -10,15 +10,15 @@ from hypothesis import strategies as st
 
 from tests.unit.engines.support import moses_binary, request_for, tagger
 from tests.unit.phrase.toy_model import forced, sentence, text, train_toy
-from translation.draft import Origin
 from translation.engines.base import EngineError
+from translation.engines.builtin.engine import CANDIDATES
 from translation.engines.moses import protocol
 from translation.engines.moses.decoder import MosesDecoder, MosesOptions
 from translation.engines.moses.engine import PlainTextMosesEngine
-from translation.engines.phrase_based import CANDIDATES
-from translation.phrase.decoder import Decoder
-from translation.phrase.search import ForcedSpan, SourceSentence
-from translation.phrase.tables import Entry
+from translation.pieces import Origin
+from translation.smt.phrase.decoder import Decoder
+from translation.smt.phrase.search import ForcedSpan, SourceSentence
+from translation.smt.phrase.tables import Entry
 
 pytestmark = pytest.mark.processes
 

@@ -3,10 +3,10 @@ import json
 import pytest
 
 from tests.unit.engines.support import request_for, tagger
-from translation.draft import Origin
 from translation.engines.base import EngineError
 from translation.engines.neural.engine import NeuralEngine
 from translation.engines.neural.model import TRADITIONAL_TOKEN, Seq2SeqModel
+from translation.pieces import Origin
 
 DOSE = "She was given Keppra 500 mg for seizure on 2020/3/5."
 SIMPLE = "She was given cocaine 81 kg for malaria on 1951"

@@ -3,12 +3,11 @@
 import pytest
 
 from terminology.starter import starter_tagger
-from translation.draft import Origin, Piece
-from translation.engines.base import Pair
 from translation.learning.additions import Concern, screen
 from translation.learning.corrections import find_fixes
 from translation.learning.held_out import split
 from translation.learning.template import Template
+from translation.pieces import Origin, Pair, Piece
 
 
 def tag(english):

@@ -1,5 +1,5 @@
+from language.slots import Slot, SlotClass, TaggedSentence, Unit
 from patterns.book import Pattern, PatternBook
-from terminology.slots import Slot, SlotClass, TaggedSentence, Unit
 
 
 def book(*pairs):

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from core.errors import InputError
 from tests.unit.phrase.toy_model import forced, sentence, text, train_toy
-from translation.phrase.config import ModelConfig, write_weights
-from translation.phrase.decoder import Decoder
-from translation.phrase.escaping import escape, unescape
-from translation.phrase.model import Model, ModelFiles, Step
-from translation.phrase.search import ForcedSpan
-from translation.phrase.tables import Entry
+from translation.smt.phrase.config import ModelConfig, write_weights
+from translation.smt.phrase.decoder import Decoder
+from translation.smt.phrase.escaping import escape, unescape
+from translation.smt.phrase.model import Model, ModelFiles, Step
+from translation.smt.phrase.search import ForcedSpan
+from translation.smt.phrase.tables import Entry
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@ import pytest
 from sacrebleu.metrics import CHRF
 
 from tests.unit.phrase.toy_model import sentence, text, train_toy
-from translation.phrase.chrf import chrf, chrf_statistics
-from translation.phrase.decoder import Decoder
-from translation.phrase.mert import _LONGEST_STEP, Candidates, tune
+from translation.smt.phrase.chrf import chrf, chrf_statistics
+from translation.smt.phrase.decoder import Decoder
+from translation.smt.phrase.mert import _LONGEST_STEP, Candidates, tune
 
 
 def test_chrf_agrees_with_sacrebleu():

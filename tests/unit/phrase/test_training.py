@@ -6,13 +6,13 @@ import pytest
 
 from core.errors import InputError
 from tests.unit.phrase.toy_model import pair, sentence, text, toy_pairs, train_toy
-from translation.phrase.alignment import align
-from translation.phrase.decoder import Decoder
-from translation.phrase.extraction import DISCONTINUOUS, MONOTONE, SWAP, extract
-from translation.phrase.hmm import _forward_backward
-from translation.phrase.kneser_ney import arpa_lines
-from translation.phrase.language_model import END, START, UNKNOWN, LanguageModel
-from translation.phrase.training import Entry, train
+from translation.smt.phrase.alignment import align
+from translation.smt.phrase.decoder import Decoder
+from translation.smt.phrase.extraction import DISCONTINUOUS, MONOTONE, SWAP, extract
+from translation.smt.phrase.hmm import _forward_backward
+from translation.smt.phrase.kneser_ney import arpa_lines
+from translation.smt.phrase.language_model import END, START, UNKNOWN, LanguageModel
+from translation.smt.phrase.training import Entry, train
 
 
 def linked_words(sentence_pair, alignment):

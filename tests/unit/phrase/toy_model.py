@@ -2,8 +2,8 @@
 
 from itertools import product
 
-from translation.phrase.search import ForcedSpan, SourceSentence
-from translation.phrase.training import Entry, SentencePair, train
+from translation.smt.phrase.search import ForcedSpan, SourceSentence
+from translation.smt.phrase.training import Entry, SentencePair, train
 
 PEOPLE = {"he": "他", "she": "她", "the patient": "病 人"}
 VERBS = {"has": "有", "denied": "否 認", "developed": "出 現"}

@@ -7,12 +7,12 @@ from itertools import groupby
 
 import pytest
 
-from core.starter import STARTER_DIR, starter_pairs, starter_patterns, starter_terms
+from language.slots import SlotClass
+from language.starter import STARTER_DIR, starter_pairs, starter_patterns, starter_terms
+from language.taiwan_wording import find_simplified
 from patterns import notation
 from summaries.splitting import split_summary
-from terminology.slots import SlotClass
 from tests.support import ROOT
-from translation.taiwan_wording import find_simplified
 
 PAIRS = list(starter_pairs())
 TERMS = list(starter_terms())

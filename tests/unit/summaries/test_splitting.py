@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from core.starter import starter_pairs
+from language.starter import starter_pairs
 from summaries.sections import BY_TITLE, KINDS, fold_title
 from summaries.splitting import split_summary
 

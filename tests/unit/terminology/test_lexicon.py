@@ -2,12 +2,12 @@ import re
 
 import pytest
 
-from core.standing import Standing
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
+from language.tagger import Tagger
 from terminology.starter import starter_entries
-from terminology.tagger import Tagger
 
 STARTER = list(starter_entries())
 

@@ -6,10 +6,10 @@ import pytest
 from core.errors import InputError
 from core.files import File
 from core.tables import write_table
+from language.slots import SlotClass
 from terminology.readers import ReadOptions, read_terms
 from terminology.readers.rows import TermRow
 from terminology.readers.semantic_types import semantic_types
-from terminology.slots import SlotClass
 from tests.support import shared_data
 
 OPTIONS = ReadOptions(semantic_types={each.tui: each.slot_class for each in semantic_types()})

@@ -1,8 +1,8 @@
 import pytest
 
-from core.starter import starter_pairs
-from terminology import rules
-from terminology.rules.base import DIGITS, LONG_DIGITS
+from language import rules
+from language.rules.base import DIGITS, LONG_DIGITS
+from language.starter import starter_pairs
 from terminology.starter import starter_tagger
 
 

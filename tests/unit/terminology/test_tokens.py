@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
+from language.tokens import fold, token_texts, tokenize
 from terminology.starter import starter_tagger
-from terminology.tokens import fold, token_texts, tokenize
 
 PIECES = (
     "0 1 2 5 12 31 99 104 2014 1.5 1,000 ５ ٣ ² ½ / - . : ~ # % + < = x ( ) , ' ° 、 。 年 月 民國 "

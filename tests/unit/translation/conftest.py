@@ -1,9 +1,9 @@
 import pytest
 
 from terminology.starter import starter_tagger
-from translation.engines.phrase_based import PhraseEngine
-from translation.masked.model import SourceModel
-from translation.phrase.decoder import Decoder
+from translation.engines.builtin.engine import PhraseEngine
+from translation.smt.masked.model import SourceModel
+from translation.smt.phrase.decoder import Decoder
 
 
 @pytest.fixture(scope="session")

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import pytest
 
-from core.standing import Standing
-from core.starter import starter_pairs, starter_patterns
+from language.entries import Entry
+from language.lexicon import Lexicon
+from language.slots import SlotClass
+from language.standing import Standing
+from language.starter import starter_pairs, starter_patterns
+from language.tagger import Tagger
 from patterns.book import Pattern, PatternBook
-from terminology.entries import Entry
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass
 from terminology.starter import starter_entries, starter_tagger
-from terminology.tagger import Tagger
-from translation.draft import Origin
 from translation.engines.base import Engine, EngineError
-from translation.pipeline import Drafter
+from translation.pieces import Origin
+from translation.pipeline.drafter import Drafter
 
 
 @pytest.fixture

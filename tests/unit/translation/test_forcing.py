@@ -1,9 +1,9 @@
 import pytest
 
-from core.standing import Standing
+from language.standing import Standing
 from patterns.book import Pattern, PatternBook
 from terminology.starter import starter_tagger
-from translation.forcing import approved_patterns
+from translation.pipeline.forcing import approved_patterns
 
 PATTERNS = {
     "DIAGNOSIS1 and DIAGNOSIS2 was noted": "發現DIAGNOSIS1及DIAGNOSIS2",

@@ -2,7 +2,7 @@ import pytest
 
 from core.errors import InputError
 from core.files import File
-from translation.parallel import read_pairs
+from translation.pipeline.parallel import read_pairs
 
 
 @pytest.mark.parametrize(

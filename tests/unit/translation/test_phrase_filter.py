@@ -1,10 +1,10 @@
 import pytest
 
 from terminology.starter import starter_tagger
-from translation.masked.corpus import masked_pair
-from translation.masked.dictionary_filter import DictionaryFilter
-from translation.masked.phrase_filter import is_safe
-from translation.phrase.tables import Entry
+from translation.smt.masked.corpus import masked_pair
+from translation.smt.masked.dictionary_filter import DictionaryFilter
+from translation.smt.masked.phrase_filter import is_safe
+from translation.smt.phrase.tables import Entry
 
 
 def safe(source, target, alignment=None):

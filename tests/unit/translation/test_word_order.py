@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from terminology.starter import starter_tagger
-from translation.masked.clauses import parse
-from translation.masked.grammar import listed_kinds
-from translation.masked.order_features import TABLE_SIZE
-from translation.masked.word_order import MARK, WordOrder
-from translation.masked.words import source_words
+from translation.smt.masked.clauses import parse
+from translation.smt.masked.grammar import listed_kinds
+from translation.smt.masked.order_features import TABLE_SIZE
+from translation.smt.masked.word_order import MARK, WordOrder
+from translation.smt.masked.words import source_words
 
 # Swaps whatever the parse lets it swap.
 RESTLESS = WordOrder(np.ones(TABLE_SIZE, np.float32))

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from annotate.workbench.diff import changes
 from annotate.workbench.highlight import highlight
 from annotate.workbench.proposals import propose_from
-from core.flags import Flag, Severity
+from language.flags import Flag, Severity
 from terminology.starter import starter_tagger
 from translation.drafts.readings import as_written, reading_key, with_readings
 

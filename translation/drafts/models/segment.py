@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
-from core.flags import Flag
+from language.flags import Flag
 from translation.drafts.models.draft import Draft
 
 

@@ -8,14 +8,14 @@ from django.utils.translation import gettext as _
 
 from core import audit, jobs
 from core.errors import ConflictError
-from core.flags import Flag, Severity
-from core.i18n import gettext_noop
 from core.models import User
 from core.roles import Permission
-from translation.draft import Piece, SentenceDraft
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Draft, Segment, Status
 from translation.drafts.services import changes
+from translation.pieces import Piece, SentenceDraft
 
 DRAFTING_JOB = "drafts.draft"
 REDRAFTED = Flag(

@@ -7,9 +7,9 @@ from django.utils.translation import gettext as _
 
 from core import audit
 from core.errors import ConflictError
-from core.flags import Severity
 from core.models import User
 from core.roles import Permission
+from language.flags import Severity
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Draft, Revision, Segment
 from translation.drafts.services import changes

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import httpx
 
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from translation.engines.base import EngineError
 from translation.engines.outage import Outage
 

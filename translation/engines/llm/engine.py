@@ -5,15 +5,15 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 
-from core.flags import Flag
-from core.i18n import gettext as _
-from terminology.lexicon import Lexicon
-from translation.draft import Translation
+from language.flags import Flag
+from language.i18n import gettext as _
+from language.lexicon import Lexicon
 from translation.engines.base import Engine, EngineError, Health, Request
 from translation.engines.glossary import attribute, glossary
 from translation.engines.llm import prompt
 from translation.engines.llm.client import ChatClient
 from translation.engines.verification import CUT_SHORT, fault, find_faults, refusal, tidy
+from translation.pieces import Translation
 
 _WRAPPED = re.compile(r'```\w*\s*(.*?)\s*```|"([^"]*)"|「([^「」]*)」|“([^“”]*)”', re.DOTALL)
 

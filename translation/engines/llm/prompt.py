@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from core.flags import Flag
+from language.flags import Flag
 from translation.engines.base import Request
 from translation.engines.glossary import Gloss
 from translation.engines.llm.client import Message

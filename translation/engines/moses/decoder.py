@@ -10,14 +10,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from core.errors import InputError
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from translation.engines.base import EngineError
 from translation.engines.moses import protocol
 from translation.engines.moses.process import MosesProcess, ProcessEndedError
 from translation.engines.outage import Outage
-from translation.phrase.config import ModelConfig, Weights
-from translation.phrase.search import Hypothesis, SourceSentence
-from translation.phrase.tables import Entry, pattern_table
+from translation.smt.phrase.config import ModelConfig, Weights
+from translation.smt.phrase.search import Hypothesis, SourceSentence
+from translation.smt.phrase.tables import Entry, pattern_table
 
 _FAILURES_BEFORE_OUTAGE = 3
 # MedSum sets how Moses reads and writes. These would open a port, or keep patient text in files.

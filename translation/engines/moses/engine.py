@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from core.flags import Severity
-from terminology.lexicon import Lexicon
-from terminology.slots import TaggedSentence
+from language.flags import Severity
+from language.lexicon import Lexicon
+from language.slots import TaggedSentence
+from language.taiwan_wording import to_taiwan
 from translation.checks import check_translation
-from translation.draft import Origin, Piece, Translation
 from translation.engines.base import Engine, Health, Request
+from translation.engines.builtin.engine import ALTERNATIVES, CANDIDATES, PhraseEngine
 from translation.engines.glossary import glossary
 from translation.engines.moses.decoder import MosesDecoder
-from translation.engines.phrase_based import ALTERNATIVES, CANDIDATES, PhraseEngine
-from translation.masked.restoring import restore
-from translation.masked.words import Word, chinese_tokens
-from translation.phrase.search import ForcedSpan, Hypothesis, SourceSentence
-from translation.taiwan_wording import to_taiwan
+from translation.pieces import Origin, Piece, Translation
+from translation.smt.masked.restoring import restore
+from translation.smt.masked.words import Word, chinese_tokens
+from translation.smt.phrase.search import ForcedSpan, Hypothesis, SourceSentence
 
 _WALLS = frozenset(".;:()")
 

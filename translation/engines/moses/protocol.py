@@ -8,9 +8,9 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Container
 
-from translation.phrase.escaping import Tokens, escape, escape_all, unescape_all
-from translation.phrase.search import ForcedSpan, Hypothesis, Segment, SourceSentence
-from translation.phrase.tables import parse_alignment
+from translation.smt.phrase.escaping import Tokens, escape, escape_all, unescape_all
+from translation.smt.phrase.search import ForcedSpan, Hypothesis, Segment, SourceSentence
+from translation.smt.phrase.tables import parse_alignment
 
 # A longer forced span would be dropped silently. Moses's tables grow with this number.
 LONGEST_SPAN = 100

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, Protocol
 
-from core.flags import Span
-from core.i18n import gettext as _
-from terminology.lexicon import Lexicon
-from terminology.slots import SlotClass, TaggedSentence
-from translation.draft import Piece, Translation
+from language.flags import Span
+from language.i18n import gettext as _
+from language.lexicon import Lexicon
+from language.slots import SlotClass, TaggedSentence
 from translation.engines.base import Engine, EngineError, Health, Request
 from translation.engines.glossary import Gloss, attribute, glossary
 from translation.engines.neural.stand_ins import Simplified, simplify
 from translation.engines.verification import find_faults, refusal, tidy
-from translation.masked.restoring import FULL_WIDTH, typeset
+from translation.pieces import Piece, Translation
+from translation.smt.masked.restoring import FULL_WIDTH, typeset
 
 # Past either number a stretch ends at the next comma: long input loses clauses.
 _MOST_UNITS = 25

@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from core.i18n import gettext as _
+from language.i18n import gettext as _
 from translation.engines.base import EngineError
 from translation.engines.outage import Outage
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from core.flags import Span
-from terminology.slots import SlotClass
+from language.flags import Span
+from language.slots import SlotClass
 from translation.engines.glossary import Gloss
 
 

@@ -5,7 +5,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import core.standing
+import language.standing
 
 
 class Migration(migrations.Migration):
@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
                 ("chinese", models.TextField()),
                 (
                     "standing",
-                    models.CharField(choices=core.standing.standing_choices, max_length=12),
+                    models.CharField(choices=language.standing.standing_choices, max_length=12),
                 ),
                 (
                     "hold",

@@ -10,19 +10,20 @@ from core import audit
 from core.errors import UserError
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.standing import Standing
 from patterns.selectors import current_patterns
 from terminology.selectors import current_tagger
-from translation import scoring, services
-from translation.engines.base import Pair
+from translation.catalogue import building as services
+from translation.catalogue.live import builtin_engine
+from translation.catalogue.models import ModelVersion
+from translation.catalogue.versions import delete_version, live_version, make_live, model_folder
 from translation.learning.held_out import Split, split
 from translation.learning.models import MemoryEntry
 from translation.learning.template import digest
 from translation.learning.tuning import fit_weights
-from translation.models import ModelVersion
-from translation.pipeline import Drafter
-from translation.selectors import builtin_engine
-from translation.versions import delete_version, live_version, make_live, model_folder
+from translation.pieces import Pair
+from translation.pipeline import scoring
+from translation.pipeline.drafter import Drafter
 
 LEARN, TUNE = "learn", "tune"
 FEWEST_TO_JUDGE = 50

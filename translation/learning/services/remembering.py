@@ -11,13 +11,13 @@ from django.utils.translation import gettext as _
 
 from core import audit
 from core.errors import ConflictError
-from core.flags import Flag, Severity
 from core.models import User
 from core.roles import Permission
-from core.standing import Standing
+from language.flags import Flag, Severity
+from language.standing import Standing
+from language.tagger import Tagger
 from terminology.models import LexiconState
 from terminology.selectors import current_tagger
-from terminology.tagger import Tagger
 from translation.checks import check_translation
 from translation.drafts.models import ReleasedSentence
 from translation.drafts.selectors import ReleasedPair, released_pairs

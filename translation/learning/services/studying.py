@@ -12,22 +12,22 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from core.errors import InputError
-from core.flags import Severity
-from core.standing import Standing
+from language.flags import Severity
+from language.standing import Standing
 from patterns.selectors import current_patterns
 from patterns.services import propose_pattern
 from terminology.selectors import current_tagger
 from terminology.services import propose_term
-from translation.draft import Origin, Piece
+from translation.catalogue.live import builtin_engine
 from translation.drafts.models import Release
 from translation.drafts.selectors import ReleasedPair, released_pairs
 from translation.learning import selectors
 from translation.learning.corrections import Kind, find_fixes
 from translation.learning.models import Correction, MemoryEntry, ReleaseScore
 from translation.learning.template import digest
-from translation.pipeline import Drafter
-from translation.scoring import edit_rate
-from translation.selectors import builtin_engine
+from translation.pieces import Origin, Piece
+from translation.pipeline.drafter import Drafter
+from translation.pipeline.scoring import edit_rate
 
 PATIENTS_TO_PROPOSE = 2
 EVIDENCE = 5

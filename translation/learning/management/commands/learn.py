@@ -4,12 +4,12 @@ from typing import Any
 from core.commands import MedSumCommand
 from core.files import File, read_path
 from core.jobs import finish_here
+from translation.catalogue.models import ModelVersion
 from translation.learning import jobs, selectors
 from translation.learning.reports import describe_trial, trial_json
 from translation.learning.services import remembering
 from translation.learning.tmx import Unit, read_tmx
-from translation.models import ModelVersion
-from translation.parallel import read_pairs
+from translation.pipeline.parallel import read_pairs
 
 
 class Command(MedSumCommand):

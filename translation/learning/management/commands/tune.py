@@ -3,10 +3,10 @@ from typing import Any
 
 from core.commands import MedSumCommand
 from core.jobs import finish_here
+from translation.catalogue.models import ModelVersion
 from translation.learning import jobs
 from translation.learning.reports import describe_trial, trial_json
 from translation.learning.tuning import DECODERS
-from translation.models import ModelVersion
 
 
 class Command(MedSumCommand):

@@ -1,0 +1,114 @@
+"""Choosing among an abbreviation's readings, and saying that there was a choice."""
+
+import re
+from functools import cache
+
+from language import DATA
+from language.entries import Entry, is_abbreviation
+from language.flags import Flag, Severity, Span
+from language.i18n import gettext_noop
+from language.rules.base import Passage
+from language.slots import SlotClass
+
+AMBIGUOUS = gettext_noop("“%(text)s” was read as %(reading)s. It can also mean %(others)s.")
+MAX_CONTEXT = 5000
+
+# The words next to a term say most about its class, then its sentence's topic, then the summary's.
+_NEIGHBOUR, _SENTENCE, _CONTEXT = 5, 3, 1
+_USUAL = 1.5  # The first reading's lead, which one word elsewhere in the summary cannot undo.
+
+_DOSE = r"(?:\d ?(?:mg|g|mcg|ml|U|#|tabs?|gtt)|\bPO|\bIV) "
+_BEFORE = {
+    SlotClass.SURGERY: (
+        r"\b(?:s/p|underwent|undergo|received|receiving|regular|maintenance|started on) (?:\w+ )?"
+    ),
+    SlotClass.DIAGNOSIS: (
+        r"\b(?:(?:history|hx|case|impression|evidence) of|diagnos\w+ (?:of|as|with)|r/o|rule out|"
+        r"confirmed|showed|revealed|suspect\w*|acute|chronic|severe|moderate|mild|massive|"
+        r"recurrent|known|complicated (?:by|with)) "
+    ),
+    SlotClass.PLACE: (
+        r"\b(?:(?:to|at|from|in|visited) (?:the|an?|local)|at|our|consulted|"
+        r"(?:sent|brought|came|went|transferred|referred) to) "
+    ),
+    SlotClass.BODY: r"\b(?:proximal|distal|middle|mid|over|dilated)[- ](?:the )?",
+    SlotClass.ROUTE: _DOSE,
+    SlotClass.FREQUENCY: _DOSE,
+}
+_AFTER = {
+    SlotClass.TEST: (
+        r" ?(?:[:=]|(?:was |of |level )?[<>]?\d+(?![\d/]| (?:years?|months?|days?|weeks?))|"
+        r"\([+-]|showed|revealed|disclosed|positive|negative|level)"
+    ),
+    SlotClass.SURGERY: r" (?:was |were )?(?:performed|done|arranged|inserted|placed)",
+    SlotClass.DIAGNOSIS: (
+        r" (?:was |is )?(?:not )?"
+        r"(?:favored|likely|unlikely|diagnosed|suspected|impressed|ruled out|excluded|confirmed|"
+        r"s/p)"
+    ),
+    SlotClass.BODY: r":? (?:\d+(?:-\d+)? ?% |total |critical )?(?:stenosis|occlusion|lesion)",
+    SlotClass.PLACE: r" (?:OPD|ward|clinic|doctor|department|was consulted)",
+    SlotClass.DRUG: r" \d+(?:\.\d+)? ?(?:mg|mcg|ml|cc)\b(?!/d?l)",
+}
+_ENDS_BEFORE = {name: re.compile(f"{cue}$", re.I).search for name, cue in _BEFORE.items()}
+_STARTS_AFTER = {name: re.compile(cue, re.I).match for name, cue in _AFTER.items()}
+_ORGAN_BEFORE = re.compile(
+    r"\b(?:lung|breast|colon|rectal|gastric|liver|prostate|cervical|ovarian|oral|buccal|tongue|"
+    r"bladder|thyroid|pancreatic|esophageal|endometrial|cell|ductal) $",
+    re.I,
+).search
+
+
+@cache
+def _topic_cues() -> dict[str, str]:
+    lines = (DATA / "abbreviation-cues.tsv").read_text(encoding="utf-8").splitlines()[1:]
+    return dict(line.split("\t") for line in lines)
+
+
+@cache
+def _topic(reading: str) -> re.Pattern[str] | None:
+    cues = _topic_cues().get(reading)
+    return re.compile(rf"(?<![A-Za-z])(?:{cues})", re.I) if cues else None
+
+
+def is_ambiguous(readings: tuple[Entry, ...]) -> bool:
+    """Not so a list's several wordings of one meaning, nor an ordinary word's several senses."""
+    first = readings[0]
+    return len(readings) > 1 and (
+        (first.ambiguous and first.slot_class != SlotClass.WORD)
+        or is_abbreviation(first.english)
+        or "/" in first.english
+    )
+
+
+def likeliest_first(
+    readings: tuple[Entry, ...], passage: Passage, start: int, end: int
+) -> tuple[tuple[Entry, ...], bool]:
+    """The readings in order, and whether the context clearly chose the first."""
+    before, written = passage.before(start), passage.text[start:end].lower()
+
+    def support(entry: Entry) -> int:
+        score = 0
+        for cues, where in ((_ENDS_BEFORE, (before,)), (_STARTS_AFTER, (passage.text, end))):
+            if (cue := cues.get(entry.slot_class)) and cue(*where):
+                score += _NEIGHBOUR
+        if entry.chinese == "癌" and _ORGAN_BEFORE(before):
+            score += 2 * _NEIGHBOUR
+        if topic := _topic(entry.chinese or entry.english):
+            near = passage.around(start)
+            for weight, text in ((_SENTENCE, near), (_CONTEXT, passage.context[:MAX_CONTEXT])):
+                seen = {word.lower() for word in topic.findall(text)} - {written}
+                score += weight * min(len(seen), 2)
+        return score
+
+    scores = {entry: support(entry) for entry in readings}
+    first, *others = sorted(
+        readings, key=lambda each: -scores[each] - _USUAL * (each is readings[0])
+    )
+    return (first, *others), all(scores[first] - scores[other] >= _SENTENCE for other in others)
+
+
+def flag(readings: tuple[Entry, ...], written: str, span: Span) -> Flag:
+    first, *others = (entry.chinese or written for entry in readings)
+    params = {"text": written, "reading": first, "others": "、".join(others)}
+    return Flag("ambiguous_abbreviation", Severity.WARNING, AMBIGUOUS, params, span)

@@ -1,0 +1,1 @@
+"""Stored model versions, and the engine in use."""

@@ -1,0 +1,71 @@
+"""Building the built-in engine's model."""
+
+import json
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from core.models import StoredFile, User
+from language.starter import starter_digest, starter_pairs
+from terminology.selectors import current_tagger
+from translation.catalogue.models import ModelVersion
+from translation.catalogue.versions import add_version, make_live
+from translation.pieces import Pair
+from translation.smt.training import train_model
+
+STARTER = "starter"
+
+
+def train_version(
+    *,
+    pairs: Sequence[Pair],
+    origin: str,
+    user: User | None,
+    details: dict[str, Any] | None = None,
+    progress: Callable[[float], None] = lambda share: None,
+) -> ModelVersion:
+    """Train and store a model. It is not used until it is made live."""
+    with tempfile.TemporaryDirectory() as folder:
+        trained = train_model(pairs, current_tagger(), Path(folder), progress)
+        counts = {"sentence_pairs": trained.sentence_pairs, "phrase_pairs": trained.phrase_pairs}
+        return add_version(
+            folder=Path(folder), origin=origin, details=counts | (details or {}), user=user
+        )
+
+
+def ensure_starter_model(progress: Callable[[float], None] = lambda share: None) -> bool:
+    """Train on the starter pack, once for each pack. A hospital's own live model stays live."""
+    live = ModelVersion.objects.filter(is_live=True).first()
+    digest = starter_digest()
+    already = ModelVersion.objects.filter(origin=STARTER, details__starter=digest).exists()
+    if live and (already or live.origin != STARTER):
+        return False
+    version = train_version(
+        pairs=starter_text(),
+        origin=STARTER,
+        user=None,
+        details={"starter": digest},
+        progress=progress,
+    )
+    make_live(version=version, user=None)
+    return True
+
+
+def starter_text() -> list[Pair]:
+    return [Pair(pair.en, pair.zh) for pair in starter_pairs()]
+
+
+def keep_base_text(pairs: Sequence[Pair], with_starter: bool) -> dict[str, Any]:
+    """Store the text that `medsum train` was given. Returns the version's details that name it."""
+    stored = StoredFile.store("parallel.json", json.dumps(pairs, ensure_ascii=False).encode())
+    return {"base": {"file": stored.pk, "with_starter": with_starter}}
+
+
+def base_text(version: ModelVersion) -> list[Pair]:
+    """What a version was trained on before any released work, for retraining to start from."""
+    base = version.details.get("base")
+    if base is None:
+        return starter_text()
+    given = [Pair(*pair) for pair in json.loads(StoredFile.objects.get(pk=base["file"]).read())]
+    return starter_text() + given if base["with_starter"] else given

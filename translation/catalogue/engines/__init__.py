@@ -1,0 +1,1 @@
+"""Choosing, checking and comparing engines, and the pages for it."""

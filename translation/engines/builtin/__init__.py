@@ -1,0 +1,1 @@
+"""The phrase engine that needs nothing installed."""

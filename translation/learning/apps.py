@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class LearningConfig(AppConfig):
+    name = "translation.learning"
+
+    def ready(self) -> None:
+        # Models cannot be imported until every app is loaded.
+        from translation.catalogue.drafter import provide_memory
+        from translation.learning.selectors import current_memory
+
+        provide_memory(current_memory)

@@ -1,0 +1,1 @@
+"""The steps from a block to its checked Chinese."""

@@ -1,0 +1,1 @@
+"""The phrase model: masking, word order, training, decoding and tuning."""

@@ -1,0 +1,12 @@
+"""Dictionary words and lexical patterns as entries of a phrase table."""
+
+from language.tokens import tokenize
+from translation.pieces import Pair
+from translation.smt.masked.words import chinese_tokens, plain_tokens
+from translation.smt.phrase.tables import Entry
+
+
+def table_entry(pair: Pair) -> Entry:
+    """A lexical pattern or dictionary word, in the phrase table's tokens."""
+    keys = [token.text.lower() for token in tokenize(pair.en)]
+    return Entry(tuple(plain_tokens(keys)), tuple(chinese_tokens(pair.zh)))
