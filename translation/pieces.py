@@ -1,11 +1,11 @@
-"""A drafted sentence, and where each piece of it came from."""
+"""A translation, and where each piece of it came from."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
 from language.flags import Flag, Span
-from language.slots import Slot, TaggedSentence
+from language.slots import Slot
 
 
 class Pair(NamedTuple):
@@ -14,7 +14,10 @@ class Pair(NamedTuple):
 
 
 class Origin(StrEnum):
+    RULE = "rule"
+    LIBRARY = "library"
     MEMORY = "memory"
+    CORRECTION = "correction"
     PATTERN = "pattern"
     TERM = "term"
     ENGINE = "engine"
@@ -27,7 +30,7 @@ class Piece:
     origin: Origin
     source_span: Span | None = None
     slot: Slot | None = None
-    entry_id: int | None = None  # The pattern or memory entry behind it.
+    entry_id: int | None = None  # The pattern, wording or memory entry behind it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,20 +40,8 @@ class Translation:
     pieces: tuple[Piece, ...]
     alternatives: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
+    confidence: float | None = None  # From 0 to 1, where its maker can tell.
 
     @property
     def text(self) -> str:
         return "".join(piece.text for piece in self.pieces)
-
-
-@dataclass(frozen=True, slots=True)
-class SentenceDraft:
-    tagged: TaggedSentence
-    translation: Translation
-    flags: tuple[Flag, ...]  # The translation's own and the checks'.
-    engine: str
-    model: str
-
-    @property
-    def target(self) -> str:
-        return self.translation.text

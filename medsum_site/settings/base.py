@@ -21,32 +21,6 @@ except OSError as error:
 MEDSUM_HOSPITAL = env.text("MEDSUM_HOSPITAL")
 DEBUG = env.flag("MEDSUM_DEBUG")
 
-INSTALLED_APPS = [
-    "medsum_site",
-    "medsum_site.api",
-    "annotate.queues",
-    "annotate.workbench",
-    "translation.catalogue",
-    "translation.drafts",
-    "translation.catalogue.engines",
-    "translation.learning",
-    "patterns",
-    "patterns.mining",
-    "summaries",
-    "terminology",
-    "core",
-    "core.access",
-    "django.contrib.auth",
-    "django.contrib.contenttypes",
-    "django.contrib.humanize",
-    "django.contrib.messages",
-    "django.contrib.sessions",
-    "django.contrib.staticfiles",
-    "django_htmx",
-    "rest_framework",
-    "drf_spectacular",
-]
-
 ROOT_URLCONF = "medsum_site.urls"
 WSGI_APPLICATION = "medsum_site.wsgi.application"
 AUTH_USER_MODEL = "core.User"

@@ -7,7 +7,8 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 from medsum_site.settings import env
-from medsum_site.settings.base import INSTALLED_APPS, MEDSUM_HOME
+from medsum_site.settings.apps import INSTALLED_APPS
+from medsum_site.settings.base import MEDSUM_HOME
 
 # For a site behind the hospital's TLS proxy. `core.access.checks` says what else it needs.
 MEDSUM_PRODUCTION = env.flag("MEDSUM_PRODUCTION")

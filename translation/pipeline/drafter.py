@@ -11,8 +11,9 @@ from language.tagger import Tagger
 from patterns.book import PatternBook
 from translation.checks import check_translation
 from translation.engines.base import Engine, EngineError, Request
-from translation.pieces import Origin, Pair, SentenceDraft, Translation
+from translation.pieces import Origin, Pair, Translation
 from translation.pipeline.forcing import approved_patterns
+from translation.pipeline.result import SentenceDraft
 
 PRECEDING_SENTENCES = 2
 MEMORY = "memory"

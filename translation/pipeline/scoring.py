@@ -5,8 +5,9 @@ from typing import Any
 
 from language.flags import Severity
 from language.slots import SlotClass
-from translation.pieces import Origin, Pair, SentenceDraft
+from translation.pieces import Origin, Pair
 from translation.pipeline.drafter import MEMORY, Drafter
+from translation.pipeline.result import SentenceDraft
 
 _TERM_CLASSES = {
     SlotClass.SURGERY,

@@ -10,8 +10,8 @@ from translation.catalogue.drafter import current_drafter
 from translation.catalogue.engines import registry
 from translation.catalogue.engines.models import Comparison
 from translation.catalogue.engines.services import COMPARISON_JOB, HEALTH_JOB, TRIAL_JOB
-from translation.pieces import SentenceDraft
 from translation.pipeline import scoring
+from translation.pipeline.result import SentenceDraft
 
 _BATCH_SIZE = 16
 

@@ -15,7 +15,8 @@ from language.i18n import gettext_noop
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Draft, Segment, Status
 from translation.drafts.services import changes
-from translation.pieces import Piece, SentenceDraft
+from translation.pieces import Piece
+from translation.pipeline.result import SentenceDraft
 
 DRAFTING_JOB = "drafts.draft"
 REDRAFTED = Flag(

@@ -7,9 +7,9 @@ from core.files import MEGABYTE, File, decode, read_path
 from summaries.readers import read_documents
 from summaries.splitting import split_summary
 from translation.catalogue.drafter import current_drafter
-from translation.pieces import SentenceDraft
 from translation.pipeline.drafter import Drafter
 from translation.pipeline.parallel import check_length
+from translation.pipeline.result import SentenceDraft
 
 MAX_BYTES = 20 * MEGABYTE
 _BATCH = 50
