@@ -32,6 +32,9 @@ class Permission(StrEnum):
     MANAGE_ENGINES = "manage_engines"  # Models, memory and learning too.
     MANAGE_PEOPLE = "manage_people"
     VIEW_AUDIT_LOG = "view_audit_log"
+    ERASE_SUMMARIES = "erase_summaries"
+    APPROVE_WORDINGS = "approve_wordings"  # The instruction library and the plain words.
+    MANAGE_HOSPITAL = "manage_hospital"
 
 
 _EVERYONE = {
@@ -49,6 +52,7 @@ ROLE_PERMISSIONS: dict[str, set[Permission]] = {
         Permission.CONFIRM_CLUSTERS,
         Permission.EDIT_TERMS,
         Permission.VIEW_REPORTS,
+        Permission.APPROVE_WORDINGS,
     },
     Role.CLINICIAN: _EVERYONE
     | {Permission.VIEW_SUMMARIES, Permission.EDIT_SUMMARIES, Permission.RELEASE_SUMMARIES},
@@ -64,5 +68,8 @@ ROLE_PERMISSIONS: dict[str, set[Permission]] = {
         Permission.MANAGE_ENGINES,
         Permission.MANAGE_PEOPLE,
         Permission.VIEW_AUDIT_LOG,
+        Permission.ERASE_SUMMARIES,
+        Permission.APPROVE_WORDINGS,
+        Permission.MANAGE_HOSPITAL,
     },
 }
