@@ -87,6 +87,9 @@ def origins_of(machine: Revision) -> list[tuple[str, str, str]]:
 
 def _origin_label(origin: str) -> str:
     return {
+        Origin.RULE: pgettext("origin of a piece", "Written by rule"),
+        Origin.LIBRARY: pgettext("origin of a piece", "Instruction library"),
+        Origin.CORRECTION: pgettext("origin of a piece", "Earlier correction"),
         Origin.MEMORY: pgettext("origin of a piece", "Memory"),
         Origin.PATTERN: pgettext("origin of a piece", "Approved pattern"),
         Origin.TERM: pgettext("origin of a piece", "Term"),

@@ -75,7 +75,10 @@ def current_release(draft: Draft) -> Release | None:
 
 
 def sentences_as_they_stand(draft: Draft) -> list[ReleasedSentence]:
-    """What a release would freeze now, unsaved. An unusual heading becomes its section's title."""
+    """What a release would freeze now, unsaved. An unusual heading becomes its section's title.
+
+    What the clinician is not asked to review counts as withheld, so no copy can print it.
+    """
     segments = list(segments_of(draft))
     titles = {each.section_id: each.target for each in segments if each.is_heading}
     return [
@@ -89,7 +92,11 @@ def sentences_as_they_stand(draft: Draft) -> list[ReleasedSentence]:
             starts_line=segment.starts_line,
             source=segment.source,
             target=segment.target,
-            withheld=segment.withheld,
+            kind=segment.kind,
+            layout=segment.layout,
+            medicines=segment.medicines,
+            on_sheet=segment.on_sheet,
+            withheld=segment.withheld or not (draft.is_full or segment.on_sheet),
             machine=segment.machine,
             editor=segment.editor,
             flags=[flag.stored() for flag in segment.flags],

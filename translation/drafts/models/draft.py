@@ -37,6 +37,8 @@ class Draft(models.Model):
     # Counts changes. A page asks for those since the version it shows, and a release names the
     # version that its reviewer saw.
     version = models.PositiveIntegerField(default=0)
+    # Whether the full translation is to be reviewed and released, and not only the family sheet.
+    is_full = models.BooleanField(default=True)
     sentence_count = models.PositiveIntegerField(default=0)
     error_count = models.PositiveIntegerField(default=0)
     warning_count = models.PositiveIntegerField(default=0)

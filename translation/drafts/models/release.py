@@ -3,6 +3,7 @@ from django.db import models
 from django.utils import timezone
 
 from translation.drafts.models.draft import Draft
+from translation.drafts.models.row import Row
 from translation.drafts.models.segment import Revision, Segment
 
 
@@ -19,6 +20,9 @@ class Release(models.Model):
     chart_number = models.TextField(blank=True)
     admitted_on = models.DateField(null=True, blank=True)
     discharged_on = models.DateField(null=True, blank=True)
+    allergies = models.JSONField(default=list, blank=True)  # As the summary has them.
+    # False for the family sheet alone. Its other sentences are then frozen as withheld.
+    is_full = models.BooleanField(default=True)
     withdrawn_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -42,7 +46,7 @@ class Release(models.Model):
         ]
 
 
-class ReleasedSentence(models.Model):
+class ReleasedSentence(Row):
     """A sentence as it was released, with what learning needs to know about it."""
 
     release = models.ForeignKey(Release, models.CASCADE, related_name="sentences")
@@ -52,9 +56,6 @@ class ReleasedSentence(models.Model):
     section_key = models.CharField(max_length=60, blank=True)
     english_title = models.TextField(blank=True)
     chinese_title = models.TextField(blank=True)
-    starts_line = models.BooleanField()
-    source = models.TextField()
-    target = models.TextField(blank=True)
     withheld = models.BooleanField()
     machine = models.ForeignKey(Revision, models.SET_NULL, null=True, blank=True, related_name="+")
     editor = models.ForeignKey(

@@ -8,9 +8,10 @@ from django.utils.translation import pgettext_lazy
 
 from language.flags import Flag
 from translation.drafts.models.draft import Draft
+from translation.drafts.models.row import Row
 
 
-class Segment(models.Model):
+class Segment(Row):
     """A sentence and its Chinese as they stand. Its revisions say how they came to."""
 
     draft = models.ForeignKey(Draft, models.CASCADE, related_name="segments")
@@ -20,9 +21,6 @@ class Segment(models.Model):
     )
     position = models.PositiveIntegerField()
     is_heading = models.BooleanField(default=False)  # One that has no usual Chinese title.
-    starts_line = models.BooleanField(default=False)
-    source = models.TextField()
-    target = models.TextField(blank=True)
     version = models.PositiveIntegerField(default=0)  # The number of the revision in force.
     changed_in = models.PositiveIntegerField(default=0)  # A version of the draft.
     machine = models.ForeignKey(
@@ -31,6 +29,9 @@ class Segment(models.Model):
     editor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )  # Once this is set, no machine draft replaces the Chinese.
+    confirmed_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )  # Who read this draft and let it stand.
     awaits_draft = models.BooleanField(default=True)
     source_changed = models.BooleanField(default=False)  # Since the Chinese was last edited.
     withheld = models.BooleanField(default=False)
@@ -50,6 +51,10 @@ class Segment(models.Model):
     def flags(self) -> list[Flag]:
         return [Flag.from_stored(row) for row in [*self.own_flags, *self.summary_flags]]
 
+    @property
+    def is_read(self) -> bool:
+        return self.editor_id is not None or self.confirmed_by_id is not None
+
     def finding_key(self, flag: Flag) -> str:
         """Names a flag on exactly this wording, so an override lapses when the text changes."""
         facts = [self.source, self.target, flag.check, dict(flag.params), flag.source_span]
@@ -62,6 +67,8 @@ class Cause(models.TextChoices):
     ALTERNATIVE = "alternative", pgettext_lazy("revision", "Took an alternative")
     SIMILAR = "similar", pgettext_lazy("revision", "Took a similar sentence")
     READING = "reading", pgettext_lazy("revision", "Chose a reading")
+    FIELDS = "fields", pgettext_lazy("revision", "Corrected the order")
+    CARRIED = "carried", pgettext_lazy("revision", "Took a correction from another sentence")
     RESTORE = "restore", pgettext_lazy("revision", "Restored an earlier text")
     MEND = "mend", pgettext_lazy("revision", "Mended the English")
     SPLIT = "split", pgettext_lazy("revision", "Split")
@@ -78,6 +85,7 @@ class Revision(models.Model):
     applied = models.BooleanField(default=True)
     source = models.TextField()
     target = models.TextField(blank=True)
+    medicines = models.JSONField(default=list, blank=True)
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -87,8 +95,11 @@ class Revision(models.Model):
     # Machine drafts only.
     engine = models.CharField(max_length=40, blank=True)
     model = models.CharField(max_length=200, blank=True)
+    confidence = models.FloatField(null=True, blank=True)
+    must_read = models.BooleanField(default=False)
     pieces = models.JSONField(default=list, blank=True)
     alternatives = models.JSONField(default=list, blank=True)
+    refused = models.JSONField(default=list, blank=True)  # A model's answers: text and fault.
     engine_flags = models.JSONField(default=list, blank=True)
     flags = models.JSONField(default=list, blank=True)  # The engine's and the checks'.
 

@@ -16,6 +16,7 @@ from core.roles import Permission
 from summaries.models import Summary
 from summaries.services import add_from_upload, add_summary, set_patient
 from translation.drafts.models import Draft, Segment, Submission
+from translation.drafts.scope import is_on_sheet
 from translation.drafts.services import changes
 from translation.drafts.services.drafting import request_drafts
 
@@ -93,14 +94,18 @@ def _open_draft(summary: Summary, user: User, owner: User | None) -> Submitted:
 
 def _segments_of(summary: Summary) -> list[Segment]:
     segments = []
-    for section in summary.sections.prefetch_related("sentences"):
+    sections = list(summary.sections.prefetch_related("sentences"))
+    keys = [section.key for section in sections]
+    for index, section in enumerate(sections):
         sentences = list(section.sentences.all())
         if sentences and section.english_title and not section.chinese_title:
             segments.append(Segment(section=section, source=section.english_title, is_heading=True))
-        segments += [
-            Segment(section=section, sentence=each, source=each.text, starts_line=each.starts_line)
-            for each in sentences
-        ]
+        for each in sentences:
+            segment = Segment(
+                section=section, sentence=each, source=each.text, starts_line=each.starts_line
+            )
+            segment.on_sheet = is_on_sheet(segment.block, index, keys)
+            segments.append(segment)
     if not segments:
         raise InputError(_("The summary has headings, but no text under them."))
     return segments

@@ -71,6 +71,7 @@ def _freeze(draft: Draft, user: User) -> Release:
         chart_number=summary.chart_number,
         admitted_on=summary.admitted_on,
         discharged_on=summary.discharged_on,
+        is_full=draft.is_full,
     )
     spent: dict[int, int] = {}
     times = Revision.objects.filter(segment__draft=draft).values("segment", "segment__joined_to")

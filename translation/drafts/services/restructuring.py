@@ -91,6 +91,8 @@ def _add_after(first: Segment, offset: int, user: User) -> Segment:
         draft_id=first.draft_id,
         section_id=first.section_id,
         position=first.position + offset,
+        kind=first.kind,
+        on_sheet=first.on_sheet,
         withheld=first.withheld,
     )
     if first.withheld:
