@@ -1,8 +1,9 @@
 """Dictionary words and lexical patterns as entries of a phrase table."""
 
+from language.syntax.words import plain_tokens
 from language.tokens import tokenize
 from translation.pieces import Pair
-from translation.smt.masked.words import chinese_tokens, plain_tokens
+from translation.smt.masked.words import chinese_tokens
 from translation.smt.phrase.tables import Entry
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from language.slots import SlotClass
+from language.syntax.clauses import parse
+from language.syntax.words import THERE_IS
 from language.tagger import Tagger
 from translation.pieces import Pair
 from translation.smt.entries import table_entry
-from translation.smt.masked.clauses import parse
 from translation.smt.masked.compounds import merge_compounds
 from translation.smt.masked.corpus import masked_pair
 from translation.smt.masked.dictionary_filter import DictionaryFilter
@@ -15,7 +16,6 @@ from translation.smt.masked.model import save_source_model
 from translation.smt.masked.phrase_filter import is_safe
 from translation.smt.masked.verbs import verb_entries
 from translation.smt.masked.word_order import MARK, MARKED_WHEN_MOVED, Placed, WordOrder
-from translation.smt.masked.words import THERE_IS
 from translation.smt.phrase.alignment import align
 from translation.smt.phrase.escaping import Tokens
 from translation.smt.phrase.tables import Alignment, Entry

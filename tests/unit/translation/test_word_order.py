@@ -3,9 +3,9 @@ import random
 import numpy as np
 import pytest
 
+from language.syntax.clauses import parse
+from language.syntax.kinds import listed_kinds
 from terminology.starter import starter_tagger
-from translation.smt.masked.clauses import parse
-from translation.smt.masked.grammar import listed_kinds
 from translation.smt.masked.order_features import TABLE_SIZE
 from translation.smt.masked.word_order import MARK, WordOrder
 from translation.smt.masked.words import source_words

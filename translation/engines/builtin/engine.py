@@ -7,6 +7,8 @@ from typing import NamedTuple
 from language.flags import Flag, Severity
 from language.lexicon import Lexicon
 from language.slots import TaggedSentence
+from language.syntax.kinds import VERB_MARK
+from language.syntax.words import PRONOUN, placeholder
 from language.tokens import tokenize
 from translation.checks import check_translation
 from translation.engines.base import Engine, Request
@@ -14,18 +16,11 @@ from translation.pieces import Origin, Pair, Piece, Translation
 from translation.smt.masked.compounds import with_compounds
 from translation.smt.masked.gaps import Fill, GapFiller
 from translation.smt.masked.gathering import gathered, with_silent_lead
-from translation.smt.masked.grammar import VERB_MARK
 from translation.smt.masked.model import SourceModel
 from translation.smt.masked.restoring import restore
 from translation.smt.masked.verbs import with_verbs_marked
 from translation.smt.masked.word_order import FIGURES, MARK, Placed
-from translation.smt.masked.words import (
-    PRONOUN,
-    Word,
-    chinese_tokens,
-    placeholder,
-    source_words,
-)
+from translation.smt.masked.words import Word, chinese_tokens, source_words
 from translation.smt.phrase.search import ForcedSpan, Hypothesis, PhraseDecoder, SourceSentence
 
 CANDIDATES = 10

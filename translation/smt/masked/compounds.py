@@ -7,10 +7,11 @@ finding applies to a whole list.
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
+from language.syntax.clauses import parse
+from language.syntax.phrases import Node
+from language.syntax.words import is_placeholder
 from translation.pieces import Origin, Piece
-from translation.smt.masked.clauses import parse
-from translation.smt.masked.phrases import Node
-from translation.smt.masked.words import Word, is_placeholder
+from translation.smt.masked.words import Word
 from translation.smt.phrase.training import SentencePair
 
 _SIDES = {"left": "左側", "right": "右側", "bilateral": "雙側"}

@@ -5,18 +5,10 @@ from collections.abc import Container, Iterator
 
 from language.flags import Span
 from language.slots import SlotClass, TaggedSentence
+from language.syntax.words import POSSESSIVE, PRONOUN, is_pronoun, plain_tokens
 from language.tokens import tokenize
 from translation.smt.masked.verbs import with_verbs_marked
-from translation.smt.masked.words import (
-    POSSESSIVE,
-    PRONOUN,
-    Word,
-    chinese_tokens,
-    is_chinese,
-    is_pronoun,
-    plain_tokens,
-    source_words,
-)
+from translation.smt.masked.words import Word, chinese_tokens, is_chinese, source_words
 from translation.smt.phrase.training import SentencePair
 
 _TAKEN = "\0"

@@ -10,10 +10,10 @@ from collections.abc import Hashable, Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from language.syntax.kinds import carries_meaning, kind_alone
 from translation.checks.contrasts import CHANGE
 from translation.checks.cues import NEGATION
 from translation.checks.senses import Language
-from translation.smt.masked.grammar import carries_meaning, kind_alone
 from translation.smt.masked.word_order import MARK
 from translation.smt.phrase.escaping import Tokens
 from translation.smt.phrase.tables import Entry

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from translation.smt.masked.grammar import AUXILIARY, VERBAL, word_kinds
+from language.syntax.kinds import AUXILIARY, VERBAL, word_kinds
+from language.syntax.words import THERE_IS
 from translation.smt.masked.word_order import Placed
-from translation.smt.masked.words import THERE_IS
 
 # Without their verb these would be given some Chinese of their own.
 _AROUND_VERBS = frozenset({THERE_IS, "was", "is", "be", "been", "has", "had"})

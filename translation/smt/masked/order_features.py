@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from translation.smt.masked.phrases import Node
+from language.syntax.phrases import Node
 
 TABLE_SIZE = 1 << 18
 

@@ -9,10 +9,10 @@ from collections import Counter
 from functools import lru_cache
 from typing import NamedTuple
 
+from language.syntax.kinds import carries_meaning
+from language.syntax.words import PRONOUN, is_placeholder, is_pronoun
 from translation.checks.cues import DOUBT, NEGATION, SIDE, cue_values
 from translation.checks.senses import Language
-from translation.smt.masked.grammar import carries_meaning
-from translation.smt.masked.words import PRONOUN, is_placeholder, is_pronoun
 from translation.smt.phrase.escaping import Tokens
 from translation.smt.phrase.tables import Alignment
 

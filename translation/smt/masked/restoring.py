@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from language.syntax.words import is_placeholder
 from translation.pieces import Origin, Piece
-from translation.smt.masked.words import Word, is_chinese, is_placeholder
+from translation.smt.masked.words import Word, is_chinese
 from translation.smt.phrase.search import Hypothesis, Segment
 
 FULL_WIDTH = dict(zip(",.;:()?!", "，。；：（）？！", strict=True))

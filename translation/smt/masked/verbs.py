@@ -7,7 +7,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Container, Iterator, Sequence
 
-from translation.smt.masked.grammar import VERB_MARK, kind_alone, stems_of, word_kinds
+from language.syntax.kinds import VERB_MARK, kind_alone, stems_of, word_kinds
 from translation.smt.masked.words import Word
 from translation.smt.phrase.tables import Entry
 

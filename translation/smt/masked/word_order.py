@@ -15,10 +15,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from translation.smt.masked.clauses import parse
-from translation.smt.masked.grammar import VERB_MARK
+from language.syntax.clauses import parse
+from language.syntax.kinds import VERB_MARK
+from language.syntax.phrases import Node
 from translation.smt.masked.order_features import FEATURE_COUNT, TABLE_SIZE, pair_features
-from translation.smt.masked.phrases import Node
 from translation.smt.phrase.tables import Alignment
 
 # "for" before the verb is 因 and after it 以便, so one that has moved is a word of its own.

@@ -1,0 +1,1 @@
+"""The shape of an English sentence: word kinds, inflection and a shallow parse."""
