@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Prefetch, Q, QuerySet
 
 from language.flags import Flag
+from summaries.blocks import Kind
 from translation.drafts import findings
 from translation.drafts.models import (
     Cause,
@@ -41,6 +42,8 @@ class ReleasedPair(NamedTuple):
     editing_ms: int
     released_at: datetime
     identifiers: tuple[str, ...]  # The patient's name and chart number.
+    kind: str = Kind.SENTENCE
+    confidence: float | None = None  # The draft's.
 
 
 def segments_of(draft: Draft) -> QuerySet[Segment]:
@@ -138,4 +141,6 @@ def released_pairs(
             editing_ms=row.editing_ms,
             released_at=release.released_at,
             identifiers=tuple(filter(None, [release.patient_name, release.chart_number])),
+            kind=row.kind,
+            confidence=machine.confidence,
         )

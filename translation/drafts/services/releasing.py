@@ -13,7 +13,7 @@ from core import audit
 from core.errors import ConflictError
 from core.models import User
 from core.roles import Permission
-from translation.drafts import selectors
+from translation.drafts import selectors, signals
 from translation.drafts.models import Draft, Release, ReleasedSentence, Revision, Status
 from translation.drafts.services import changes
 from translation.drafts.services.editing import refresh_flags
@@ -82,6 +82,7 @@ def _freeze(draft: Draft, user: User) -> Release:
     for sentence in sentences:
         sentence.release, sentence.editing_ms = frozen, spent.get(sentence.segment_id, 0)
     ReleasedSentence.objects.bulk_create(sentences)
+    signals.released.send(Release, release=frozen)
     return frozen
 
 
