@@ -30,6 +30,14 @@ class Block:
     cells: tuple[str, ...] = ()
     columns: tuple[str, ...] = ()  # The headings of its table, one for each cell.
     is_header: bool = False  # The row that holds those headings.
+    # What the heading above a medicine says of it: "stop", "hold", "new", "change" or "continue".
+    action: str = ""
+
+    @property
+    def written(self) -> str:
+        """The text behind its marker and box."""
+        box = {None: "", True: "☑", False: "☐"}[self.ticked]
+        return " ".join(filter(None, [self.marker, box, self.text]))
 
     def layout(self) -> dict[str, Any]:
         """What is stored beside the text, the kind and `starts_line`."""

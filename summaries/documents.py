@@ -12,6 +12,7 @@ from language.i18n import gettext as _
 from summaries.characters import HAN, narrow
 from summaries.dates import read_date
 from summaries.headings import find_heading
+from summaries.left_out import LeftOut
 
 MAX_CHARACTERS = 200_000
 MAX_FIELD_CHARACTERS = 200
@@ -50,6 +51,12 @@ class Document:
     row: int | None = None
     # The file itself, where `text` is only what was read out of it.
     original: bytes = b""
+    sex: str = ""  # "M" or "F"
+    born_on: date | None = None
+    department: str = ""
+    doctor: str = ""
+    allergies: tuple[str, ...] = ()  # As written. Empty if none is known or none is stated.
+    left_out: tuple[LeftOut, ...] = ()
 
     def fingerprint(self, *, by_id: bool) -> str:
         """Equal for the same patient's same words, however they were wrapped or encoded.

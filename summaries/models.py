@@ -4,7 +4,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from core.models import Job
+from summaries.blocks import Block, Kind
 from summaries.documents import MAX_FIELD_CHARACTERS
+from summaries.left_out import LeftOut
 
 
 class CorpusImport(models.Model):
@@ -16,6 +18,7 @@ class CorpusImport(models.Model):
     already_stored = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
     skip_reasons = models.JSONField(default=list, blank=True)
+    left_out = models.JSONField(default=list, blank=True)
     created_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
     )
@@ -37,10 +40,19 @@ class Summary(models.Model):
     chart_number = models.CharField(max_length=MAX_FIELD_CHARACTERS, blank=True)
     admitted_on = models.DateField(null=True, blank=True)
     discharged_on = models.DateField(null=True, blank=True)
+    patient_key = models.CharField(max_length=80, blank=True, db_index=True)
+    sex = models.CharField(max_length=1, blank=True)
+    born_on = models.DateField(null=True, blank=True)
+    department = models.CharField(max_length=MAX_FIELD_CHARACTERS, blank=True)
+    doctor = models.CharField(max_length=MAX_FIELD_CHARACTERS, blank=True)
+    allergies = models.JSONField(default=list, blank=True)
+    left_out = models.JSONField(default=list, blank=True)
     source = models.CharField(max_length=255, blank=True)
     corpus_import = models.ForeignKey(
         CorpusImport, models.PROTECT, null=True, blank=True, related_name="summaries"
     )
+    # Later imports that held it too. One of them takes it over if the first is removed.
+    also_in = models.ManyToManyField(CorpusImport, blank=True, related_name="also_held")
     word_count = models.PositiveIntegerField(default=0)
     sentence_count = models.PositiveIntegerField(default=0)
     created_by = models.ForeignKey(
@@ -61,9 +73,14 @@ class Summary(models.Model):
     def known_identifiers(self) -> tuple[str, ...]:
         return (self.patient_name, self.chart_number, self.external_id)
 
+    @property
+    def left_out_notes(self) -> list[str]:
+        """What its file held that was not read, in the reader's language."""
+        return [str(LeftOut(*each)) for each in self.left_out]
+
 
 class Original(models.Model):
-    """The Word, CDA or FHIR file that a summary's text was read out of."""
+    """The file that a summary's text was read out of."""
 
     summary = models.OneToOneField(Summary, models.CASCADE, primary_key=True)
     content = models.BinaryField()
@@ -82,10 +99,29 @@ class Section(models.Model):
 
 
 class Sentence(models.Model):
+    """A stored block."""
+
     section = models.ForeignKey(Section, models.CASCADE, related_name="sentences")
     position = models.PositiveIntegerField()
     starts_line = models.BooleanField(default=False)
+    kind = models.CharField(max_length=12, default=Kind.SENTENCE.value)
+    layout = models.JSONField(default=dict, blank=True)
     text = models.TextField()
 
     class Meta:
         ordering = ["position"]
+
+    @property
+    def block(self) -> Block:
+        return Block.from_stored(self.text, self.kind, self.starts_line, self.layout)
+
+    @classmethod
+    def of(cls, block: Block, section_id: int, position: int) -> "Sentence":
+        return cls(
+            section_id=section_id,
+            position=position,
+            starts_line=block.starts_line,
+            kind=block.kind.value,
+            layout=block.layout(),
+            text=block.text,
+        )

@@ -18,6 +18,7 @@ from language.starter import starter_pairs
 from summaries.documents import Document, check, prepare
 from summaries.importing import import_documents
 from summaries.models import CorpusImport, Section, Sentence, Summary
+from summaries.patients import patient_key
 from summaries.readers import read_documents
 from summaries.storing import Batch
 
@@ -107,10 +108,12 @@ def set_patient(
         summary.admitted_on,
     )
     check(document)
+    fingerprint = document.fingerprint(by_id=summary.purpose == Summary.Purpose.TRANSLATE)
     changes = {
         "patient_name": document.patient_name,
         "chart_number": document.chart_number,
-        "fingerprint": document.fingerprint(by_id=summary.purpose == Summary.Purpose.TRANSLATE),
+        "fingerprint": fingerprint,
+        "patient_key": patient_key(document.chart_number, document.patient_name, fingerprint),
     }
     try:
         Summary.objects.filter(pk=summary.pk).update(**changes)

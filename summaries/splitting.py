@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from summaries.blocks import Block
 from summaries.characters import HAN, HAS_HAN
+from summaries.documents import Document
 from summaries.headings import Heading, find_heading
 from summaries.lines import Line, mend_lines
 from summaries.sentences import sentence_spans
@@ -37,6 +39,14 @@ class SplitSection:
     english_title: str
     chinese_title: str
     sentences: list[SplitSentence]
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [Block(each.text, starts_line=each.starts_line) for each in self.sentences]
+
+
+def sections_of(document: Document) -> list[SplitSection]:
+    return split_summary(document.text)
 
 
 def split_summary(text: str) -> list[SplitSection]:

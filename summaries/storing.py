@@ -7,7 +7,8 @@ from django.db import IntegrityError, transaction
 
 from summaries.documents import Document
 from summaries.models import Original, Section, Sentence, Summary
-from summaries.splitting import SplitSection, split_summary
+from summaries.patients import patient_key
+from summaries.splitting import SplitSection, sections_of
 
 
 class Batch:
@@ -21,7 +22,7 @@ class Batch:
         stored = _stored(self.fingerprints)
         for fingerprint, document in zip(self.fingerprints, documents, strict=True):
             if fingerprint not in stored and fingerprint not in self._unsaved:
-                self._unsaved[fingerprint] = (document, split_summary(document.text))
+                self._unsaved[fingerprint] = (document, sections_of(document))
 
     def save(self, **fields: Any) -> list[Summary]:
         """Store the documents that are not stored yet, and return their summaries."""
@@ -48,9 +49,16 @@ class Batch:
                 chart_number=document.chart_number,
                 admitted_on=document.admitted_on,
                 discharged_on=document.discharged_on,
+                patient_key=patient_key(document.chart_number, document.patient_name, fingerprint),
+                sex=document.sex,
+                born_on=document.born_on,
+                department=document.department,
+                doctor=document.doctor,
+                allergies=list(document.allergies),
+                left_out=[list(each) for each in document.left_out],
                 source=document.source[-255:],
                 word_count=len(document.text.split()),
-                sentence_count=sum(len(part.sentences) for part in parts),
+                sentence_count=sum(len(part.blocks) for part in parts),
                 **fields,
             )
             summaries.append(summary)
@@ -66,16 +74,14 @@ class Batch:
                     chinese_title=part.chinese_title,
                 )
                 sections.append(section)
-                sentences.append((section, part.sentences))
+                sentences.append((section, part.blocks))
         Summary.objects.bulk_create(summaries)
         Original.objects.bulk_create(originals)
         Section.objects.bulk_create(sections)
         Sentence.objects.bulk_create(
-            Sentence(
-                section_id=section.pk, position=at, text=split.text, starts_line=split.starts_line
-            )
-            for section, splits in sentences
-            for at, split in enumerate(splits)
+            Sentence.of(block, section.pk, at)
+            for section, blocks in sentences
+            for at, block in enumerate(blocks)
         )
         return summaries
 

@@ -1,0 +1,45 @@
+"""What a file holds that its summary does not. The uploader and the reviewer are both told."""
+
+from typing import NamedTuple
+
+from language.i18n import gettext as _
+from language.i18n import gettext_noop
+
+_MESSAGES = {
+    "picture": gettext_noop("A picture was not read: %(what)s"),
+    "object": gettext_noop("An embedded object was not read: %(what)s"),
+    "page": gettext_noop("Page %(what)s is a picture with no text, and was not read."),
+    "struck": gettext_noop("Struck-through or deleted text was left out: %(what)s"),
+    "hidden": gettext_noop("Hidden text was left out: %(what)s"),
+    "comment": gettext_noop("A comment was left out: %(what)s"),
+    "margin": gettext_noop("Text in a page's header, footer or margin was left out: %(what)s"),
+    "column": gettext_noop("The column %(what)s was not read."),
+    "sheet": gettext_noop("The sheet %(what)s was not read."),
+    "entry": gettext_noop("A coded entry was not read: %(what)s"),
+    "in_error": gettext_noop("An entry marked as made in error was left out: %(what)s"),
+    "symbol": gettext_noop("A symbol could not be read, and is shown as �: %(what)s"),
+    "more": gettext_noop("%(what)s more things were left out."),
+}
+_LONGEST_QUOTE = 200
+_MOST_NAMED = 30
+
+
+class LeftOut(NamedTuple):
+    kind: str
+    what: str
+
+    def __str__(self) -> str:
+        return _(_MESSAGES[self.kind]) % {"what": self.what}
+
+
+def tidied(found: list[LeftOut] | tuple[LeftOut, ...]) -> tuple[LeftOut, ...]:
+    """Each thing once and briefly, so that the list can be read."""
+    things = list(dict.fromkeys(LeftOut(kind, _brief(what)) for kind, what in found))
+    if len(things) > _MOST_NAMED + 1:
+        things[_MOST_NAMED:] = [LeftOut("more", str(len(things) - _MOST_NAMED))]
+    return tuple(things)
+
+
+def _brief(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
