@@ -1,8 +1,7 @@
 """What tagging a sentence yields: tokens, slots and dictionary words."""
 
 from enum import StrEnum
-from itertools import repeat
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from language.flags import Flag
 from language.standing import Standing
@@ -22,8 +21,6 @@ class SlotClass(StrEnum):
     ROUTE = "ROUTE"
     WORD = "WORD"  # A dictionary entry, never a slot.
 
-
-_NAMES = {slot_class: slot_class.value for slot_class in SlotClass}
 
 CHINESE_CLASS_NAMES = {
     SlotClass.SURGERY: "手術",
@@ -99,6 +96,10 @@ class TaggedSentence:
     def keys(self) -> list[str]:
         return [unit.key for unit in self.units]
 
+    def with_units(self, units: list[Unit], flags: tuple[Flag, ...]) -> "TaggedSentence":
+        """The same sentence, with some slots read otherwise."""
+        return TaggedSentence(self.text, units, flags)
+
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, TaggedSentence):
             return NotImplemented
@@ -106,38 +107,3 @@ class TaggedSentence:
 
     def __repr__(self) -> str:
         return f"TaggedSentence({self.keys})"
-
-
-class TaggedTokens(TaggedSentence):
-    """What the tagger returns. Mining needs only keys, so units are made when first asked for."""
-
-    def __init__(
-        self,
-        text: str,
-        tokens: tuple[list[str], list[int], list[int]],  # Keys, starts and ends.
-        placed: list[tuple[int, int, Slot]],  # First token, token after the last, and slot.
-        flags: tuple[Flag, ...],
-    ) -> None:
-        self.text, self.flags, self._units = text, flags, []
-        self._tokens, self._placed = tokens, placed
-
-    @property
-    def units(self) -> list[Unit]:
-        if not self._units:
-            fields = zip(*self._tokens, repeat(None))
-            units = cast(list[Unit], list(map(tuple.__new__, repeat(Unit), fields)))
-            for first, stop, slot in reversed(self._placed):
-                units[first:stop] = [Unit(_NAMES[slot.slot_class], slot.start, slot.end, slot)]
-            self._units = units
-        return self._units
-
-    @property
-    def slots(self) -> list[Slot]:
-        return [slot for _, _, slot in self._placed]
-
-    @property
-    def keys(self) -> list[str]:
-        keys = self._tokens[0].copy()
-        for first, stop, slot in reversed(self._placed):
-            keys[first:stop] = [_NAMES[slot.slot_class]]
-        return keys

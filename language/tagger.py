@@ -7,6 +7,7 @@ from operator import itemgetter
 from typing import TypeVar
 
 from language import ambiguity
+from language.analysis import Analysis, TokenAnalysis
 from language.entries import Entry
 from language.flags import Flag, Severity
 from language.homographs import FIGURATIVE, HOMOGRAPHS, is_plain_english, is_shouted_word
@@ -14,7 +15,7 @@ from language.i18n import gettext_noop
 from language.lexicon import Lexicon, Match, term_slot
 from language.rules import find_by_rule
 from language.rules.base import Found, Passage
-from language.slots import Slot, SlotClass, TaggedSentence, TaggedTokens
+from language.slots import Slot, SlotClass
 from language.standing import Standing
 from language.tokens import HAN, fold, split_at_tokens
 
@@ -36,7 +37,7 @@ class Tagger:
     def __init__(self, lexicon: Lexicon) -> None:
         self.lexicon = lexicon
 
-    def tag(self, text: str, context: str = "") -> TaggedSentence:
+    def tag(self, text: str, context: str = "") -> Analysis:
         """`context` is nearby text, such as the rest of the summary. It settles ambiguities."""
         folded = fold(text)
         parts = split_at_tokens(folded)
@@ -77,7 +78,7 @@ class Tagger:
                     slot = slot._replace(chinese=_word_by_word(slot, inside, *tokens[1:]))
                     flags.append(_no_chinese(slot))
             placed.append((first, stop, slot))
-        return TaggedTokens(text, (keys, starts, ends), placed, tuple(flags))
+        return TokenAnalysis(text, (keys, starts, ends), placed, tuple(flags), self.lexicon)
 
 
 def _word_by_word(slot: Slot, inside: list[Match], starts: list[int], ends: list[int]) -> str:

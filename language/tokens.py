@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
 
 # One character for one, so that offsets in folded text are offsets in the original.
-_FOLDS = (
+FOLDS = (
     {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
     | dict.fromkeys(map(ord, "‐‑‒–−"), ord("-"))
     | dict.fromkeys(map(ord, "‘’′"), ord("'"))
@@ -48,7 +48,7 @@ token_texts = re.compile(rf"(?=\S)(?:{_TOKEN})").findall
 
 def fold(text: str) -> str:
     """Full-width forms and typographic marks as ASCII. The length never changes."""
-    return text if text.isascii() else text.translate(_FOLDS)
+    return text if text.isascii() else text.translate(FOLDS)
 
 
 def tokenize(text: str) -> list[Token]:
