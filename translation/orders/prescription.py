@@ -1,0 +1,215 @@
+"""A medicine's Chinese, written from its fields."""
+
+import re
+from collections.abc import Iterable
+
+from language.tokens import HAN
+from translation.orders.medicine import (
+    Action,
+    Dates,
+    Dose,
+    Meal,
+    Medicine,
+    Period,
+    Route,
+    Time,
+    Unit,
+)
+
+# The Chinese of each choice, for forms and sheets too.
+ACTIONS = {
+    Action.TAKE: "",
+    Action.START: "開始使用",
+    Action.CONTINUE: "繼續使用",
+    Action.RESUME: "恢復使用",
+    Action.CHANGE: "改為",
+    Action.INCREASE: "增加為",
+    Action.DECREASE: "減量為",
+    Action.HOLD: "暫停使用",
+    Action.STOP: "停用",
+}
+ROUTES = {
+    Route.MOUTH: "口服",
+    Route.NASOGASTRIC: "經鼻胃管給藥",
+    Route.FEEDING_TUBE: "管灌給藥",
+    Route.GASTROSTOMY: "經胃造口給藥",
+    Route.UNDER_TONGUE: "舌下含服",
+    Route.CHEEK: "含於口頰內",
+    Route.GARGLE: "漱口",
+    Route.INHALED: "吸入",
+    Route.NEBULISED: "噴霧吸入",
+    Route.NOSE: "鼻內給藥",
+    Route.RIGHT_EYE: "點右眼",
+    Route.LEFT_EYE: "點左眼",
+    Route.BOTH_EYES: "點雙眼",
+    Route.RIGHT_EAR: "點右耳",
+    Route.LEFT_EAR: "點左耳",
+    Route.BOTH_EARS: "點雙耳",
+    Route.SKIN: "外用",
+    Route.PATCH: "貼於皮膚",
+    Route.UNDER_SKIN: "皮下注射",
+    Route.MUSCLE: "肌肉注射",
+    Route.VEIN: "靜脈注射",
+    Route.DRIP: "靜脈滴注",
+    Route.SPINE: "脊髓腔內注射",
+    Route.RECTUM: "由肛門給藥",
+    Route.VAGINA: "由陰道給藥",
+}
+UNITS = {
+    Unit.TABLET: "顆",
+    Unit.CAPSULE: "顆",
+    Unit.PACK: "包",
+    Unit.PUFF: "下",
+    Unit.SPRAY: "下",
+    Unit.DROP: "滴",
+    Unit.PATCH: "片",
+    Unit.SUPPOSITORY: "顆",
+    Unit.VIAL: "瓶",
+    Unit.AMPOULE: "支",
+    Unit.BOTTLE: "瓶",
+    Unit.TEASPOON: "茶匙",
+    Unit.TABLESPOON: "湯匙",
+    Unit.DOSE: "劑",
+    Unit.UNIT: "單位",
+} | {unit: unit.value for unit in (Unit.ML, Unit.G, Unit.MG, Unit.MCG, Unit.MEQ, Unit.IU)}
+PERIODS = {
+    Period.MINUTE: "分鐘",
+    Period.HOUR: "小時",
+    Period.DAY: "日",
+    Period.WEEK: "週",
+    Period.MONTH: "個月",
+}
+TIMES = {
+    Time.MORNING: "早上",
+    Time.NOON: "中午",
+    Time.AFTERNOON: "下午",
+    Time.EVENING: "晚上",
+    Time.BEDTIME: "睡前",
+}
+MEALS = {
+    Meal.BEFORE: "飯前",
+    Meal.WITH: "隨餐",
+    Meal.AFTER: "飯後",
+    Meal.EMPTY_STOMACH: "空腹",
+    Meal.WITH_OR_WITHOUT: "隨餐或空腹皆可",
+}
+DATES = {Dates.ODD: "單數日", Dates.EVEN: "雙數日"}
+WEEKDAYS = dict(enumerate("一二三四五六日", 1))
+
+_MEAL_AT = {Time.MORNING: "早餐", Time.NOON: "午餐", Time.EVENING: "晚餐"}
+_AROUND = {Meal.BEFORE: "前", Meal.AFTER: "後", Meal.WITH: "時"}
+_COUNTS = dict(enumerate("一兩三四五六", 1))
+_NEW_DOSE = (Action.CHANGE, Action.INCREASE, Action.DECREASE)
+_NUMBER_THEN_UNIT = re.compile(r"(?<=\d)(?=[A-Za-zμ])")
+_GAP_BESIDE_CHINESE = re.compile(f" +(?=[{HAN}，。；：、（）])|(?<=[{HAN}，。；：、（）]) +")
+
+
+def write_medicines(medicines: Iterable[Medicine]) -> str:
+    return "".join(map(write_medicine, medicines))
+
+
+def write_medicine(medicine: Medicine) -> str:
+    name, directions = write_name(medicine), write_directions(medicine)
+    return f"{name}，{directions}。" if directions else f"{name}。"
+
+
+def write_name(medicine: Medicine) -> str:
+    """With the form and strength, and the formulary's Chinese name."""
+    name = medicine.name.replace("(", "（").replace(")", "）")
+    if medicine.chinese_name and medicine.chinese_name not in name:
+        name += f"（{medicine.chinese_name}）"
+    strength = _NUMBER_THEN_UNIT.sub(" ", medicine.strength)
+    return spaced(name, medicine.form.chinese or medicine.form.english, strength)
+
+
+def write_directions(medicine: Medicine) -> str:
+    """All but the name, with no full stop."""
+    steps = medicine.steps
+    text = "；之後".join(_step(medicine, step, len(medicine.doses) > 1) for step in steps)
+    action, route = ACTIONS[medicine.action], ROUTES[medicine.route] if medicine.route else ""
+    if not medicine.is_taken:
+        parts = [action, text, route]
+    elif medicine.action in _NEW_DOSE:
+        parts = [action + text if text else action.removesuffix("為"), route]
+    elif len(medicine.doses) > 1:
+        parts = [action, route, text]
+    else:
+        parts = [action, text, route]
+    reason = medicine.reason.chinese or medicine.reason.english
+    if medicine.as_needed:
+        parts.append(f"需要時才使用（{reason}）" if reason else "需要時才使用")
+    elif reason:
+        parts.append(f"用於{reason}" if medicine.is_taken else f"原因：{reason}")
+    if medicine.ceiling:
+        limit = write_amount(medicine.ceiling.amount, medicine.ceiling.unit)
+        parts.append(f"每日最多{limit}{'' if medicine.ceiling.unit else '次'}")
+    if len(medicine.doses) == 1 and medicine.doses[0].days:
+        parts.append(f"共{write_days(medicine.doses[0].days)}")
+    if medicine.supply:
+        parts.append(f"總量{medicine.supply.chinese or medicine.supply.english}")
+    parts.append(medicine.unread)
+    note = medicine.note.chinese or medicine.note.english
+    purpose = f"用途：{medicine.purpose}" if medicine.purpose else ""
+    return "；".join(filter(None, ["，".join(filter(None, parts)), note, purpose]))
+
+
+def write_amount(amount: str, unit: Unit | None) -> str:
+    return spaced(amount.replace("-", "至"), UNITS[unit] if unit else "")
+
+
+def write_days(days: int) -> str:
+    return f"{days}天"
+
+
+def write_frequency(dose: Dose) -> str:
+    """On which days and how often, without the time of day."""
+    days = DATES[dose.dates] if dose.dates else ""
+    if dose.weekdays:
+        days = "每週" + "、".join(WEEKDAYS[day] for day in dose.weekdays)
+    period = PERIODS[dose.period or Period.DAY]
+    often = "單次給藥" if dose.once else ""
+    if dose.every == "2" and dose.period == Period.DAY:
+        often = "每隔一日一次"
+    elif dose.every:
+        often = f"每{dose.every.replace('-', '至')}{period}一次"
+    elif dose.times and not (days and dose.period == Period.WEEK):
+        often = f"每{period.removeprefix('個')}{_COUNTS.get(dose.times, dose.times)}次"
+    return "，".join(filter(None, [days, often]))
+
+
+def write_time(dose: Dose) -> str:
+    """The time of day and the meal."""
+    minutes = f"{dose.meal_minutes}分鐘" if dose.meal_minutes else ""
+    if dose.meal in _AROUND and not _MEAL_AT.keys().isdisjoint(dose.at):
+        around = _AROUND[dose.meal] + minutes
+        return "及".join(_MEAL_AT[at] + around if at in _MEAL_AT else TIMES[at] for at in dose.at)
+    times = "及".join(TIMES[at] for at in dose.at)
+    meal = MEALS[dose.meal] + minutes if dose.meal else ""
+    return f"{meal}及{times}" if dose.meal in _AROUND and dose.at else times + meal
+
+
+def _step(medicine: Medicine, doses: list[Dose], is_one_of_many: bool) -> str:
+    parts = [_dose(medicine, dose, is_one_of_many) for dose in doses]
+    days = max(dose.days or 0 for dose in doses)
+    if is_one_of_many and days:
+        parts.append(f"共{write_days(days)}")
+    return "，".join(filter(None, parts))
+
+
+def _dose(medicine: Medicine, dose: Dose, is_one_of_many: bool) -> str:
+    amount = write_amount(dose.amount, dose.unit)
+    often, time = write_frequency(dose), write_time(dose)
+    if is_one_of_many and dose.amount and not (dose.times or dose.every or dose.once):
+        each = "各" if len(dose.at) > 1 else ""
+        parts = [often + time + each + amount]  # The time stays beside its own amount.
+    else:
+        each = "每次" if amount and not dose.once and medicine.is_taken else ""
+        parts = [each + amount, often, time]
+    since = f"{dose.since.chinese or dose.since.english}起" if dose.since else ""
+    until = f"直到{dose.until.chinese or dose.until.english}" if dose.until else ""
+    return "，".join(filter(None, [since + "，".join(filter(None, parts)), until]))
+
+
+def spaced(*parts: str) -> str:
+    """Joined with a space between Latin words, and none beside Chinese."""
+    return _GAP_BESIDE_CHINESE.sub("", " ".join(filter(None, parts)))
