@@ -29,14 +29,17 @@ class Route(StrEnum):
     INHALED = "INH"
     NEBULISED = "NEB"
     NOSE = "IN"
+    EYE = "EYE"
     RIGHT_EYE = "OD"
     LEFT_EYE = "OS"
     BOTH_EYES = "OU"
+    EAR = "EAR"
     RIGHT_EAR = "AD"
     LEFT_EAR = "AS"
     BOTH_EARS = "AU"
     SKIN = "TOP"
     PATCH = "TD"
+    INJECTED = "INJ"
     UNDER_SKIN = "SC"
     MUSCLE = "IM"
     VEIN = "IV"
@@ -118,6 +121,7 @@ class Dose:
 
     amount: str = ""
     unit: Unit | None = None
+    divided: bool = False  # The amount is a whole day's, shared among that day's doses.
     times: int | None = None  # So many times in each `period`: BID is 2, BIW is 2 a week.
     every: str = ""  # Or once in so many periods: Q8H is 8 hours, QOD is 2 days.
     period: Period | None = None
@@ -126,16 +130,18 @@ class Dose:
     at: tuple[Time, ...] = ()
     meal: Meal | None = None
     meal_minutes: int | None = None  # How long before or after the meal.
+    when: Wording = Wording()  # Any other timing: on dialysis days, at 9 PM.
     once: bool = False  # A single dose.
     days: int | None = None
+    lasting: Wording = Wording()  # A length not given in days: 2 weeks, 3 months.
     since: Wording = Wording()
     until: Wording = Wording()
     then: bool = False  # Starts when the doses before it end. Otherwise it goes with them.
 
     @property
     def per_day(self) -> int | None:
-        """None unless it is given equally often every day."""
-        if self.weekdays or self.dates or self.once:
+        """None unless it is known to be given equally often every day."""
+        if self.weekdays or self.dates or self.once or self.when:
             return None
         if self.every:
             hours = {Period.HOUR: 1, Period.DAY: 24}.get(self.period or Period.WEEK, 0)
@@ -214,7 +220,7 @@ class Medicine:
     def public(self) -> dict[str, Any]:
         """What commands and the API print. `amount` is the first dose; `doses` has them all."""
         first = self.doses[0] if self.doses else Dose()
-        summary = {"amount": first.amount, "unit": first.unit}
+        summary = {"amount": "" if first.divided else first.amount, "unit": first.unit}
         summary |= _plain({"per_day": self.per_day, "days": self.days})
         return _with_nulls({"name": self.name} | _plain(summary) | self.stored())
 
@@ -231,7 +237,8 @@ _TYPES: dict[str, Any] = {
     "doses": lambda rows: tuple(map(Dose.from_stored, rows)),
     "ceiling": lambda row: Ceiling(**_typed(row)),
 } | dict.fromkeys(
-    ("form", "reason", "note", "supply", "since", "until"), lambda row: Wording(**row)
+    ("form", "reason", "note", "supply", "when", "lasting", "since", "until"),
+    lambda row: Wording(**row),
 )
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from language.tokens import HAN
 from translation.orders.medicine import (
@@ -14,6 +15,7 @@ from translation.orders.medicine import (
     Route,
     Time,
     Unit,
+    Wording,
 )
 
 # The Chinese of each choice, for forms and sheets too.
@@ -39,14 +41,17 @@ ROUTES = {
     Route.INHALED: "吸入",
     Route.NEBULISED: "噴霧吸入",
     Route.NOSE: "鼻內給藥",
+    Route.EYE: "點眼",
     Route.RIGHT_EYE: "點右眼",
     Route.LEFT_EYE: "點左眼",
     Route.BOTH_EYES: "點雙眼",
+    Route.EAR: "點耳",
     Route.RIGHT_EAR: "點右耳",
     Route.LEFT_EAR: "點左耳",
     Route.BOTH_EARS: "點雙耳",
     Route.SKIN: "外用",
     Route.PATCH: "貼於皮膚",
+    Route.INJECTED: "注射",
     Route.UNDER_SKIN: "皮下注射",
     Route.MUSCLE: "肌肉注射",
     Route.VEIN: "靜脈注射",
@@ -118,47 +123,45 @@ def write_name(medicine: Medicine) -> str:
     name = medicine.name.replace("(", "（").replace(")", "）")
     if medicine.chinese_name and medicine.chinese_name not in name:
         name += f"（{medicine.chinese_name}）"
-    strength = _NUMBER_THEN_UNIT.sub(" ", medicine.strength)
-    return spaced(name, medicine.form.chinese or medicine.form.english, strength)
+    return spaced(name, _said(medicine.form), _NUMBER_THEN_UNIT.sub(" ", medicine.strength))
 
 
 def write_directions(medicine: Medicine) -> str:
     """All but the name, with no full stop."""
-    steps = medicine.steps
-    text = "；之後".join(_step(medicine, step, len(medicine.doses) > 1) for step in steps)
+    is_single = len(medicine.doses) == 1
+    doses = "；之後".join(_step(medicine, step) for step in medicine.steps)
     action, route = ACTIONS[medicine.action], ROUTES[medicine.route] if medicine.route else ""
-    if not medicine.is_taken:
-        parts = [action, text, route]
-    elif medicine.action in _NEW_DOSE:
-        parts = [action + text if text else action.removesuffix("為"), route]
-    elif len(medicine.doses) > 1:
-        parts = [action, route, text]
+    if medicine.action in _NEW_DOSE:
+        parts = [action + doses if doses else action.removesuffix("為"), route]
     else:
-        parts = [action, text, route]
-    reason = medicine.reason.chinese or medicine.reason.english
+        parts = [action, doses, route] if is_single else [action, route, doses]
+    reason = _said(medicine.reason)
     if medicine.as_needed:
-        parts.append(f"需要時才使用（{reason}）" if reason else "需要時才使用")
+        parts.append(f"需要時才使用（{reason}時）" if reason else "需要時才使用")
     elif reason:
         parts.append(f"用於{reason}" if medicine.is_taken else f"原因：{reason}")
     if medicine.ceiling:
         limit = write_amount(medicine.ceiling.amount, medicine.ceiling.unit)
         parts.append(f"每日最多{limit}{'' if medicine.ceiling.unit else '次'}")
-    if len(medicine.doses) == 1 and medicine.doses[0].days:
-        parts.append(f"共{write_days(medicine.doses[0].days)}")
+    if is_single:
+        parts.append(write_length(medicine.doses[0]))
     if medicine.supply:
-        parts.append(f"總量{medicine.supply.chinese or medicine.supply.english}")
-    parts.append(medicine.unread)
-    note = medicine.note.chinese or medicine.note.english
+        parts.append(f"總量{_said(medicine.supply)}")
     purpose = f"用途：{medicine.purpose}" if medicine.purpose else ""
-    return "；".join(filter(None, ["，".join(filter(None, parts)), note, purpose]))
+    sentences = [_listed(*parts, medicine.unread), _said(medicine.note), purpose]
+    return "；".join(filter(None, sentences))
 
 
 def write_amount(amount: str, unit: Unit | None) -> str:
     return spaced(amount.replace("-", "至"), UNITS[unit] if unit else "")
 
 
-def write_days(days: int) -> str:
-    return f"{days}天"
+def write_length(dose: Dose) -> str:
+    """Weeks stay weeks, unless the days have since been changed."""
+    if dose.days is None:
+        return f"共{_said(dose.lasting)}" if dose.lasting else ""
+    weeks, odd_days = divmod(dose.days, 7)
+    return f"共{weeks}週" if dose.lasting and not odd_days else f"共{dose.days}天"
 
 
 def write_frequency(dose: Dose) -> str:
@@ -188,26 +191,43 @@ def write_time(dose: Dose) -> str:
     return f"{meal}及{times}" if dose.meal in _AROUND and dose.at else times + meal
 
 
-def _step(medicine: Medicine, doses: list[Dose], is_one_of_many: bool) -> str:
-    parts = [_dose(medicine, dose, is_one_of_many) for dose in doses]
-    days = max(dose.days or 0 for dose in doses)
-    if is_one_of_many and days:
-        parts.append(f"共{write_days(days)}")
-    return "，".join(filter(None, parts))
+def _step(medicine: Medicine, doses: list[Dose]) -> str:
+    if len(medicine.doses) == 1:
+        return _dose(medicine, doses[0])
+    lengths = [write_length(dose) for dose in doses]
+    if len(set(filter(None, lengths))) == 1:  # It holds for the whole step.
+        lengths = [""] * (len(doses) - 1) + [max(lengths)]
+    written = [_dose(medicine, dose) for dose in doses]
+    return _listed(*map(_listed, written, lengths))
 
 
-def _dose(medicine: Medicine, dose: Dose, is_one_of_many: bool) -> str:
+def _dose(medicine: Medicine, dose: Dose) -> str:
     amount = write_amount(dose.amount, dose.unit)
-    often, time = write_frequency(dose), write_time(dose)
-    if is_one_of_many and dose.amount and not (dose.times or dose.every or dose.once):
-        each = "各" if len(dose.at) > 1 else ""
-        parts = [often + time + each + amount]  # The time stays beside its own amount.
+    often, time, when = write_frequency(dose), write_time(dose), _said(dose.when)
+    is_daily = dose.period == Period.DAY and dose.times == len(dose.at)
+    if dose.divided:
+        shared = f"分{dose.times}次" if dose.times else often
+        text = _listed(f"{when}每日總量{amount}", shared, time)
+    elif len(medicine.doses) > 1 and amount and (is_daily or not (dose.times or dose.every)):
+        # The time stays beside its own amount.
+        often = write_frequency(replace(dose, times=None)) or "每日" * is_daily
+        text = spaced(when + often + time + "各" * (len(dose.at) > 1), amount)
     else:
+        if is_daily and dose.times == 1 and not (dose.meal or dose.weekdays or dose.dates):
+            often, time = ("每晚一次" if Time.EVENING in dose.at else f"每日{time}一次"), ""
         each = "每次" if amount and not dose.once and medicine.is_taken else ""
         parts = [each + amount, often, time]
-    since = f"{dose.since.chinese or dose.since.english}起" if dose.since else ""
-    until = f"直到{dose.until.chinese or dose.until.english}" if dose.until else ""
-    return "，".join(filter(None, [since + "，".join(filter(None, parts)), until]))
+        text = _listed(when, *parts) if len(medicine.doses) > 1 else _listed(*parts, when)
+    since = f"{_said(dose.since)}起" if dose.since else ""
+    return _listed(since + text, f"直到{_said(dose.until)}" if dose.until else "")
+
+
+def _said(wording: Wording) -> str:
+    return wording.chinese or wording.english
+
+
+def _listed(*parts: str) -> str:
+    return "，".join(filter(None, parts))
 
 
 def spaced(*parts: str) -> str:

@@ -21,7 +21,9 @@ class Rules:
     # Finds a product by its code or one of its names.
     formulary: Callable[[str], Product | None] | None = None
 
-    def write(self, block: Block, analysis: TaggedSentence, context: str = "") -> Written | None:
+    def write(
+        self, block: Block, analysis: TaggedSentence, context: str = "", section: str = ""
+    ) -> Written | None:
         """None for prose, which is an engine's work. `context` is the whole summary."""
         if block.kind == Kind.FIELD:
             return Written(Translation((Piece(block.text, Origin.RULE),)), block.kind)
