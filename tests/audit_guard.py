@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.db.backends.base.operations import BaseDatabaseOperations
 
-from core.access.append_only import TABLE
+from core.access.append_only import MENTIONS, TABLE
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -13,10 +13,12 @@ def flushable_audit_log():
     flush = BaseDatabaseOperations.execute_sql_flush
 
     def unguard_and_flush(self, statements):
-        guard = (
-            "audit_no_delete" if connection.vendor == "sqlite" else f"audit_no_change ON {TABLE}"
-        )
-        flush(self, [f"DROP TRIGGER IF EXISTS {guard}", *statements])
+        guards = {
+            "sqlite": ["audit_no_delete", "mention_no_delete"],
+            "postgresql": [f"audit_no_change ON {TABLE}", f"mention_no_change ON {MENTIONS}"],
+        }
+        drops = [f"DROP TRIGGER IF EXISTS {guard}" for guard in guards[connection.vendor]]
+        flush(self, [*drops, *statements])
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(BaseDatabaseOperations, "execute_sql_flush", unguard_and_flush)

@@ -6,8 +6,9 @@ from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
 
 from core.access.directory import DirectoryUnavailable
-from core.access.labels import ACTION_LABELS
+from core.access.labels import action_label
 from core.access.lockout import plain_username
+from core.access.numbers import NUMBER_PATTERN
 from core.access.selectors import audit_actions
 from core.models import User
 from core.roles import Role
@@ -78,6 +79,7 @@ class _PersonDetailsForm(forms.Form):
 
 class PersonForm(_PersonDetailsForm):
     is_active = forms.BooleanField(label=_("May sign in"), required=False)
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 class NewPersonForm(_PersonDetailsForm, TemporaryPasswordForm):
@@ -99,10 +101,7 @@ class NewPersonForm(_PersonDetailsForm, TemporaryPasswordForm):
 
 
 def _action_choices() -> list[tuple[str, Any]]:
-    return [
-        ("", _("Any action")),
-        *((action, ACTION_LABELS.get(action, action)) for action in audit_actions()),
-    ]
+    return [("", _("Any action")), *((action, action_label(action)) for action in audit_actions())]
 
 
 class AuditSearchForm(forms.Form):
@@ -110,7 +109,13 @@ class AuditSearchForm(forms.Form):
 
     actor = forms.CharField(label=_("Username"), required=False, max_length=150)
     action = forms.ChoiceField(label=_("Action"), required=False, choices=_action_choices)
-    summary = forms.IntegerField(label=_("Summary number"), required=False, min_value=1)
+    summary = forms.RegexField(
+        NUMBER_PATTERN,
+        label=_("Summary number"),
+        required=False,
+        strip=True,
+        error_messages={"invalid": _("Write it as 24, or as C24 for one in the corpus only.")},
+    )
     since = forms.DateField(
         label=_("From date"), required=False, widget=forms.DateInput({"type": "date"})
     )

@@ -1,5 +1,6 @@
 """Changes to people. `user` is the admin who acts, or None for a command."""
 
+import hashlib
 from collections.abc import Iterable
 
 from axes.utils import reset
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
+from django.dispatch import Signal
 from django.utils.translation import gettext as _
 
 from core import audit
@@ -15,6 +17,13 @@ from core.access.models import TemporaryPassword
 from core.errors import ConflictError, InputError
 from core.models import User
 from core.roles import Permission, Role
+
+# Sent with `person` and `user`, for whatever else lets a person in.
+person_switched_off = Signal()
+
+
+class StaleFormError(ConflictError):
+    pass
 
 
 @transaction.atomic
@@ -39,19 +48,40 @@ def add_person(
     return person
 
 
+def state_of(person: User) -> str:
+    """What a form carries, to show that nobody has changed the person since it was opened."""
+    facts = (person.full_name, person.roles, person.is_active, person.sign_in_round)
+    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+
+
 @transaction.atomic
 def change_person(
-    *, person: User, full_name: str, roles: Iterable[str], is_active: bool, user: User | None
+    *,
+    person: User,
+    full_name: str,
+    roles: Iterable[str],
+    is_active: bool,
+    user: User | None,
+    seen: str = "",
 ) -> None:
     _require_admin(user)
     # Locked, so that two admins cannot remove each other at the same moment.
     active = list(User.objects.filter(is_active=True).select_for_update(no_key=True).order_by("pk"))
+    person.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+    if seen not in ("", state_of(person)):
+        raise StaleFormError(
+            _("Somebody else changed this person, so nothing was saved. This is how they stand.")
+        )
     admins = {each.pk for each in active if Role.ADMIN in each.roles}
     roles = _ordered(roles)
     if admins == {person.pk} and not (is_active and Role.ADMIN in roles):
         raise ConflictError(_("This is the only admin. Make somebody else an admin first."))
+    if is_active != person.is_active:
+        person.sign_in_round += 1
+        if not is_active:
+            person_switched_off.send(User, person=person, user=user)
     person.full_name, person.roles, person.is_active = full_name, roles, is_active
-    person.save(update_fields=["full_name", "roles", "is_active"])
+    person.save(update_fields=["full_name", "roles", "is_active", "sign_in_round"])
     audit.record(
         user, "person.change", person, username=person.username, roles=roles, active=is_active
     )
@@ -86,7 +116,7 @@ def follow_directory(*, username: str, full_name: str, roles: Iterable[str]) -> 
     kept = [role for role in person.roles if role not in settings.MEDSUM_LDAP_ROLE_GROUPS]
     before, person.roles = person.roles, _ordered([*kept, *roles])
     person.full_name = full_name[:150] or person.full_name
-    person.save()
+    person.save(update_fields=["full_name", "roles", "password"])
     if person.roles != before:
         audit.record(None, "person.directory_roles", person, username=username, roles=person.roles)
     return person

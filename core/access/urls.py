@@ -8,6 +8,7 @@ from core.permissions import public
 urlpatterns = [
     path("sign-in/", public(account.SignIn.as_view()), name="login"),
     path("sign-out/", public(account.SignOut.as_view()), name="logout"),
+    path("sign-in/state/", account.sign_in_state, name="sign_in_state"),
     path("password/", account.password_change, name="password_change"),
     path("people/", people.people, name="people"),
     path("people/add/", people.add_person, name="add_person"),

@@ -14,3 +14,10 @@ class AuditEvent(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["subject_type", "subject_id"])]
+
+
+class AuditMention(models.Model):
+    """One of the several summaries that an event touched, such as a search's results."""
+
+    event = models.ForeignKey(AuditEvent, models.DO_NOTHING, related_name="mentions")
+    summary_id = models.BigIntegerField(db_index=True)

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from typing import Any
 
 from django.conf import settings
 from django.db import transaction
@@ -41,6 +42,14 @@ def issue_token(*, account: User, name: str, user: User | None) -> str:
 def revoke_token(*, token: Token, user: User) -> None:
     user.require(Permission.MANAGE_PEOPLE)
     if Token.objects.filter(pk=token.pk, revoked_at=None).update(revoked_at=timezone.now()):
+        audit.record(user, "token.revoke", token)
+
+
+def revoke_tokens_of(*, person: User, user: User | None, **kwargs: Any) -> None:
+    """Switching an account on again must not bring its old keys back."""
+    for token in Token.objects.filter(account=person, revoked_at=None):
+        token.revoked_at = timezone.now()
+        token.save(update_fields=["revoked_at"])
         audit.record(user, "token.revoke", token)
 
 

@@ -1,21 +1,25 @@
 """Signing in and out, and one's own password."""
 
+import time
 from typing import Any
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.views import LoginView, LogoutView
-from django.http import HttpRequest, HttpResponse
+from django.contrib.sessions.models import Session
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core import audit
 from core.access import services
 from core.access.forms import OwnPasswordForm, SignInForm
-from core.access.middleware import MUST_CHANGE_PASSWORD
+from core.access.middleware import ACTIVE_AT, MUST_CHANGE_PASSWORD
 from core.access.models import TemporaryPassword
 from core.models import User
-from core.permissions import SignedInRequest, requires
+from core.permissions import SignedInRequest, public, requires
 from core.roles import Permission
 
 
@@ -45,6 +49,19 @@ class SignOut(LogoutView):
         if isinstance(request.user, User):
             audit.record(request.user, "sign_out", request.user)
         return super().post(request, *args, **kwargs)
+
+
+@public
+def sign_in_state(request: HttpRequest) -> HttpResponse:
+    """Who is signed in, and for how long yet. A page posts here when somebody is using it."""
+    session = Session.objects.filter(pk=request.session.session_key).first()
+    if session is None or not request.user.is_authenticated:
+        return JsonResponse({"user": None, "seconds": 0})
+    seconds = (session.expire_date - timezone.now()).total_seconds()
+    if request.method == "POST":
+        request.session[ACTIVE_AT] = int(time.time())
+        seconds = settings.SESSION_COOKIE_AGE
+    return JsonResponse({"user": request.user.pk, "seconds": seconds})
 
 
 @requires(Permission.USE_SITE)

@@ -50,15 +50,16 @@ def add_person(request: SignedInRequest) -> HttpResponse:
 @requires(Permission.MANAGE_PEOPLE)
 def change_person(request: SignedInRequest, pk: int) -> HttpResponse:
     person = get_object_or_404(User, pk=pk)
-    form = PersonForm(
-        _posted(request, "details"), initial=model_to_dict(person, PersonForm.base_fields)
-    )
+    form, status = _details_form(person, _posted(request, "details")), 200
     password_form = TemporaryPasswordForm(_posted(request, "password"))
     posted = form if form.is_bound else password_form
     if posted.is_valid():
         service = services.change_person if posted is form else services.set_password
         try:
             service(person=person, user=request.user, **posted.cleaned_data)
+        except services.StaleFormError as error:
+            messages.error(request, str(error))
+            form, status = _details_form(person, None), 409
         except UserError as error:
             posted.add_error(None, str(error))
         else:
@@ -71,7 +72,12 @@ def change_person(request: SignedInRequest, pk: int) -> HttpResponse:
         "is_locked": person.username.lower() in locked_usernames(),
         "directory_roles": [Role(role).label for role in settings.MEDSUM_LDAP_ROLE_GROUPS],
     }
-    return render(request, "access/person.html", context)
+    return render(request, "access/person.html", context, status=status)
+
+
+def _details_form(person: User, posted: QueryDict | None) -> PersonForm:
+    present = model_to_dict(person, PersonForm.base_fields)
+    return PersonForm(posted, initial=present | {"seen": services.state_of(person)})
 
 
 def _posted(request: SignedInRequest, form_name: str) -> QueryDict | None:

@@ -1,4 +1,6 @@
+from django.contrib.sessions.models import Session
 from django.urls import reverse
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.support import PASSWORD
@@ -30,3 +32,25 @@ def test_a_new_person_signs_in_by_keyboard_and_the_log_shows_it(
     page.get_by_role("main").get_by_role("link", name="Audit log").click()
     expect(page.locator("tbody tr")).to_contain_text(["Signed in"])
     assert_accessible(page)
+
+
+def test_an_idle_page_is_covered_and_keeps_what_was_typed(clinician, open_page, settings):
+    page = open_page(clinician, reverse("login"))
+    page.clock.install()
+    page.goto(reverse("workbench:new"))
+    typed = page.locator("textarea")
+    typed.fill("Mr. Quillfeather had fever.")
+
+    Session.objects.update(expire_date=timezone.now())
+    page.clock.fast_forward(1000 * settings.SESSION_COOKIE_AGE)
+    expect(page.get_by_role("heading", name="This page is covered")).to_be_visible()
+    page.keyboard.press("Escape")
+    page.keyboard.press("Escape")
+    expect(typed).to_be_hidden()
+    page.keyboard.type("wrong\n")
+    expect(page.get_by_role("alert")).to_have_text("The username or password is wrong.")
+    page.screenshot(path="/tmp/ops-cover.png")
+    page.keyboard.type(f"{PASSWORD}\n")
+
+    expect(typed).to_be_focused()
+    expect(typed).to_have_value("Mr. Quillfeather had fever.")

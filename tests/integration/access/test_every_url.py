@@ -23,7 +23,7 @@ ANYBODY = {*SIGNED_IN, NOBODY}
 # The most that each area may allow, written apart from the views so that it can disagree with
 # them. The first match counts, and an address that matches nothing fails.
 POLICY = {
-    r"/(healthz|language/|sign-in/|sign-out/)$": ANYBODY,
+    r"/(healthz|language/|sign-in/(state/)?|sign-out/)$": ANYBODY,
     r"/(|password/|jobs/1/)$": SIGNED_IN,
     r"/summaries/.*(release|withdraw|save|override|new|english|join)/$": {CLINICIAN},
     r"/summaries/|/corpus/1/|/learning/memory/(?!ex)": {CLINICIAN, ADMIN},

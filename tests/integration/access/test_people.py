@@ -5,6 +5,7 @@ from django.urls import reverse
 from core.access import services
 from core.access.models import TemporaryPassword
 from core.models import AuditEvent, User
+from medsum_site.api.tokens import issue_token, valid_token
 from tests.support import PASSWORD
 
 
@@ -26,6 +27,26 @@ def test_a_change_of_roles_applies_at_once_and_is_logged(change, resident, clien
 
     change(resident, roles=["admin"])
     assert signed_in.get(reverse("people")).url.startswith(reverse("login"))
+
+
+def test_switching_off_ends_sign_ins_and_tokens_for_good(change, resident, client_for):
+    signed_in, key = client_for(resident), issue_token(account=resident, name="HIS", user=None)
+    change(resident, roles=["resident"])
+    change(resident, roles=["resident"], is_active="on")
+    assert signed_in.get(reverse("password_change")).url.startswith(reverse("login"))
+    assert valid_token(key) is None
+    resident.refresh_from_db()
+    assert client_for(resident).get(reverse("password_change")).status_code == 200
+
+
+def test_a_stale_form_changes_nothing_and_shows_how_things_stand(change, resident):
+    seen = services.state_of(resident)
+    assert change(resident, roles=["resident"], seen=seen).status_code == 302
+    refused = change(resident, roles=["resident"], is_active="on", seen=seen)
+    resident.refresh_from_db()
+    assert (refused.status_code, resident.is_active) == (409, False)
+    assert "nothing was saved" in refused.text
+    assert f'value="{services.state_of(resident)}"' in refused.text
 
 
 @pytest.mark.parametrize("fields", [{"roles": ["admin"]}, {"roles": [], "is_active": "on"}])
