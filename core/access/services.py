@@ -1,6 +1,7 @@
 """Changes to people. `user` is the admin who acts, or None for a command."""
 
 import hashlib
+import json
 from collections.abc import Iterable
 
 from axes.utils import reset
@@ -51,7 +52,7 @@ def add_person(
 def state_of(person: User) -> str:
     """What a form carries, to show that nobody has changed the person since it was opened."""
     facts = (person.full_name, person.roles, person.is_active, person.sign_in_round)
-    return hashlib.sha256(repr(facts).encode()).hexdigest()[:16]
+    return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
 @transaction.atomic
