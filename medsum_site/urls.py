@@ -5,6 +5,7 @@ urlpatterns = [
     path("", include("core.access.urls")),
     path("summaries/", include("annotate.workbench.urls")),
     path("queues/", include("annotate.queues.urls")),
+    path("instructions/", include("patterns.instructions.urls")),
     path("terms/", include("terminology.urls")),
     path("corpus/", include("summaries.urls")),
     path("mining/", include("patterns.mining.urls")),

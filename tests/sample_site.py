@@ -4,6 +4,7 @@ from core import jobs
 from core.files import File
 from core.models import Job, User
 from core.roles import Role
+from patterns.instructions.services import load_starter_instructions
 from patterns.mining.services import mine_and_wait
 from patterns.services import propose_pattern
 from summaries import importing
@@ -27,6 +28,7 @@ def fill_site():
     admin, clinician = people[Role.ADMIN], people[Role.CLINICIAN]
     for english, chinese in SYMPTOMS.items():
         save_term(english=english, slot_class="DIAGNOSIS", chinese=chinese, user=admin)
+    load_starter_instructions()
     pairs = [
         Pair(f"{subject} had {english}.", f"{pronoun}有{chinese}。")
         for subject, pronoun in [("He", "他"), ("She", "她")]

@@ -1,6 +1,6 @@
 """A translation, and where each piece of it came from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -31,6 +31,7 @@ class Piece:
     source_span: Span | None = None
     slot: Slot | None = None
     entry_id: int | None = None  # The pattern, wording or memory entry behind it.
+    doubt: float = field(default=0.0, compare=False)  # How unsure its engine is, from 0 to 1.
 
 
 @dataclass(frozen=True, slots=True)

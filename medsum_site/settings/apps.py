@@ -8,6 +8,7 @@ INSTALLED_APPS = [
     "translation.catalogue.engines",
     "translation.learning",
     "patterns",
+    "patterns.instructions",
     "patterns.mining",
     "summaries",
     "terminology",

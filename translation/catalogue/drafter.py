@@ -1,7 +1,8 @@
-"""The drafter as the database now defines it: live terms, patterns, memory and engine."""
+"""The drafter as the database now defines it: live terms, patterns, library, memory and engine."""
 
 from collections.abc import Callable
 
+from patterns.instructions.selectors import current_library
 from patterns.selectors import current_patterns
 from terminology.selectors import current_tagger
 from translation.catalogue.engines.registry import get_engine
@@ -20,4 +21,11 @@ def provide_memory(provider: Callable[[], Memory]) -> None:
 def current_drafter(engine: str | None = None) -> Drafter:
     """With the engine named, or else the admin's choice."""
     memory = _current_memory() if _current_memory else None
-    return Drafter(current_tagger(), get_engine(engine), current_patterns(), memory, builtin_engine)
+    return Drafter(
+        current_tagger(),
+        get_engine(engine),
+        current_patterns(),
+        memory,
+        builtin_engine,
+        current_library(),
+    )

@@ -1,22 +1,30 @@
-"""Drafting: tag, recall, force approved patterns, translate the rest, check."""
+"""Drafting a block: by the library, the memory or a rule if one serves, or else by an engine."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Protocol
+from functools import cached_property
+from typing import NamedTuple, Protocol
 
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.slots import TaggedSentence
+from language.standing import Standing
 from language.tagger import Tagger
 from patterns.book import PatternBook
-from translation.checks import check_translation
+from patterns.instructions.library import Library
+from summaries.blocks import Block, Kind
 from translation.engines.base import Engine, EngineError, Request
+from translation.orders import Medicine, Rules
+from translation.orders.written import Product
 from translation.pieces import Origin, Pair, Translation
 from translation.pipeline.forcing import approved_patterns
+from translation.pipeline.library import in_library_wording
 from translation.pipeline.result import SentenceDraft
 
 PRECEDING_SENTENCES = 2
-MEMORY = "memory"
+MEMORY, LIBRARY, RULE = "memory", "library", "rule"
+_WORDED_FREELY = (Kind.SENTENCE, Kind.INSTRUCTION, Kind.BOX)
+_ACTED_ON = (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX)
 _UNTRANSLATED = "untranslated"
 _KEPT = gettext_noop("“%(word)s” is not known, and was kept as written.")
 _FELL_BACK = gettext_noop("The %(engine)s engine failed, so this is the built-in draft: %(cause)s")
@@ -28,6 +36,15 @@ class Memory(Protocol):
     def similar(self, tagged: TaggedSentence) -> Sequence[Pair]: ...
 
 
+class _Answer(NamedTuple):
+    translation: Translation
+    maker: str
+    model: str = ""
+    kind: Kind | None = None
+    medicines: tuple[Medicine, ...] = ()
+    is_approved: bool = False
+
+
 @dataclass(frozen=True)
 class Drafter:
     tagger: Tagger
@@ -36,28 +53,34 @@ class Drafter:
     memory: Memory | None = None
     # Gives the engine that drafts what `engine` cannot.
     fallback: Callable[[], Engine] | None = None
+    library: Library = field(default_factory=Library)
+    formulary: Callable[[str], Product | None] | None = None
 
     def draft(
         self, sentences: Sequence[str], section: str = "", context: str = "", alone: bool = False
     ) -> list[SentenceDraft]:
-        """`context`, the whole summary, settles ambiguous abbreviations.
+        return self.draft_blocks([Block(text) for text in sentences], section, context, alone)
 
-        Without it the sentences are each other's context, unless each stands `alone`.
+    def draft_blocks(
+        self, blocks: Sequence[Block], section: str = "", context: str = "", alone: bool = False
+    ) -> list[SentenceDraft]:
+        """`context`, the whole summary, settles ambiguous abbreviations and dates.
+
+        Without it the blocks are each other's context, unless each stands `alone`.
         """
-        context = "" if alone else context or " ".join(sentences)
-        tagged = [self.tagger.tag(sentence, context) for sentence in sentences]
-        drafts: dict[int, SentenceDraft] = {}
+        texts = [block.text for block in blocks]
+        context = "" if alone else context or " ".join(texts)
+        analyses = [self.tagger.tag(text, context) for text in texts]
+        answers: dict[int, _Answer] = {}
         requests: dict[int, Request] = {}
-        for index, sentence in enumerate(tagged):
-            if not sentence.units:
-                drafts[index] = SentenceDraft(sentence, Translation(()), (), "", "")
-            elif self.memory and (recalled := self.memory.recall(sentence)):
-                drafts[index] = _checked(sentence, recalled, MEMORY, "")
+        for index, (block, analysis) in enumerate(zip(blocks, analyses, strict=True)):
+            if answer := self._without_engine(block, analysis, context, section):
+                answers[index] = answer
             else:
-                preceding = () if alone else sentences[max(0, index - PRECEDING_SENTENCES) : index]
-                requests[index] = self.request(sentence, section, preceding)
-        drafts.update(zip(requests, self._translate(list(requests.values())), strict=True))
-        return [drafts[index] for index in range(len(tagged))]
+                preceding = () if alone else texts[max(0, index - PRECEDING_SENTENCES) : index]
+                requests[index] = self.request(analysis, section, preceding)
+        answers.update(zip(requests, self._translate(list(requests.values())), strict=True))
+        return [self._checked(blocks[at], analyses[at], answers[at]) for at in range(len(blocks))]
 
     def request(
         self, tagged: TaggedSentence, section: str = "", preceding: Sequence[str] = ()
@@ -66,7 +89,44 @@ class Drafter:
         similar = self.memory.similar(tagged) if self.memory and self.engine.wants_similar else ()
         return Request(tagged, forced, lexical, tuple(similar), tuple(preceding), section)
 
-    def _translate(self, requests: list[Request]) -> list[SentenceDraft]:
+    @cached_property
+    def _rules(self) -> Rules:
+        return Rules(self.tagger, self._phrase, self.formulary)
+
+    def _without_engine(
+        self, block: Block, analysis: TaggedSentence, context: str, section: str
+    ) -> _Answer | None:
+        if not analysis.units:
+            return _Answer(Translation(()), "")
+        # Medicines, tables and fields are data, and an unticked box must not read as an order.
+        is_prose = block.kind in _WORDED_FREELY and block.ticked is not False
+        if is_prose and (known := self._known(block, analysis)):
+            return known
+        if written := self._rules.write(block, analysis, context, section):
+            return _Answer(written.translation, RULE, "", written.kind, written.medicines)
+        return self._known(block, analysis) if block.kind == Kind.MEDICINE else None
+
+    def _known(self, block: Block, analysis: TaggedSentence) -> _Answer | None:
+        """The hospital's approved wording, then what a clinician released, then the starter's."""
+        match = self.library.match(analysis)
+        is_approved = bool(match and match.wording.standing == Standing.APPROVED)
+        kind = Kind.INSTRUCTION if match and block.kind == Kind.SENTENCE else None
+        if not is_approved and self.memory and (recalled := self.memory.recall(analysis)):
+            return _Answer(recalled, MEMORY, kind=kind)
+        if match is None:
+            return None
+        translation = in_library_wording(match, analysis.text)
+        return _Answer(translation, LIBRARY, kind=kind, is_approved=is_approved)
+
+    def _phrase(self, text: str) -> Translation:
+        """For the rules. A table has too many cells to wait for a slow engine."""
+        engine = self.fallback() if self.fallback else self.engine
+        answer = engine.answer(self.request(self.tagger.tag(text)))
+        if isinstance(answer, EngineError):
+            raise answer
+        return answer
+
+    def _translate(self, requests: list[Request]) -> list[_Answer]:
         try:
             answers = self.engine.translate(requests) if requests else []
         except EngineError as error:
@@ -74,11 +134,11 @@ class Drafter:
         return [
             self._fall_back(request, answer)
             if isinstance(answer, EngineError)
-            else _checked(request.tagged, answer, self.engine.name, self.engine.model)
+            else _Answer(answer, self.engine.name, self.engine.model)
             for request, answer in zip(requests, answers, strict=True)
         ]
 
-    def _fall_back(self, request: Request, error: EngineError) -> SentenceDraft:
+    def _fall_back(self, request: Request, error: EngineError) -> _Answer:
         if self.fallback is None:
             raise error
         engine = self.fallback()
@@ -87,16 +147,28 @@ class Drafter:
             raise answer
         values = {"engine": self.engine.name, "cause": str(error)}
         flag = Flag("engine_fallback", Severity.WARNING, _FELL_BACK, values)
-        answer = replace(answer, flags=(*answer.flags, flag))
-        return _checked(request.tagged, answer, engine.name, engine.model)
+        return _Answer(replace(answer, flags=(*answer.flags, flag)), engine.name, engine.model)
 
-
-def _checked(
-    tagged: TaggedSentence, translation: Translation, engine: str, model: str
-) -> SentenceDraft:
-    flags = list(dict.fromkeys([*check_translation(tagged, translation.text), *translation.flags]))
-    flags += _unmarked_unknowns(translation, flags)
-    return SentenceDraft(tagged, translation, tuple(flags), engine, model)
+    def _checked(self, block: Block, analysis: TaggedSentence, answer: _Answer) -> SentenceDraft:
+        translation = answer.translation
+        if not analysis.units:
+            return SentenceDraft(analysis, translation, (), "", "", block.kind)
+        block = replace(block, kind=answer.kind or block.kind)
+        found = self._rules.check(block, analysis, translation.text, answer.medicines)
+        unknowns = _unmarked_unknowns(translation, [*found, *translation.flags])
+        translation = replace(translation, flags=(*translation.flags, *unknowns))
+        flags = tuple(dict.fromkeys([*found, *translation.flags]))
+        is_acted_on = block.kind in _ACTED_ON and block.ticked is not False
+        return SentenceDraft(
+            analysis,
+            translation,
+            flags,
+            answer.maker,
+            answer.model,
+            block.kind,
+            answer.medicines,
+            must_read=is_acted_on and not answer.is_approved,
+        )
 
 
 def _unmarked_unknowns(translation: Translation, flags: Sequence[Flag]) -> list[Flag]:

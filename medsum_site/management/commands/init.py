@@ -5,6 +5,7 @@ from django.core.management import call_command
 from filelock import FileLock
 
 from core.commands import MedSumCommand, require_connection
+from patterns.instructions.services import load_starter_instructions
 from patterns.services import load_starter_patterns
 from terminology.services import load_starter_terms
 from translation.catalogue.building import ensure_starter_model
@@ -23,6 +24,7 @@ class Command(MedSumCommand):
             self.note("Loading the starter pack…")
             load_starter_terms()
             load_starter_patterns()
+            load_starter_instructions()
             ensure_starter_model(self.show_training)
         self.note("MedSum is ready.")
 

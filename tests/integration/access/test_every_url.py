@@ -32,6 +32,8 @@ POLICY = {
     r"/queues/(items|clusters)/": {RESIDENT, STAFF, ADMIN},
     r"/queues/reports/|/learning/quality": {STAFF, ADMIN},
     r"/(terms|queues/patterns)/(1/|new/|counts/|export/)?$": SIGNED_IN,
+    r"/instructions/(export/)?$": SIGNED_IN,
+    r"/instructions/": {STAFF, ADMIN},
     r"/terms/(?!imports)": {STAFF, ADMIN},
     r"/(people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
     r"/api/(schema|docs)/$": ANYBODY,

@@ -30,10 +30,14 @@ def test_the_papers_example_from_imported_files(medsum):
     medsum("import_patterns", patterns, "--approved", name="patterns.tsv")
 
     sentence = "Port-A implantation was performed on 2009/10/9."
-    assert json.loads(*medsum("translate", sentence, "--json")) == {
+    row = json.loads(*medsum("translate", sentence, "--json"))
+    assert 0.5 < row.pop("confidence") <= 1
+    assert row == {
         "source": sentence,
         "target": "在2009年10月9日施行人工血管置放術。",
         "flags": [],
+        "kind": "sentence",
+        "must_read": False,
     }
 
 
