@@ -9,12 +9,16 @@ from typing import Any
 from core.models import StoredFile, User
 from language.starter import starter_digest, starter_pairs
 from terminology.selectors import current_tagger
+from translation.catalogue.live import TRUST, builtin_engine
 from translation.catalogue.models import ModelVersion
 from translation.catalogue.versions import add_version, make_live
+from translation.engines.base import Request
 from translation.pieces import Pair
+from translation.pipeline.confidence import Edit, refit
 from translation.smt.training import train_model
 
 STARTER = "starter"
+MOST_EDITS = 1000  # Each is drafted again, so only the latest count.
 
 
 def train_version(
@@ -50,6 +54,13 @@ def ensure_starter_model(progress: Callable[[float], None] = lambda share: None)
     )
     make_live(version=version, user=None)
     return True
+
+
+def refitted_confidence(version: ModelVersion, edits: Sequence[Edit]) -> dict[str, Any]:
+    """Details for the next version: this one's confidence, refitted to edits it has not learned."""
+    tagger = current_tagger()
+    asked = ((Request(tagger.tag(edit.english)), edit) for edit in edits[-MOST_EDITS:])
+    return {TRUST: refit(builtin_engine(version), asked)}
 
 
 def starter_text() -> list[Pair]:

@@ -14,6 +14,8 @@ from translation.smt.masked.model import SourceModel
 from translation.smt.phrase.decoder import Decoder
 from translation.smt.phrase.tables import Entry
 
+TRUST = "trust"  # The key of a version's details that holds its refitted confidence.
+
 _loaded: Latest[tuple[Decoder, SourceModel]] = Latest()
 _decoder: Latest[Decoder] = Latest()
 
@@ -32,6 +34,7 @@ def builtin_engine(version: ModelVersion | None = None) -> PhraseEngine:
         source_model,
         current_tagger().lexicon,
         version.name,
+        version.details.get(TRUST),
     )
 
 

@@ -13,6 +13,7 @@ from language.tokens import tokenize
 from translation.checks import check_translation
 from translation.engines.base import Engine, Request
 from translation.pieces import Origin, Pair, Piece, Translation
+from translation.smt.evidence import doubts, evidence_of
 from translation.smt.masked.compounds import with_compounds
 from translation.smt.masked.gaps import Fill, GapFiller
 from translation.smt.masked.gathering import gathered, with_silent_lead
@@ -22,6 +23,7 @@ from translation.smt.masked.verbs import with_verbs_marked
 from translation.smt.masked.word_order import FIGURES, MARK, Placed
 from translation.smt.masked.words import Word, chinese_tokens, source_words
 from translation.smt.phrase.search import ForcedSpan, Hypothesis, PhraseDecoder, SourceSentence
+from translation.smt.trust import PHRASE, SECOND_OPINION, Evidence, Trust, starting_trust
 
 CANDIDATES = 10
 ALTERNATIVES = 3
@@ -42,13 +44,28 @@ class Prepared(NamedTuple):
         return Translation(restore(hypothesis, self.words, self.given, self.text), (), self.flags)
 
 
+class _Candidate(NamedTuple):
+    translation: Translation
+    hypothesis: Hypothesis
+    prepared: Prepared
+    rivals: Sequence[Hypothesis]
+
+
 class PhraseEngine(Engine):
     name = "builtin"
 
     def __init__(
-        self, decoder: PhraseDecoder, source_model: SourceModel, lexicon: Lexicon, model: str
+        self,
+        decoder: PhraseDecoder,
+        source_model: SourceModel,
+        lexicon: Lexicon,
+        model: str,
+        trust: Mapping[str, Mapping[str, float]] | None = None,
     ) -> None:
+        """`trust` has the weights that the hospital's own edits have refitted."""
         self.decoder = decoder
+        self.trust = {kind: starting_trust(kind) for kind in (PHRASE, SECOND_OPINION)}
+        self.trust |= {kind: Trust(weights) for kind, weights in (trust or {}).items()}
         self._word_order = source_model.word_order
         self._vocabulary = source_model.vocabulary
         self._gaps = GapFiller(lexicon, source_model.vocabulary)
@@ -59,44 +76,55 @@ class PhraseEngine(Engine):
         return self._model
 
     def translate_one(self, request: Request) -> Translation:
+        return self.with_evidence(request)[0]
+
+    def with_evidence(self, request: Request) -> tuple[Translation, Evidence]:
         """The best candidate that the checks pass, or failing that the one with fewest errors."""
         reordered = self._candidates(request, reorder=True)
         chosen = reordered[0]
-        fewest = _error_count(request.tagged, chosen)
+        fewest = _error_count(request.tagged, chosen.translation)
         for candidate in chain(reordered[1:], self._in_english_order(request)) if fewest else ():
-            if (errors := _error_count(request.tagged, candidate)) < fewest:
+            if (errors := _error_count(request.tagged, candidate.translation)) < fewest:
                 chosen, fewest = candidate, errors
             if not fewest:
                 break
-        others = dict.fromkeys(each.text for each in reordered if each.text != chosen.text)
-        return Translation(chosen.pieces, tuple(others)[:ALTERNATIVES], chosen.flags)
+        best, hypothesis, prepared, rivals = chosen
+        texts = (each.translation.text for each in reordered)
+        others = tuple(dict.fromkeys(text for text in texts if text != best.text))[:ALTERNATIVES]
+        doubted = doubts(hypothesis, rivals)
+        pieces = restore(hypothesis, prepared.words, prepared.given, prepared.text, doubted)
+        evidence = evidence_of(hypothesis, rivals, prepared.sentence.tokens)
+        unknown = sum(piece.origin == Origin.UNKNOWN for piece in pieces)
+        evidence["unknown"] = unknown / max(len(prepared.words), 1)
+        confidence = self.trust[PHRASE].confidence(evidence)
+        return Translation(pieces, others, best.flags, confidence), evidence
 
-    def _in_english_order(self, request: Request) -> Iterator[Translation]:
+    def _in_english_order(self, request: Request) -> Iterator[_Candidate]:
         yield from self._candidates(request, reorder=False)
 
-    def _candidates(self, request: Request, reorder: bool) -> list[Translation]:
+    def _candidates(self, request: Request, reorder: bool) -> list[_Candidate]:
         """Those that hold the approved lexical patterns and leave the figures in their order.
 
         The patterns' table only competes, and the decoder may move anything. If no candidate is
         left, the patterns are forced and a wall stands before each figure.
         """
-        prepared = self.prepare(request, reorder)
-        found = [
-            prepared.translation(hypothesis)
-            for hypothesis in self._decode(prepared)
-            if _keeps_figures_in_order(hypothesis, prepared.sentence.tokens)
-        ]
         wanted = [pattern.zh.replace(" ", "") for pattern in request.lexical]
-        found = [one for one in found if all(zh in one.text.replace(" ", "") for zh in wanted)]
-        if found:
-            return found
-        prepared = self.prepare(request, reorder, strict=True)
-        return list(map(prepared.translation, self._decode(prepared)))
+        found = [
+            each
+            for each in self._decode(self.prepare(request, reorder))
+            if _keeps_figures_in_order(each.hypothesis, each.prepared.sentence.tokens)
+            and all(zh in each.translation.text.replace(" ", "") for zh in wanted)
+        ]
+        return found or self._decode(self.prepare(request, reorder, strict=True))
 
-    def _decode(self, prepared: Prepared) -> list[Hypothesis]:
+    def _decode(self, prepared: Prepared) -> list[_Candidate]:
         """A far worse translation is not offered, even if it happens to slip past the checks."""
         found = self.decoder.decode(prepared.sentence, CANDIDATES)
-        return [each for each in found if each.score >= found[0].score - _FURTHEST_BEHIND]
+        return [
+            _Candidate(prepared.translation(each), each, prepared, found)
+            for each in found
+            if each.score >= found[0].score - _FURTHEST_BEHIND
+        ]
 
     def prepare(self, request: Request, reorder: bool = True, strict: bool = False) -> Prepared:
         tagged = request.tagged

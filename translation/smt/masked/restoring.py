@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
 
 from language.syntax.words import is_placeholder
 from translation.pieces import Origin, Piece
@@ -17,18 +18,22 @@ _LATIN_START = re.compile(r"[\w<>≥≤=&\[]|[+-]\d")
 
 
 def restore(
-    hypothesis: Hypothesis, words: Sequence[Word], given: Mapping[int, Sequence[Piece]], text: str
+    hypothesis: Hypothesis,
+    words: Sequence[Word],
+    given: Mapping[int, Sequence[Piece]],
+    text: str,
+    doubts: Sequence[float] = (),
 ) -> tuple[Piece, ...]:
     """`words` are in the decoder's order; `given` has the pieces of the span forced at each."""
     pieces: list[Piece] = []
-    for segment in hypothesis.segments:
+    for segment, doubt in zip(hypothesis.segments, doubts or repeat(0.0), strict=False):
         covered = words[segment.start : segment.end]
         if segment.forced:
             pieces += given[segment.start]
         elif segment.unknown:
             pieces += covered[0].pieces or [as_written(covered[0], text)]
         else:
-            pieces += _phrase_pieces(segment, covered, text)
+            pieces += _phrase_pieces(segment, covered, text, doubt)
     return typeset(pieces, text)
 
 
@@ -40,7 +45,9 @@ def as_written(word: Word, text: str) -> Piece:
     return Piece(FULL_WIDTH.get(written, written), origin, (word.start, word.end))
 
 
-def _phrase_pieces(segment: Segment, covered: Sequence[Word], text: str) -> Iterator[Piece]:
+def _phrase_pieces(
+    segment: Segment, covered: Sequence[Word], text: str, doubt: float
+) -> Iterator[Piece]:
     origin = Origin.PATTERN if segment.pattern else Origin.ENGINE
     plain = [word for word in covered if not word.slot] or covered
     span = min(word.start for word in plain), max(word.end for word in plain)
@@ -50,14 +57,14 @@ def _phrase_pieces(segment: Segment, covered: Sequence[Word], text: str) -> Iter
     for position, token in enumerate(segment.target):
         if is_placeholder(token):
             if run:
-                yield Piece(run, origin, span)
+                yield Piece(run, origin, span, doubt=doubt)
             run = ""
             yield from source_of[position].pieces
         else:
             run += " " if _needs_space(run, token) else ""
             run += copied.get(token.lower(), token) if len(token) > 1 else token
     if run:
-        yield Piece(run, origin, span)
+        yield Piece(run, origin, span, doubt=doubt)
 
 
 def _needs_space(before: str, after: str) -> bool:

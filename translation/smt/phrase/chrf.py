@@ -31,6 +31,11 @@ def chrf(statistics: Floats) -> Floats:
     return 100 * (1 + BETA**2) * precision * recall / np.maximum(BETA**2 * precision + recall, 1e-9)
 
 
+def likeness(hypothesis: str, reference: str) -> float:
+    """One sentence's chrF, from 0 to 1."""
+    return float(chrf(np.array(chrf_statistics(hypothesis, reference)))) / 100
+
+
 @lru_cache(maxsize=4)  # One reference meets a whole n-best list in a row.
 def _ngrams(text: str) -> list[Counter[str]]:
     text = "".join(text.split())

@@ -107,4 +107,5 @@ def _segment(step: Step) -> Segment:
         forced=option.forced,
         unknown=not option.table,
         pattern=option.table == PATTERN_TABLE,
+        score=option.estimate,
     )

@@ -45,6 +45,7 @@ class Segment(NamedTuple):
     forced: bool = False
     unknown: bool = False
     pattern: bool = False  # From the table of approved lexical patterns.
+    score: float = 0.0  # What the phrase is worth out of context, if the decoder tells.
 
 
 @dataclass(frozen=True, slots=True)

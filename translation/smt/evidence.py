@@ -1,0 +1,51 @@
+"""What the decoder's search says about the worth of the translation that it chose."""
+
+from collections.abc import Sequence
+from math import log
+from statistics import fmean
+
+from rapidfuzz.distance import Indel
+
+from language.syntax.words import is_placeholder
+from translation.smt.phrase.search import Hypothesis, Segment
+
+_TABLE_SCORES = ("back_phrase", "back_words", "phrase", "words", "dictionary")
+
+
+def evidence_of(
+    chosen: Hypothesis, rivals: Sequence[Hypothesis], tokens: Sequence[str]
+) -> dict[str, float]:
+    length = max(len(tokens), 1)
+    segments, features, target = chosen.segments, chosen.features, _target(chosen)
+    others = [_target(each) for each in rivals if each is not chosen]
+    table = features.get("TranslationModel0", ())
+    return {
+        "bias": 1.0,
+        "length": log(length),
+        "slots": sum(map(is_placeholder, tokens)) / length,
+        "forced": sum(each.end - each.start for each in segments if each.forced) / length,
+        "phrases": len(segments) / length,
+        "fluency": max(features.get("LM0", (0.0,))[0] / (len(target) + 1), -10.0),
+        "jumps": features.get("Distortion0", (0.0,))[0] / length,
+        "agreement": fmean([Indel.normalized_similarity(target, each) for each in others] or [1]),
+        **{name: score / length for name, score in zip(_TABLE_SCORES, table, strict=False)},
+    }
+
+
+def doubts(chosen: Hypothesis, rivals: Sequence[Hypothesis]) -> list[float]:
+    """For each segment, from 0 to 1: how badly it scores, and how many rivals word it otherwise."""
+    texts = ["".join(_target(each)) for each in rivals]
+
+    def doubt(segment: Segment) -> float:
+        if segment.forced or segment.pattern:
+            return 0.0
+        wording = "".join(segment.target)
+        disputed = fmean([wording not in text for text in texts] or [0])
+        cost = max(-segment.score, 0.0) / (segment.end - segment.start)
+        return 0.75 * cost / (cost + 4) + 0.25 * disputed
+
+    return list(map(doubt, chosen.segments))
+
+
+def _target(hypothesis: Hypothesis) -> list[str]:
+    return [token for segment in hypothesis.segments for token in segment.target]
