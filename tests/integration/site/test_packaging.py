@@ -16,7 +16,7 @@ django.setup()
 from django.test import Client
 import medsum_site
 from terminology.starter import starter_tagger
-from translation.smt.masked.grammar import word_kinds
+from language.syntax.kinds import word_kinds
 
 client = Client(headers={"Host": "localhost", "Accept-Language": "zh-TW"})
 print(medsum_site.__file__)
