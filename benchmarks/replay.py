@@ -127,8 +127,7 @@ def replay(specialty: str, approving: bool) -> tuple[Drafts, Drafts, dict[str, A
         "sentences": len(released),
         "from memory": sum(pair.engine == "memory" for pair in released),
         "held back": {hold: holds.count(hold) for hold in set(holds)},
-        "corrections": recurring_corrections().count(),
-        "that recurred": recurring_corrections(2).count(),
+        "that recurred": recurring_corrections().count(),
         "approved": approved,
         "models": [(it["chrf_before"], it["chrf_after"], it["passed"]) for it in trials],
     }

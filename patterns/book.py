@@ -40,8 +40,16 @@ class Match(NamedTuple):
     start: int
     end: int
     pattern: Pattern
-    # The pattern's target, each number now an index into the sentence's units.
-    parts: tuple[Part, ...]
+    units: tuple[int, ...]  # The sentence's unit for each of the pattern's keys.
+
+    @property
+    def parts(self) -> tuple[Part, ...]:
+        """The pattern's target, each number now an index into the sentence's units."""
+        return tuple(self.units[p] if isinstance(p, int) else p for p in self.pattern.target)
+
+    def of(self, pattern: Pattern) -> "Match":
+        """The same place, with another translation of the same English."""
+        return self._replace(pattern=pattern)
 
 
 @dataclass(slots=True)
@@ -117,8 +125,7 @@ def _walk(node: _Node, keys: Keys) -> _Node | None:
 
 
 def _match(pattern: Pattern, units: tuple[int, ...]) -> Match:
-    parts = tuple(units[part] if isinstance(part, int) else part for part in pattern.target)
-    return Match(units[0], units[-1] + 1, pattern, parts)
+    return Match(units[0], units[-1] + 1, pattern, units)
 
 
 def _slot_count(match: Match) -> int:

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from patterns import glossary as grammar
-from patterns.glossary import Glossary
+from patterns import word_senses as grammar
 from patterns.notation import CLASS_NAMES, Keys, Part, Target
+from patterns.word_senses import WordSenses
 
 # Each step away from a doctor's translation is another chance to be wrong.
 MAX_CLUSTER_STEPS = 3
@@ -29,7 +29,7 @@ class Derived(NamedTuple):
 def derive(
     approved: Mapping[Keys, Target],
     mined: Collection[Keys],
-    glossary: Glossary,
+    senses: WordSenses,
     *,
     closed: Collection[Keys] = (),
 ) -> list[Derived]:
@@ -49,7 +49,7 @@ def derive(
         parts = keep(
             part
             for keys, target in patterns.items()
-            for part in _parts(keys, target, mined, glossary, approved)
+            for part in _parts(keys, target, mined, senses, approved)
         )
         return {**patterns, **with_parts(parts)} if parts else dict(patterns)
 
@@ -59,7 +59,7 @@ def derive(
         frontier = keep(
             sibling
             for keys, target in frontier.items()
-            for sibling in _siblings(keys, target, neighbours, glossary)
+            for sibling in _siblings(keys, target, neighbours, senses)
         )
     return list(derived.values())
 
@@ -75,7 +75,7 @@ def _parts(
     keys: Keys,
     target: Target,
     mined: Collection[Keys],
-    glossary: Glossary,
+    senses: WordSenses,
     approved: Mapping[Keys, Target],
 ) -> Iterator[Derived]:
     """Cut the pattern in two. Where one half is found in the Chinese, the rest is the other."""
@@ -89,7 +89,7 @@ def _parts(
             for half in halves
             if len(half) > 1 and (ends_in_date or keys[half.start : half.stop] in mined)
         ]
-        shares = wanted and _share_out(keys, atoms, halves, glossary, approved)
+        shares = wanted and _share_out(keys, atoms, halves, senses, approved)
         if not shares:
             continue
         for half in filter(shares.__contains__, wanted):
@@ -101,11 +101,11 @@ def _share_out(
     keys: Keys,
     atoms: _Atoms,
     halves: tuple[range, range],
-    glossary: Glossary,
+    senses: WordSenses,
     approved: Mapping[Keys, Target],
 ) -> dict[range, _Atoms] | None:
     for known, other in sorted((halves, halves[::-1]), key=lambda pair: len(pair[0])):
-        span = _locate(keys, atoms, known, glossary, approved)
+        span = _locate(keys, atoms, known, senses, approved)
         if span is None:
             continue
         found, before, after = (
@@ -122,7 +122,7 @@ def _share_out(
             continue
         # A half with no word of its own cannot account for any Chinese that is left over.
         if all(map(_is_frame, keys[other.start : other.stop])) and _locate(
-            keys, rest, other, glossary, {}
+            keys, rest, other, senses, {}
         ) != range(len(rest)):
             return {known: found} if len(known) > 1 and not _has_text(rest) else None
         return {known: found, other: rest}
@@ -144,7 +144,7 @@ def _trimmed(atoms: _Atoms) -> _Atoms:
 
 
 def _locate(
-    keys: Keys, atoms: _Atoms, half: range, glossary: Glossary, approved: Mapping[Keys, Target]
+    keys: Keys, atoms: _Atoms, half: range, senses: WordSenses, approved: Mapping[Keys, Target]
 ) -> range | None:
     """The one stretch of the Chinese that says this half and nothing else."""
     if known := approved.get(keys[half.start : half.stop]):
@@ -155,7 +155,7 @@ def _locate(
     taken: set[int] = set()
     position = half.start
     while position < half.stop:
-        width, places = _locate_unit(keys, atoms, position, half.stop, glossary)
+        width, places = _locate_unit(keys, atoms, position, half.stop, senses)
         if len(places) == 1:
             taken.update(places[0])
         elif places or not (keys[position] in grammar.SILENT or keys[position] == "PRONOUN"):
@@ -168,7 +168,7 @@ def _locate(
 
 
 def _locate_unit(
-    keys: Keys, atoms: _Atoms, position: int, stop: int, glossary: Glossary
+    keys: Keys, atoms: _Atoms, position: int, stop: int, senses: WordSenses
 ) -> tuple[int, list[range]]:
     """How many keys from `position` on make one phrase, and where its Chinese stands."""
     if keys[position] in CLASS_NAMES:
@@ -176,7 +176,7 @@ def _locate_unit(
     for width in range(min(_LONGEST_PHRASE, stop - position), 0, -1):
         if width == 1 and keys[position] in grammar.SILENT:
             break
-        if places := _find_reading(atoms, glossary.readings(keys[position : position + width])):
+        if places := _find_reading(atoms, senses.readings(keys[position : position + width])):
             return width, places
     return 1, []
 
@@ -194,14 +194,14 @@ def _siblings(
     keys: Keys,
     target: Target,
     neighbours: Mapping[tuple[Keys, Keys], list[Keys]],
-    glossary: Glossary,
+    senses: WordSenses,
 ) -> Iterator[Derived]:
     for position in range(len(keys)):
         for sibling in neighbours.get((keys[:position], keys[position + 1 :]), ()):
             if sibling == keys:
                 continue
             if CLASS_NAMES.isdisjoint((keys[position], sibling[position])):
-                new = _swap_word(keys, sibling, position, target, glossary)
+                new = _swap_word(keys, sibling, position, target, senses)
             else:
                 new = target if _classes_behave_alike(keys, sibling, position) else None
             if new:
@@ -216,7 +216,7 @@ def _classes_behave_alike(keys: Keys, sibling: Keys, position: int) -> bool:
 
 
 def _swap_word(
-    keys: Keys, sibling: Keys, position: int, target: Target, glossary: Glossary
+    keys: Keys, sibling: Keys, position: int, target: Target, senses: WordSenses
 ) -> Target | None:
     old, new = keys[position], sibling[position]
     if grammar.are_interchangeable(old, new):
@@ -233,13 +233,13 @@ def _swap_word(
     for width in range(_LONGEST_PHRASE, 0, -1):
         for start in range(max(0, position - width + 1), min(position, len(keys) - width) + 1):
             was, now = keys[start : start + width], sibling[start : start + width]
-            places = _find_reading(atoms, glossary.readings(was))
+            places = _find_reading(atoms, senses.readings(was))
             if len(places) != 1:
                 continue
             place = places[0]
-            if set(glossary.readings(was)) == set(glossary.readings(now)):
+            if set(senses.readings(was)) == set(senses.readings(now)):
                 return target
-            if is_alike and (reading := glossary.sole_reading(now)):
+            if is_alike and (reading := senses.sole_reading(now)):
                 return _joined([*atoms[: place.start], *reading, *atoms[place.stop :]])
     return None
 

@@ -14,11 +14,11 @@ from language.slots import SlotClass
 from language.standing import Standing
 from patterns import notation, store
 from patterns.derivation import Derived, derive
-from patterns.glossary import Glossary
 from patterns.mining.selectors import latest_run
 from patterns.models import DERIVED, BilingualPattern, Origin
 from patterns.notation import Keys
 from patterns.store import Change
+from patterns.word_senses import WordSenses
 from terminology.selectors import current_tagger
 
 
@@ -37,9 +37,9 @@ class Extended(NamedTuple):
         )
 
 
-def glossary_of(lexicon: Lexicon) -> Glossary:
+def senses_of(lexicon: Lexicon) -> WordSenses:
     words = {entry.english for entry in lexicon.entries() if entry.slot_class == SlotClass.WORD}
-    return Glossary(
+    return WordSenses(
         (english, reading.chinese)
         for english in sorted(words)
         for reading in lexicon.lookup(english)
@@ -58,7 +58,7 @@ def extend_patterns(*, user: User | None) -> Extended:
     """Safe to repeat: it adds only what has no translation yet, and counts what it added."""
     if user:
         user.require(Permission.APPROVE_PATTERNS)
-    mined, glossary = mined_counts(), glossary_of(current_tagger().lexicon)
+    mined, senses = mined_counts(), senses_of(current_tagger().lexicon)
     with store.writing():
         present = {pattern.keys: pattern for pattern in BilingualPattern.objects.all()}
         # The commonest first, since a sibling takes after the first pattern that reaches it.
@@ -69,7 +69,7 @@ def extend_patterns(*, user: User | None) -> Extended:
             and present[keys].origin != Origin.VARIANT
         }
         closed = {keys for keys, pattern in present.items() if not _gives_way(pattern)}
-        derived = derive(approved, mined, glossary, closed=closed)
+        derived = derive(approved, mined, senses, closed=closed)
         new = [d for d in derived if d.keys not in present or present[d.keys].origin not in DERIVED]
         _store(new, {keys: pattern.pk for keys, pattern in present.items()}, user)
         methods = Counter(pattern.method for pattern in new)

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from rapidfuzz.distance import OSA
 
 from patterns.derivation import index_neighbours
-from patterns.glossary import NEGATIONS, are_interchangeable
 from patterns.notation import CLASS_NAMES, Keys
+from patterns.word_senses import NEGATIONS, are_interchangeable
 
 _SHORTEST_TYPO = 4
 

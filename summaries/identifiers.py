@@ -31,7 +31,15 @@ class Identifier(NamedTuple):
         return f"[{self.kind}]"
 
 
-_SURNAMES = (
+class Record(NamedTuple):
+    """Whose a summary is, as far as it says."""
+
+    summary_id: int
+    patient_key: str
+    name: str
+
+
+SURNAMES = (
     "陳林黃張李王吳劉蔡楊許鄭謝洪郭邱曾廖賴徐周葉蘇莊呂江何蕭羅高潘簡朱鍾游彭詹胡施沈余盧梁趙顏"
     "柯翁魏孫戴范方宋鄧杜傅侯曹薛丁卓阮馬董温溫唐藍石蔣古紀姚連馮歐程湯黄田康姜白汪鄒尤巫鐘黎涂"
     "龔嚴韓袁金童陸夏柳凃邵錢伍倪于譚駱熊任甘秦顧毛章史官萬俞雷粘饒"
@@ -78,6 +86,7 @@ _RULES = [
             r"(?<![\d./-])(?:\+886[- ]?\d{1,3}|\(0\d{1,2}\)|0[2-9]\d{0,2})[- ]?\d{3,4}[- ]?\d{3,4}"
             r"(?: ?(?:#|ext\.? ?|轉|分機)\d+)?(?![\d/])",
         ),
+        (Kind.PHONE, r"(?<![\d./-])0[2-9]\d{0,2}(?:[ ./-]\d{2,4}){2,3}(?<=[\d ./-]{10})(?![\d/])"),
         (Kind.PHONE, r"(?:\(\d{3}\) ?|\b\d{3}-)\d{3}-\d{4}\b"),
         (
             Kind.PHONE,
@@ -111,9 +120,9 @@ _RULES = [
         (Kind.NAME, rf"(?:\b(?i:name)|姓\s*名|醫師)\s*:\s*({_NAME}(?:, {_NAME})?|{_HAN_NAME})"),
         (
             Kind.NAME,  # But 新陳代謝科醫師 is a department's doctor.
-            rf"([{_SURNAMES}][{HAN}○〇OX*]{{0,2}}?)(?<![謝外醫]科)(?:先生|小姐|女士|太太|醫師|醫生|主任)",
+            rf"([{SURNAMES}][{HAN}○〇OX*]{{0,2}}?)(?<![謝外醫]科)(?:先生|小姐|女士|太太|醫師|醫生|主任)",
         ),
-        (Kind.NAME, rf"(?<![{HAN}])[{_SURNAMES}][{HAN}○〇OX*][{HAN}](?![{HAN}])"),
+        (Kind.NAME, rf"(?<![{HAN}])[{SURNAMES}][{HAN}○〇OX*][{HAN}](?![{HAN}])"),
         (
             Kind.NAME,
             rf"\b(?:(?:{_ROMAN_SURNAMES}|{_ROMAN_SURNAMES.upper()}),? {_GIVEN}|"
@@ -155,6 +164,28 @@ def mask_identifiers(text: str, known: Iterable[str] = ()) -> str:
     return "".join(pieces) + text[position:]
 
 
+def patient_numbers(records: Iterable[Record]) -> dict[int, int]:
+    """For each summary, a number that the same patient's other summaries share.
+
+    The key decides, but a summary without a chart number joins one with a number and its name.
+    """
+    plain = [(pk, key, _plain_name(name)) for pk, key, name in records]
+    charted = {name: key for _, key, name in plain if name and key.startswith("chart:")}
+    numbers: dict[str | int, int] = {}
+    return {
+        pk: numbers.setdefault(
+            key if key.startswith("chart:") else charted.get(name) or name or key or pk,
+            len(numbers),
+        )
+        for pk, key, name in plain
+    }
+
+
+def _plain_name(name: str) -> str:
+    """The same for "Wang, Hsiao-Ming" and "hsiao ming WANG"."""
+    return " ".join(sorted(re.findall(r"[a-z]+|\d+|[^\W\d_]+", narrow(name).lower())))
+
+
 def _candidates(text: str, known: Iterable[str]) -> Iterator[Identifier]:
     for value in known:
         yield from _occurrences(text, narrow(value).strip())
@@ -178,9 +209,13 @@ def _occurrences(text: str, value: str) -> Iterator[Identifier]:
         parts = [part for part in re.split(r"[\s,]+", value) if len(part) > 1 and part != "He"]
         kind = Kind.NAME
         forms = [f"(?i:{re.escape(value)})"]
-        forms += [re.escape(form) for part in parts for form in (part.title(), part.upper())]
-        if re.fullmatch(f"[{HAN}]{{3}}", value):
-            forms.append(value[1:])
+        for part in parts:
+            # In lower case, a name as short as An or Ho is more often a word.
+            in_any_case = f"(?i:{'[- ]?'.join(map(re.escape, part.split('-')))})"
+            cased = [re.escape(part.title()), re.escape(part.upper())]
+            forms += [in_any_case] if len(part) > 2 else cased
+        if re.fullmatch(f"[{HAN}]{{3,4}}", value):
+            forms.append(value[-2:])
     for form in forms:
         for match in re.finditer(f"(?<![A-Za-z0-9]){form}(?![A-Za-z0-9])", text):
             yield Identifier(*match.span(), kind)

@@ -77,12 +77,12 @@ def model_folder(version: ModelVersion) -> Path:
             unpacking.rename(folder)
         except OSError:  # Another process finished first.
             shutil.rmtree(unpacking)
-        _remove_copies_of_deleted(folder.parent)
+        remove_copies_of_deleted()
     return folder
 
 
-def _remove_copies_of_deleted(copies: Path) -> None:
-    folders = list(copies.glob("[0-9a-f]" * _NAME_LENGTH))
+def remove_copies_of_deleted() -> None:
+    folders = list((settings.MEDSUM_HOME / "models").glob("[0-9a-f]" * _NAME_LENGTH))
     digests = ModelVersion.objects.values_list("archive__sha256", flat=True)
     wanted = {digest[:_NAME_LENGTH] for digest in digests}
     for folder in folders:

@@ -1,25 +1,30 @@
 """Turns the difference between a draft and its release into terms and patterns."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from difflib import SequenceMatcher
 from enum import StrEnum
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from language.flags import Severity, Span
-from language.slots import SlotClass, TaggedSentence
+from language.slots import Slot, SlotClass, TaggedSentence
 from language.tagger import Tagger
+from language.text import overlaps, within
+from language.tokens import fold, token_texts
 from patterns import notation
+from patterns.word_senses import SILENT, is_grammar
 from translation.checks import check_translation
 from translation.checks.anchors import TERM_CLASSES
 from translation.checks.comparison import Comparison
-from translation.checks.text import overlaps, within
-from translation.learning.template import Hole, Template
+from translation.learning.own_words import GRAMMAR
+from translation.learning.rewording import Carried
+from translation.learning.template import Hole, Template, digest
 from translation.pieces import Origin, Piece
 
 MAX_PATTERN_UNITS = 10
-_LONGEST_GRAMMAR_WORD = 5
+_LINKS = frozenset({"and", "or", "but", "that", "which", "has", "have", "had", "it", "this"})
 _PARTICLES = "了的有"
 _PUNCTUATION = "，。；、：,.;: "
 
@@ -38,6 +43,57 @@ class Fix(NamedTuple):
     after: str
     slot_class: str = ""
 
+    @property
+    def phrase(self) -> str:
+        """The key of the pattern that finds it in a sentence."""
+        if self.kind == Kind.TERM:
+            return _spelled(self.english)
+        return " ".join(notation.parse_english(self.english))
+
+    @property
+    def key(self) -> str:
+        """The same for the same outcome."""
+        return digest(f"{self.phrase}\0{self.after}")
+
+    @property
+    def telling_words(self) -> tuple[str, str]:
+        """Its longest English word and its longest stretch of new Chinese, to search by."""
+        words = [key for key in self.phrase.split() if key not in notation.CLASS_NAMES]
+        stretches = re.split(r"[A-Z]+\d*| ", self.after)
+        return max(words, key=len, default=""), max(stretches, key=len)
+
+    def may_be_in(self, english: str) -> bool:
+        return self.telling_words[0] in fold(english).lower()
+
+    def carried(self) -> Carried:
+        return Carried(None, self.phrase, self.after, (self.before,))
+
+
+def _spelled(english: str) -> str:
+    return " ".join(token_texts(fold(english))).lower()
+
+
+def phrases_in(tagged: TaggedSentence) -> set[str]:
+    """The phrase of every fix that the sentence could have."""
+    keys = tagged.keys
+    return {_spelled(slot.text) for slot in tagged.slots} | {
+        " ".join(keys[start : start + length])
+        for start in range(len(keys))
+        for length in range(1, MAX_PATTERN_UNITS + 1)
+    }
+
+
+def stored_pieces(rows: Iterable[Mapping[str, Any]], english: str = "") -> tuple[Piece, ...]:
+    """A draft's pieces. Given its English, they say which of them are slots."""
+    pieces = []
+    for row in rows:
+        span = (row["source_span"][0], row["source_span"][1]) if row["source_span"] else None
+        slot = None
+        if english and span and row["is_slot"]:
+            slot = Slot(*span, english[slice(*span)], SlotClass.WORD, row["text"])
+        pieces.append(Piece(row["text"], Origin(row["origin"]), span, slot, row["entry_id"]))
+    return tuple(pieces)
+
 
 class _Change(NamedTuple):
     """A range of the draft's pieces."""
@@ -50,13 +106,50 @@ def find_fixes(
     tagged: TaggedSentence, pieces: Sequence[Piece], released: str, tagger: Tagger
 ) -> list[Fix]:
     """The smallest stretches that make sense alone; failing that, one that covers them all."""
-    edit = _Edit(tagged, pieces, released, tagger)
+    edit = _Edit(tagged, _aligned(tagged, pieces), released, tagger)
     changes = edit.changes()
     fixes = [edit.fix(change) for change in changes]
     if len(changes) > 1 and None in fixes:
-        whole = edit.fix(edit.closed(_Change(changes[0].first, changes[-1].last)))
-        fixes = [whole, *(fix for fix in fixes if fix and fix.kind is Kind.TERM)]
-    return list(dict.fromkeys(fix for fix in fixes if fix))
+        fixes.append(edit.fix(edit.closed(_Change(changes[0].first, changes[-1].last))))
+    by_dictionary = _Edit(tagged, _by_dictionary(tagged, edit.draft), released, tagger)
+    finer = [fix for fix in map(by_dictionary.fix, by_dictionary.changes_of_words()) if fix]
+    kept = [fix for fix in fixes if fix and not _follows_from(fix, finer)]
+    return list({fix.key: fix for fix in (*finer, *kept)}.values())
+
+
+def _follows_from(fix: Fix, finer: Iterable[Fix]) -> bool:
+    return any(fix.before.replace(each.before, each.after) == fix.after for each in finer)
+
+
+def _aligned(tagged: TaggedSentence, pieces: Sequence[Piece]) -> list[Piece]:
+    """What the memory or a neural model drafted names no English, so it stands for all of it."""
+    whole = 0, len(tagged.text)
+    return [
+        replace(piece, source_span=whole)
+        if not piece.source_span and piece.text.strip(_PUNCTUATION)
+        else piece
+        for piece in pieces
+    ]
+
+
+def _by_dictionary(tagged: TaggedSentence, draft: str) -> list[Piece]:
+    """The draft cut at the words that the dictionaries place, which are finer than its phrases."""
+    placed: dict[Span, Span] = {}
+    glosses = Comparison(tagged, draft).glosses
+    for source, wording in sorted(glosses, key=lambda g: (-len(g[1]), g[0][0] - g[0][1])):
+        start = draft.find(wording)
+        target = start, start + len(wording)
+        is_free = not any(overlaps(target, t) or overlaps(source, s) for t, s in placed.items())
+        if len(wording) > 1 and draft.count(wording) == 1 and is_free:
+            placed[target] = source
+    pieces, done = [], 0
+    for (start, end), source in sorted(placed.items()):
+        pieces += [
+            Piece(draft[done:start], Origin.ENGINE),
+            Piece(draft[start:end], Origin.TERM, source),
+        ]
+        done = end
+    return [piece for piece in (*pieces, Piece(draft[done:], Origin.ENGINE)) if piece.text]
 
 
 class _Edit:
@@ -65,7 +158,7 @@ class _Edit:
     ) -> None:
         self.tagged, self.pieces, self.released, self.tagger = tagged, pieces, released, tagger
         self.draft = "".join(piece.text for piece in pieces)
-        self._anchors = Comparison(tagged, released).anchors
+        self._glosses = Comparison(tagged, released).glosses
         self.edges = [0]
         for piece in pieces:
             self.edges.append(self.edges[-1] + len(piece.text))
@@ -79,7 +172,16 @@ class _Edit:
             merged.append(change)
         return merged
 
-    def _touched(self) -> Iterator[_Change]:
+    def changes_of_words(self) -> list[_Change]:
+        """For pieces cut by the dictionaries: the changes that touch nothing else."""
+        return [
+            change
+            for change in dict.fromkeys(self._touched(words_first=True))
+            if all(piece.source_span for piece in self.pieces[change.first : change.last + 1])
+            and self.closed(change) == change
+        ]
+
+    def _touched(self, words_first: bool = False) -> Iterator[_Change]:
         for step, start, end, new_start, new_end in self.steps:
             changed = self.draft[start:end] + self.released[new_start:new_end]
             if step == "equal" or not changed.strip(_PUNCTUATION):
@@ -88,9 +190,11 @@ class _Edit:
             under = [index for index, span in enumerate(spans) if overlaps(span, (start, end))]
             if not under:  # Inserted between two pieces: it belongs to the words, not to a slot.
                 beside = [i for i, span in enumerate(spans) if start in span and self._has_words(i)]
-                under = sorted(beside, key=lambda i: self.pieces[i].origin is Origin.TERM)[:1]
-            if under:
-                yield _Change(under[0], under[-1])
+                beside.sort(key=lambda i: (self.pieces[i].origin is Origin.TERM) != words_first)
+                under = beside if words_first else beside[:1]
+                yield from (_Change(index, index) for index in under)
+                continue
+            yield _Change(under[0], under[-1])
 
     def _has_words(self, index: int) -> bool:
         return bool(self.pieces[index].text.strip(_PUNCTUATION))
@@ -108,8 +212,6 @@ class _Edit:
 
     def _source(self, change: _Change) -> Span | None:
         chosen = self.pieces[change.first : change.last + 1]
-        if any(piece.origin is Origin.MEMORY for piece in chosen):
-            return 0, len(self.tagged.text)
         spans = [piece.source_span for piece in chosen if piece.source_span]
         if not spans:
             return (0, len(self.tagged.text)) if len(chosen) == len(self.pieces) else None
@@ -126,13 +228,34 @@ class _Edit:
                 text += self.released[new_first:new_last]
         return text.strip(_PUNCTUATION)
 
-    def _takes_from_outside(self, source: Span, after: str) -> bool:
+    def _takes_from_outside(self, source: Span, before: str, after: str) -> bool:
         """When clauses change places, the text that replaces one translates the other."""
+        own = [wording for span, wording in self._glosses if overlaps(span, source)]
         return any(
-            not overlaps(anchor.source, source) and self.released[slice(*anchor.target)] in after
-            for anchor in self._anchors
-            if anchor.target
+            len(wording) > 1 and wording in after and wording not in before
+            for span, wording in self._glosses
+            if not overlaps(span, source) and not any(wording in each for each in own)
         )
+
+    def _core(self, source: Span, before: str, after: str) -> tuple[Span, str, str]:
+        """Without the words at either end that Chinese leaves out, or that kept their Chinese."""
+        units = [unit for unit in self.tagged.units if within((unit.start, unit.end), source)]
+        for end in (0, -1):
+            while len(units) > 1:
+                span = units[end].start, units[end].end
+                known = [wording for at, wording in self._glosses if at == span]
+                known += [slot.chinese] if (slot := units[end].slot) else []
+                strip = str.removesuffix if end else str.removeprefix
+                kept = [
+                    w for w in known if all(strip(t, w) not in (t, "") for t in (before, after))
+                ]
+                if kept:
+                    before, after = (strip(t, max(kept, key=len)) for t in (before, after))
+                elif units[end].key not in SILENT and units[end].key not in _PUNCTUATION:
+                    break
+                units.pop(end)
+        span = (units[0].start, units[-1].end) if units else source
+        return span, before.strip(_PUNCTUATION), after.strip(_PUNCTUATION)
 
     def fix(self, change: _Change) -> Fix | None:
         source = self._source(change)
@@ -142,7 +265,8 @@ class _Edit:
         before, after = self.draft[start:end].strip(_PUNCTUATION), self._released_text(start, end)
         if not source or not after or before == after:
             return None
-        if self._takes_from_outside(source, after):
+        source, before, after = self._core(source, before, after)
+        if not after or self._takes_from_outside(source, before, after):
             return None
         english = self.tagged.text[slice(*source)].strip(_PUNCTUATION)
         phrase = self.tagger.tag(english, self.tagged.text)
@@ -153,20 +277,20 @@ class _Edit:
         if len(slots) == 1 and slots[0].text == english:
             after = after.strip(_PARTICLES) or after
             is_term = slots[0].slot_class in TERM_CLASSES | {SlotClass.PLACE}
-            return Fix(Kind.TERM, english, before, after, slots[0].slot_class) if is_term else None
-        if not slots and all(
-            p.origin is Origin.UNKNOWN
-            for p in self.pieces[change[0] : change[1] + 1]
-            if p.text.strip()
-        ):
+            # Grammar that was added beside a term is not a new name for it.
+            if not is_term or (before in after and GRAMMAR.issuperset(after.replace(before, ""))):
+                return None
+            return Fix(Kind.TERM, english, before, after, slots[0].slot_class)
+        if not slots and before.lower() == english.lower() and len(english) < notation.MAX_LENGTH:
             return Fix(Kind.TERM, english, before, after, SlotClass.WORD)
         return _pattern(phrase, before, after)
 
 
 def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     keys = phrase.keys
-    # One short word, such as "with", has no translation apart from its sentence.
-    if len(keys) > MAX_PATTERN_UNITS or len(phrase.text) <= _LONGEST_GRAMMAR_WORD:
+    # A word such as "with" has no translation apart from its sentence.
+    is_bare = not phrase.slots and all(is_grammar(key) or key in _LINKS for key in keys)
+    if len(keys) > MAX_PATTERN_UNITS or is_bare:
         return None
     try:
         parsed = notation.parse(notation.write_english(keys), _in_notation(phrase, after))

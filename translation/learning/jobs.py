@@ -13,11 +13,12 @@ from core.roles import Permission
 from language.i18n import gettext_noop
 from translation.catalogue.engines.registry import require_set_up
 from translation.catalogue.models import ModelVersion
-from translation.learning.services import improving, remembering, studying
+from translation.learning.services import carrying, improving, remembering, studying
+from translation.learning.services.forgetting import STUDY
 from translation.learning.tmx import read_tmx
 from translation.learning.tuning import DECODERS
 
-LEARN, STUDY, TUNE, IMPORT = "learning.learn", "learning.study", "learning.tune", "learning.import"
+LEARN, TUNE, IMPORT = "learning.learn", "learning.tune", "learning.import"
 
 
 def start_study(*, user: User | None, retrain: bool = False) -> Job:
@@ -43,7 +44,7 @@ def start_import(*, file: File, approved: bool, user: User) -> Job:
 
 @register(LEARN, Queue.DRAFTS)
 def learn(context: JobContext) -> None:
-    sentences = remembering.remember_releases()
+    sentences = remembering.follow_releases()
     with context.finishing() as result:
         result["sentences"] = sentences
         start_study(user=None)
@@ -54,17 +55,20 @@ def study(context: JobContext) -> dict[str, Any]:
     def counting(step: str) -> Any:
         return lambda done, total: context.progress(done, total, step)
 
-    remembering.remember_releases()
+    remembering.follow_releases()
     remembering.follow_terms(counting(gettext_noop("Updating the memory")))
     studying.score_releases()
-    studying.find_corrections(counting(gettext_noop("Reading the corrections")))
+    carrying.find_corrections(counting(gettext_noop("Reading the corrections")), imported=True)
     result: dict[str, Any] = {"proposals": studying.propose_recurring(), "version": None}
     has_model = ModelVersion.objects.filter(is_live=True).exists()
     is_due = improving.retraining_is_due(improving.pairs_between_retrainings())
-    if has_model and (is_due or context.params.get("retrain")):
+    by_itself = (is_due or context.params.get("replace")) and not improving.is_held_back()
+    if has_model and (by_itself or context.params.get("retrain")):
         step = counting(gettext_noop("Training and testing a model"))
         version = improving.retrain(
-            user=context.job.created_by, progress=lambda share: step(int(100 * share), 100)
+            user=context.job.created_by,
+            progress=lambda share: step(int(100 * share), 100),
+            weights=context.params.get("weights"),
         )
         result["version"] = version and version.pk
     return result
@@ -97,6 +101,6 @@ def import_tmx(context: JobContext) -> None:
             approved=context.params["approved"],
             user=context.job.created_by,
         )
-        result.update(intake._asdict(), skipped=reading.skipped)
+        result.update(intake._asdict(), skipped=reading.skipped, incomplete=reading.incomplete)
         stored.delete()
         start_study(user=None)

@@ -4,7 +4,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from language.standing import Standing, standing_choices
+from patterns.models import BilingualPattern
+from summaries.blocks import Kind
 from translation.drafts.models import Release, ReleasedSentence
+
+PATIENTS_TO_SHARE = 2
+LEARNED_KINDS = (Kind.SENTENCE, Kind.INSTRUCTION)  # The other rows are not prose.
 
 
 class Hold(models.TextChoices):
@@ -12,7 +17,8 @@ class Hold(models.TextChoices):
 
     ERROR = "error", _("It has an open error")
     IDENTIFIER = "identifier", _("It names or identifies a person")
-    ADDITION = "addition", _("It seems to say more than the English")
+    PRIVATE = "private", _("It has words that may be one patient's own")
+    UNSCREENED = "unscreened", _("It waits to be screened again")
 
 
 class MemoryEntries(models.QuerySet["MemoryEntry"]):
@@ -23,13 +29,22 @@ class MemoryEntries(models.QuerySet["MemoryEntry"]):
     def in_use(self) -> "MemoryEntries":
         return self.current().filter(hold="").exclude(standing=Standing.REJECTED)
 
+    def learnable(self) -> "MemoryEntries":
+        """In use, or released and private: such a sentence counts as one patient's say."""
+        is_private = models.Q(hold=Hold.PRIVATE, sentence__isnull=False)
+        usable = self.current().exclude(standing=Standing.REJECTED)
+        return usable.filter(models.Q(hold="") | is_private)
+
 
 class MemoryEntry(models.Model):
     """A translated sentence. Approved if released or vouched for; rejected once withdrawn."""
 
     english = models.TextField()
     chinese = models.TextField()  # Without any remark that was added for the one patient.
+    draft = models.TextField(blank=True)
+    terms = models.JSONField(default=dict, blank=True)  # The dictionary's Chinese at the time.
     standing = models.CharField(max_length=12, choices=standing_choices)
+    is_shared = models.BooleanField(default=False)  # A clinician vouched for its own words.
     hold = models.CharField(max_length=12, choices=Hold, blank=True)
     is_correction = models.BooleanField(default=True)  # False if the draft was released as it was.
     sentence = models.OneToOneField(
@@ -51,6 +66,8 @@ class MemoryEntry(models.Model):
     shape = models.CharField(max_length=32, db_index=True)
     terms_revision = models.PositiveBigIntegerField(default=0, db_index=True)
     is_studied = models.BooleanField(default=False, db_index=True)  # Its corrections are stored.
+    # The learned models whose archives have a higher id than this may hold the sentence.
+    learned_after = models.PositiveBigIntegerField(null=True, blank=True, db_index=True)
 
     objects = MemoryEntries.as_manager()
 
@@ -59,17 +76,68 @@ class MemoryEntry(models.Model):
         return self.author_name or str(self.author or "")
 
 
-class Correction(models.Model):
-    """A term or a pattern that a clinician changed in one sentence."""
+class OwnWord(models.Model):
+    """A word of an entry that nothing accounts for. See own_words.py."""
 
-    entry = models.ForeignKey(MemoryEntry, models.CASCADE, related_name="corrections")
+    entry = models.ForeignKey(MemoryEntry, models.CASCADE, related_name="own_words")
+    text = models.CharField(max_length=200, db_index=True)
+    was_written = models.BooleanField(default=True)  # False if only a draft brought it here.
+    is_common = models.BooleanField(default=False)  # It was written for several patients.
+
+
+class SharedSentence(models.Model):
+    """A clinician's choice, at release, to let other patients' drafts use a sentence."""
+
+    sentence = models.OneToOneField(ReleasedSentence, models.CASCADE, related_name="+")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class StoredFix(models.Model):
+    """See `corrections.Fix`."""
+
     kind = models.CharField(max_length=10)
     english = models.TextField()
     before = models.TextField()
     after = models.TextField()
     slot_class = models.CharField(max_length=12, blank=True)
+    phrase = models.CharField(max_length=400, db_index=True, default="")
+
+    class Meta:
+        abstract = True
+
+
+class Correction(StoredFix):
+    """A term or a pattern that a clinician changed in one sentence."""
+
+    entry = models.ForeignKey(MemoryEntry, models.CASCADE, related_name="corrections")
     key = models.CharField(max_length=32, db_index=True)  # The same for the same outcome.
-    patient = models.CharField(max_length=32)  # A digest, to count each patient once.
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["entry", "key"], name="corrected_once")]
+
+
+class WordingRows(models.QuerySet["Wording"]):
+    def in_force(self) -> "WordingRows":
+        return self.filter(withdrawn_at=None)
+
+
+class Wording(StoredFix):
+    """A correction that was made alike for several patients, and that drafts now use."""
+
+    key = models.CharField(max_length=32, unique=True)
+    replaces = models.JSONField(default=list)  # The other wordings that its phrase has had.
+    count = models.PositiveIntegerField()
+    patients = models.PositiveIntegerField()
+    corrected_at = models.DateTimeField(null=True, blank=True)  # None if only imports have it.
+    created_at = models.DateTimeField(default=timezone.now)
+    changed_at = models.DateTimeField(default=timezone.now, db_index=True)
+    withdrawn_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
+    )
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+
+    objects = WordingRows.as_manager()
 
 
 class ReleaseScore(models.Model):
@@ -82,6 +150,7 @@ class ReleaseScore(models.Model):
     unchanged = models.PositiveIntegerField(default=0)
     flagged = models.PositiveIntegerField(default=0)  # Drafts with an error or a warning.
     with_errors = models.PositiveIntegerField(default=0)
+    unflagged_edited = models.PositiveIntegerField(default=0)
     edits = models.PositiveIntegerField(default=0)  # TER times the length of the released text.
     tokens = models.PositiveIntegerField(default=0)
     editing_ms = models.PositiveBigIntegerField(default=0)
@@ -92,3 +161,14 @@ class ReleaseScore(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["release", "engine"], name="one_score_an_engine")
         ]
+
+
+class PatternUse(models.Model):
+    """A released sentence that was drafted with an approved pattern."""
+
+    sentence = models.ForeignKey(ReleasedSentence, models.CASCADE, related_name="+")
+    pattern = models.ForeignKey(BilingualPattern, models.CASCADE, related_name="+")
+    unchanged = models.BooleanField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "pattern"], name="used_once")]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from translation.catalogue.models import ModelVersion
 from translation.learning import selectors
-from translation.learning.models import Correction, ReleaseScore
+from translation.learning.models import ReleaseScore, Wording
 
 COMMONEST = 20
 
@@ -21,6 +21,7 @@ class Totals(NamedTuple):
     unchanged: int = 0
     flagged: int = 0
     with_errors: int = 0
+    unflagged_edited: int = 0
     edits: int = 0
     tokens: int = 0
     editing_ms: int = 0
@@ -45,6 +46,10 @@ class Totals(NamedTuple):
     @property
     def flag_rate(self) -> float:
         return _percent(self.flagged, self.sentences)
+
+    @property
+    def edited_without_flag(self) -> float:
+        return _percent(self.unflagged_edited, self.sentences - self.flagged)
 
     @property
     def error_rate(self) -> float:
@@ -96,11 +101,9 @@ def series(
     )
 
 
-def commonest_corrections() -> list[dict[str, Any]]:
+def commonest_corrections() -> list[Wording]:
     """Only those made for two patients or more: people who may not read summaries see these."""
-    rows = list(selectors.recurring_corrections(least_patients=2)[:COMMONEST])
-    examples = Correction.objects.in_bulk([row["latest"] for row in rows])
-    return [row | {"correction": examples[row["latest"]]} for row in rows]
+    return list(selectors.recurring_corrections()[:COMMONEST])
 
 
 def trial_json(version: ModelVersion | None) -> dict[str, Any] | None:
@@ -114,8 +117,15 @@ def trial_json(version: ModelVersion | None) -> dict[str, Any] | None:
 def describe_trial(version: ModelVersion) -> str:
     trial = version.details["trial"]
     outcome = "is live" if version.is_live else f"is not used, and {trial['against']} stays live"
-    return (
+    report = (
         f"Model {version.name} {outcome}. On {trial['sentences']} sentences "
         f"({trial['held_out']} held out): chrF {trial['chrf_before']} → {trial['chrf_after']}, "
         f"drafts with errors {trial['errors_before']} → {trial['errors_after']}."
     )
+    if taught := version.details.get("taught"):
+        report += (
+            f" Too few are held out to measure a gain. Of {taught['sentences']} sentences that it "
+            f"learned, {taught['changed']} are drafted differently: "
+            f"chrF {taught['chrf_before']} → {taught['chrf_after']}."
+        )
+    return report

@@ -2,15 +2,17 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import blake2b
 from typing import NamedTuple, Self
 
 from language.flags import Span
+from language.lexicon import Lexicon
 from language.slots import Slot, SlotClass, TaggedSentence, Unit
+from language.text import blank, within
 from language.tokens import fold
 from translation.checks.comparison import Comparison
-from translation.checks.text import blank, within
 from translation.pieces import Origin, Piece
 
 _THIRD_PERSON = re.compile("(?<!其)[他她](?![們人院處])")
@@ -50,6 +52,29 @@ def _gender(slot: Slot) -> str:
     return found[0] if found else ""
 
 
+def renderings(tagged: TaggedSentence, lexicon: Lexicon) -> dict[str, str]:
+    """What the terms and the dictionary make of the sentence's words today."""
+    terms = [slot for slot in tagged.slots if slot.standing]
+    words = lexicon.words(tagged.units, tagged.text)
+    return {slot.text.lower(): slot.chinese for slot in (*words, *terms)}
+
+
+def with_todays_terms(
+    chinese: str, then: Mapping[str, str], tagged: TaggedSentence, lexicon: Lexicon
+) -> str:
+    """With each term that has changed since. Empty if one was undone, or cannot be found."""
+    now = renderings(tagged, lexicon) if then else {}
+    for english, old in then.items():
+        new = now.get(english)
+        if new == old or (new and new in chinese and new not in old):
+            continue
+        if new and chinese.count(old) == 1:
+            chinese = chinese.replace(old, new)
+        elif old in chinese and not any(old in wording for wording in now.values()):
+            return ""
+    return chinese
+
+
 class Hole(NamedTuple):
     """`own_wording` is the clinician's, where it was not the dictionary's: 兩顆 for 2#."""
 
@@ -79,14 +104,6 @@ class Template:
         """The same for two entries that would draft alike."""
         parts = (part if isinstance(part, str) else f"\0{part.position}" for part in self.parts)
         return digest(sentence_key(self.tagged) + _THIRD_PERSON.sub("他", "".join(parts)))
-
-    def own_wordings_for(self, other: TaggedSentence) -> int:
-        """How many of this sentence's own choices of wording the other sentence would get."""
-        plain = {p.position for p in self.parts if isinstance(p, Hole) and not p.own_wording}
-        return sum(
-            position not in plain and not _gender(ours) and _same(ours, theirs)
-            for position, ours, theirs in self._slots(other)
-        )
 
     def fill(self, other: TaggedSentence, entry_id: int | None = None) -> tuple[Piece, ...] | None:
         """The Chinese for another sentence with the same key, or None if it does not fit."""
@@ -136,16 +153,16 @@ def _find_holes(tagged: TaggedSentence, chinese: str) -> dict[Span, Hole]:
         if unit.slot and unit.slot.slot_class is not SlotClass.PRONOUN
     }
     holes: dict[Span, Hole] = {}
-    renderings = Counter(slot.chinese for slot in slots.values())
-    for rendering in sorted(renderings, key=len, reverse=True):
+    counts = Counter(slot.chinese for slot in slots.values())
+    for rendering in sorted(counts, key=len, reverse=True):
         spans = _occurrences(rendering, blank(chinese, holes))
-        if len(spans) == renderings[rendering]:
+        if len(spans) == counts[rendering]:
             positions = (position for position in slots if slots[position].chinese == rendering)
             holes |= {span: Hole(position) for span, position in zip(spans, positions, strict=True)}
     placed = {hole.position for hole in holes.values()}
     pair = Comparison(tagged, chinese)
     for position, slot in slots.items():
-        if position in placed or renderings[slot.chinese] > 1 or slot.chinese in chinese:
+        if position in placed or counts[slot.chinese] > 1 or slot.chinese in chinese:
             continue
         span = _reworded(slot, pair)
         if span and "\0" not in blank(chinese, holes)[slice(*span)]:

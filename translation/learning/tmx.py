@@ -17,7 +17,14 @@ MAX_UNITS = 100_000
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 # Taiwan's first. Simplified Chinese is not taken: it would be drafted as it is.
 _CHINESE = ("zh-tw", "zh-hant-tw", "zh-hant", "zh-hk", "zh-hant-hk", "zh")
-_FORMATTING_CODES = {"bpt", "ept", "it", "ph", "ut"}
+_FORMATTING_CODES = {"bpt", "ept", "it"}
+_PLACEHOLDERS = {"ph", "ut"}
+_BREAK_TYPES = {"lb", "pb", "cb", "x-lb", "x-br", "x-tab"}
+_BREAK = re.compile(
+    r"<(?:\w+:)?(?:br|lb|tab)\b[^>]*>|\\(?:line|par|tab|n|r\\n|t)\b|&#(?:10|13|xA);", re.I
+)
+_SPACE_IN_CHINESE = re.compile(r"(?<=[\u3000-\u9fff，；]) (?=[\u3000-\u9fff])")
+_LOST = "\0"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -31,6 +38,7 @@ class Unit(NamedTuple):
 class Reading(NamedTuple):
     units: list[Unit]
     skipped: int  # Units that lack English or Traditional Chinese.
+    incomplete: int = 0  # Units in which a placeholder stands for a word or a number.
 
 
 def read_tmx(file: File) -> Reading:
@@ -41,18 +49,22 @@ def read_tmx(file: File) -> Reading:
     if len(elements) > MAX_UNITS:
         cause = _("It holds more than the limit of %(limit)d sentence pairs.")
         raise refuse(file.name, cause % {"limit": MAX_UNITS})
-    units = []
+    units, incomplete = [], 0
     for number, element in enumerate(elements, start=1):
         texts = {_language(child): _segment(child) for child in element if _name(child) == "tuv"}
         english = next((text for code, text in texts.items() if code.split("-")[0] == "en"), "")
         chinese = next((texts[code] for code in _CHINESE if texts.get(code)), "")
-        if english and chinese:
+        if english and chinese and _LOST in english + chinese:
+            incomplete += 1
+        elif english and chinese:
             check_length(file, max(english, chinese, key=len), number)
             author = element.get("changeid") or element.get("creationid") or ""
             units.append(Unit(english, chinese, author[:150]))
+    if incomplete and not units:
+        raise refuse(file.name, _("Each of its pairs has a placeholder instead of some words."))
     if not units:
         raise refuse(file.name, _("It holds no English sentence with Traditional Chinese (zh-TW)."))
-    return Reading(units, len(elements) - len(units))
+    return Reading(units, len(elements) - len(units) - incomplete, incomplete)
 
 
 def _name(element: Element) -> str:
@@ -65,15 +77,19 @@ def _language(variant: Element) -> str:
 
 def _segment(variant: Element) -> str:
     texts = (_text(child) for child in variant if _name(child) == "seg")
-    return " ".join("".join(texts).split())
+    return _SPACE_IN_CHINESE.sub("", " ".join("".join(texts).split()))
 
 
 def _text(element: Element) -> str:
-    inner = (
-        ("" if _name(child) in _FORMATTING_CODES else _text(child)) + (child.tail or "")
-        for child in element
-    )
-    return (element.text or "") + "".join(inner)
+    return (element.text or "") + "".join(_inline(child) + (child.tail or "") for child in element)
+
+
+def _inline(element: Element) -> str:
+    if _name(element) in _PLACEHOLDERS:
+        code = element.text or ""
+        is_space = bool(code) and not _BREAK.sub("", code).strip("{} \t\r\n")
+        return " " if is_space or element.get("type") in _BREAK_TYPES else _LOST
+    return "" if _name(element) in _FORMATTING_CODES else _text(element)
 
 
 def write_tmx(units: Iterable[Unit]) -> bytes:

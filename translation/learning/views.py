@@ -1,10 +1,13 @@
 """The memory, the model versions and the quality charts."""
 
+from datetime import timedelta
 from operator import attrgetter
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -18,7 +21,7 @@ from core.web import download, page_of, table_download, uploaded
 from translation.catalogue.engines.registry import missing_setup
 from translation.catalogue.models import ModelVersion
 from translation.learning import jobs, reports, selectors, tmx
-from translation.learning.models import MemoryEntry
+from translation.learning.models import MemoryEntry, Wording
 from translation.learning.services import improving, remembering
 
 _SEARCH_RESULTS = 100
@@ -32,15 +35,16 @@ def _latest(*kinds: str) -> Job | None:
 @requires(Permission.VIEW_SUMMARIES)
 def memory(request: SignedInRequest, state: str = "used") -> HttpResponse:
     """A search is a POST, since what is typed may be patient text."""
-    states = selectors.entries_by_state()
     query = request.POST.get("query", "").replace("\0", "").strip()
     entries = selectors.search_entries(state, query)
     page = None if query else page_of(request, entries)
     shown = list(entries[:_SEARCH_RESULTS] if page is None else page)
-    audit.record(request.user, "memory.view", entries=[entry.pk for entry in shown])
+    ids = [entry.pk for entry in shown]
+    summaries = selectors.summaries_of(MemoryEntry.objects.filter(pk__in=ids))
+    audit.record(request.user, "memory.view", entries=ids, summaries=summaries)
     context = {
         "state": state,
-        "counts": {name: chosen.count() for name, chosen in states.items()},
+        "counts": selectors.tab_counts(),
         "query": query,
         "page": page,
         "entries": shown,
@@ -55,7 +59,6 @@ def memory(request: SignedInRequest, state: str = "used") -> HttpResponse:
 def withdraw(request: SignedInRequest, pk: int) -> HttpResponse:
     entry = get_object_or_404(MemoryEntry, pk=pk)
     count = remembering.withdraw_entry(entry=entry, user=request.user)
-    jobs.start_study(user=None)
     messages.success(request, _("Entries withdrawn, with the same wording: %d.") % count)
     return redirect("learning:held" if entry.hold else "learning:memory")
 
@@ -67,6 +70,35 @@ def use(request: SignedInRequest, pk: int) -> HttpResponse:
     remembering.use_entry(entry=entry, user=request.user)
     messages.success(request, _("The entry is used from the next draft on."))
     return redirect("learning:held" if entry.hold else "learning:withdrawn")
+
+
+@requires(Permission.VIEW_SUMMARIES)
+def wordings(request: SignedInRequest) -> HttpResponse:
+    listed = Wording.objects.select_related("withdrawn_by").order_by("-created_at", "-pk")
+    context = {
+        "state": "wordings",
+        "counts": selectors.tab_counts(),
+        "page": page_of(request, listed),
+        "may_decide": remembering.may_decide(request.user),
+    }
+    return render(request, "learning/wordings.html", context)
+
+
+@require_POST
+@requires(Permission.VIEW_SUMMARIES)
+def withdraw_wording(request: SignedInRequest, pk: int) -> HttpResponse:
+    remembering.withdraw_wording(wording=get_object_or_404(Wording, pk=pk), user=request.user)
+    messages.success(request, _("New drafts no longer use this wording."))
+    back = request.POST.get("next", "")
+    is_ours = url_has_allowed_host_and_scheme(back, allowed_hosts=None) and back.startswith("/")
+    return redirect(back if is_ours else "learning:wordings")
+
+
+@require_POST
+@requires(Permission.VIEW_SUMMARIES)
+def restore_wording(request: SignedInRequest, pk: int) -> HttpResponse:
+    remembering.restore_wording(wording=get_object_or_404(Wording, pk=pk), user=request.user)
+    return redirect("learning:wordings")
 
 
 @requires(Permission.MANAGE_ENGINES)
@@ -82,7 +114,7 @@ def exchange(request: SignedInRequest) -> HttpResponse:
             return redirect("learning:exchange")
     context = {
         "state": "exchange",
-        "counts": {name: chosen.count() for name, chosen in selectors.entries_by_state().items()},
+        "counts": selectors.tab_counts(),
         "error": error,
         "job": None if error else _latest(jobs.IMPORT),
         "max_megabytes": tmx.MAX_BYTES // MEGABYTE,
@@ -100,11 +132,16 @@ def export(request: SignedInRequest) -> HttpResponse:
 @requires(Permission.MANAGE_ENGINES)
 def versions(request: SignedInRequest) -> HttpResponse:
     listed = ModelVersion.objects.select_related("created_by").order_by("-pk")
-    by_hand = Job.objects.filter(kind__in=(jobs.STUDY, jobs.TUNE))
-    active = by_hand.filter(status__in=Job.ACTIVE).order_by("pk").first()
+    work = Job.objects.filter(kind__in=(jobs.STUDY, jobs.TUNE)).order_by("pk")
+    job = work.filter(status__in=Job.ACTIVE).first()
+    # How the last request ended is news only until the next model comes, or the day is over.
+    recent = work.exclude(key="study").filter(finished_at__gt=timezone.now() - timedelta(days=1))
+    if not job and (last := recent.last()):
+        job = None if listed.filter(created_at__gt=last.finished_at).exists() else last
     context = {
         "page": page_of(request, listed),
-        "job": active or by_hand.exclude(key="study").order_by("pk").last(),
+        "job": job,
+        "is_held_back": improving.is_held_back(),
         "has_moses": not missing_setup("moses"),
         "pairs_between": improving.pairs_between_retrainings(),
     }
@@ -115,7 +152,12 @@ def versions(request: SignedInRequest) -> HttpResponse:
 @requires(Permission.MANAGE_ENGINES)
 def improve(request: SignedInRequest) -> HttpResponse:
     if decoder := request.POST.get("tune"):
-        jobs.start_tuning(user=request.user, decoder=decoder)
+        try:
+            improving.pairs_to_tune()
+        except UserError as refusal:
+            messages.error(request, str(refusal))
+        else:
+            jobs.start_tuning(user=request.user, decoder=decoder)
     else:
         jobs.start_study(user=request.user, retrain=True)
     return redirect("learning:versions")
@@ -141,6 +183,7 @@ def quality(request: SignedInRequest) -> HttpResponse:
         ("flag_rate", _("Drafts with a flag"), "%"),
         ("error_rate", _("Drafts with an error"), "%"),
         ("coverage", _("Covered by memory, patterns and terms"), "%"),
+        ("edited_without_flag", _("Unflagged drafts that were edited"), "%"),
     )
     if "csv" in request.GET:
         names = [name for name, _title, _unit in measures]

@@ -1,32 +1,87 @@
-"""Choosing the approved patterns that a sentence's translation must hold."""
+"""Choosing the approved patterns that a sentence's translation must hold, and holding it to them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from language.flags import Severity, Span
 from language.slots import TaggedSentence
 from language.standing import Standing
 from patterns.book import Match, PatternBook
-from translation.engines.base import ForcedPattern
-from translation.pieces import Origin, Pair, Piece
+from translation.checks import check_translation
+from translation.engines.base import Engine, EngineError, ForcedPattern, Request
+from translation.pieces import Origin, Pair, Piece, Translation
 from translation.pipeline.pattern_scope import Scope
 from translation.smt.masked.restoring import spaced
+
+Answer = Translation | EngineError
 
 
 def approved_patterns(
     tagged: TaggedSentence, book: PatternBook
 ) -> tuple[tuple[ForcedPattern, ...], tuple[Pair, ...]]:
     """The class patterns to force, and the lexical patterns among the remaining words."""
-    matches = [m for m in book.matches_in(tagged) if m.pattern.standing == Standing.APPROVED]
-    if not matches:
-        return (), ()
-    scope = Scope(tagged)
-    usable = [match for match in matches if not scope.is_cut_by(match)]
-    chosen = _most_covering(usable, len(tagged.units))
+    chosen = _chosen(tagged, book)
     # A lexical pattern that spells out a slot is beyond the phrase table, which sees a placeholder.
     forced = [m for m in chosen if any(unit.slot for unit in tagged.units[m.start : m.end])]
     return (
-        tuple(_filled(match, tagged) for match in forced),
+        tuple(filled(match, tagged) for match in forced),
         tuple(Pair(m.pattern.english, m.pattern.chinese) for m in chosen if m not in forced),
     )
+
+
+def translate_with_patterns(
+    engine: Engine, requests: Sequence[Request], book: PatternBook
+) -> list[Answer]:
+    """The engine's answers, with each pattern's words credited to it.
+
+    An answer with an error is drafted again without its patterns, and the better one stands.
+    """
+    answers = engine.translate(requests)
+    doubtful = {
+        index: errors
+        for index, (request, answer) in enumerate(zip(requests, answers, strict=True))
+        if (request.forced or request.lexical)
+        and isinstance(answer, Translation)
+        and (errors := error_count(request.tagged, answer.text))
+    }
+    plain = [replace(requests[index], forced=(), lexical=()) for index in doubtful]
+    for index, own in zip(doubtful, engine.translate(plain) if plain else [], strict=True):
+        tagged = requests[index].tagged
+        if isinstance(own, Translation) and error_count(tagged, own.text) < doubtful[index]:
+            answers[index] = own
+    return [
+        _credited(request.tagged, answer, book)
+        if request.lexical and isinstance(answer, Translation)
+        else answer
+        for request, answer in zip(requests, answers, strict=True)
+    ]
+
+
+def _credited(tagged: TaggedSentence, translation: Translation, book: PatternBook) -> Translation:
+    pieces = translation.pieces
+    for match in _chosen(tagged, book):
+        pattern = filled(match, tagged)
+        span = tagged.units[match.start].start, tagged.units[match.end - 1].end
+        if len(places := places_of(pattern.text, pieces, span)) == 1:
+            pieces = spliced(pieces, places[0], pattern.pieces)
+    return replace(translation, pieces=pieces)
+
+
+def error_count(tagged: TaggedSentence, chinese: str) -> int:
+    return sum(flag.severity is Severity.ERROR for flag in check_translation(tagged, chinese))
+
+
+def may_force(match: Match, tagged: TaggedSentence) -> bool:
+    return not Scope(tagged).is_cut_by(match)
+
+
+def _chosen(tagged: TaggedSentence, book: PatternBook) -> list[Match]:
+    matches = [m for m in book.matches_in(tagged) if m.pattern.standing == Standing.APPROVED]
+    if not matches:
+        return []
+    scope = Scope(tagged)
+    usable = [match for match in matches if not scope.is_cut_by(match)]
+    return _most_covering(usable, len(tagged.units))
 
 
 def _most_covering(matches: Sequence[Match], length: int) -> list[Match]:
@@ -42,15 +97,48 @@ def _most_covering(matches: Sequence[Match], length: int) -> list[Match]:
     return best[0][2]
 
 
-def _filled(match: Match, tagged: TaggedSentence) -> ForcedPattern:
+def filled(match: Match, tagged: TaggedSentence, origin: Origin = Origin.PATTERN) -> ForcedPattern:
     units, pattern_id = tagged.units, match.pattern.id
     span = units[match.start].start, units[match.end - 1].end
     pieces = []
     for part in match.parts:
         if isinstance(part, str):
-            pieces.append(Piece(part, Origin.PATTERN, span, entry_id=pattern_id))
+            pieces.append(Piece(part, origin, span, entry_id=pattern_id))
         elif slot := units[part].slot:
             pieces.append(
                 Piece(slot.chinese, Origin.TERM, (slot.start, slot.end), slot, pattern_id)
             )
     return ForcedPattern(match.start, match.end, spaced(pieces, tagged.text))
+
+
+def places_of(text: str, pieces: Sequence[Piece], source: Span) -> list[Span]:
+    """Where `text` stands as the Chinese of `source`, or of English that the pieces do not name.
+
+    It never takes characters from a slot that lies outside `source`.
+    """
+    chinese = "".join(piece.text for piece in pieces)
+    makers = [piece for piece in pieces for _ in piece.text]
+
+    def is_of_source(piece: Piece) -> bool:
+        start, end = piece.source_span or source
+        return start < source[1] and source[0] < end
+
+    places, start = [], chinese.find(text) if text else -1
+    while start >= 0:
+        under = makers[start : start + len(text)]
+        if any(map(is_of_source, under)) and all(is_of_source(p) for p in under if p.slot):
+            places.append((start, start + len(text)))
+        start = chinese.find(text, start + len(text))
+    return places
+
+
+def spliced(pieces: Sequence[Piece], place: Span, new: Sequence[Piece]) -> tuple[Piece, ...]:
+    """With `new` instead of the characters at `place`."""
+    before, after, end = [], [], 0
+    for piece in pieces:
+        start, end = end, end + len(piece.text)
+        if start < place[0]:
+            before.append(replace(piece, text=piece.text[: place[0] - start]))
+        if end > place[1]:
+            after.append(replace(piece, text=piece.text[max(place[1] - start, 0) :]))
+    return (*before, *new, *after)

@@ -11,6 +11,12 @@ def running_jobs():
 
 
 def release(user, edits, patient="王小明"):
+    draft = edit(user, edits, patient)
+    release_draft(user, draft)
+    return draft
+
+
+def edit(user, edits, patient="王小明"):
     """`edits` maps each sentence to its released Chinese, or to None to keep the draft."""
     with running_jobs():
         text = "Course and Treatment:\n" + "\n\n".join(edits)
@@ -24,10 +30,14 @@ def release(user, edits, patient="王小明"):
                 key = segment.finding_key(flag)
                 services.override_error(segment=segment, finding_key=key, reason="Seen", user=user)
     draft.refresh_from_db()
-    with running_jobs():
-        services.release(draft=draft, version=draft.version, user=user)
-    draft.refresh_from_db()
     return draft
+
+
+def release_draft(user, draft):
+    with running_jobs():
+        frozen = services.release(draft=draft, version=draft.version, user=user)
+    draft.refresh_from_db()
+    return frozen
 
 
 def draft_of(english):

@@ -78,7 +78,7 @@ def test_the_memory_follows_a_new_term(clinician, admin):
     assert draft_of("Pneumonia was treated with rest.").target == "以休息治療肺炎。"
 
 
-def test_a_correction_is_proposed_when_it_recurs_and_is_not_forced(clinician):
+def test_a_correction_is_proposed_when_it_recurs(clinician):
     def correct(english, patient):
         chinese = draft_of(english).target.replace("血紅素", "血色素").replace("降至", "掉到")
         release(clinician, {english: chinese}, patient)
@@ -91,8 +91,7 @@ def test_a_correction_is_proposed_when_it_recurs_and_is_not_forced(clinician):
     assert "血紅素 → 血色素" in proposed.get().note
     proposal = Proposal.objects.get()
     assert ("掉到" in proposal.chinese, proposal.count, len(proposal.evidence)) == (True, 2, 2)
-    assert "血紅素" in draft_of("However, Hb dropped to 5 g/dL at night.").target
-    assert {row["patients"] for row in reports.commonest_corrections()} == {2}
+    assert {row.patients for row in reports.commonest_corrections()} == {2}
 
 
 def test_quality_counts_each_release_once(clinician, admin, client_for):

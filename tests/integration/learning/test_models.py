@@ -7,11 +7,13 @@ from django.urls import reverse
 
 from core.errors import UserError
 from core.models import StoredFile
-from tests.integration.learning.clinic import draft_of
+from tests.integration.learning.clinic import draft_of, running_jobs
 from translation.catalogue import building as services
 from translation.catalogue.models import ModelVersion
 from translation.catalogue.versions import add_version, live_version, make_live, model_folder
+from translation.learning import jobs
 from translation.learning.models import MemoryEntry
+from translation.learning.reports import describe_trial
 from translation.learning.services import improving, remembering
 from translation.learning.tmx import Unit
 
@@ -43,7 +45,9 @@ def variant_of(version, weights):
     )
 
 
-def test_learn_retrains_on_the_hospitals_wording(live, tmp_path, monkeypatch):
+def test_learn_retrains_on_the_hospitals_wording_and_keeps_a_rollback(
+    live, admin, tmp_path, monkeypatch
+):
     monkeypatch.setattr(improving, "FEWEST_TO_JUDGE", 10)
     path = tmp_path / "approved.jsonl"
     rows = [
@@ -62,8 +66,19 @@ def test_learn_retrains_on_the_hospitals_wording(live, tmp_path, monkeypatch):
     assert run("learn", str(path))["model"] is None
 
     assert not improving.retraining_is_due(200)
-    MemoryEntry.objects.filter(pk=MemoryEntry.objects.earliest("pk").pk).update(standing="rejected")
-    assert improving.retraining_is_due(200)
+    assert "learned" in describe_trial(live_version())
+
+    learned = live_version()
+    folder = model_folder(learned)
+    improving.roll_back(version=live, user=admin)
+    with running_jobs():
+        entry = MemoryEntry.objects.filter(learned_after__isnull=False).earliest("pk")
+        remembering.withdraw_entry(entry=entry, user=admin)
+        monkeypatch.setattr(improving, "pairs_between_retrainings", lambda: 0)
+        remember([("Cough abated.", "咳嗽趨緩。"), ("Pain abated.", "疼痛趨緩。")])
+        jobs.start_study(user=None)
+    assert list(ModelVersion.objects.all()) == [live_version()] == [live]
+    assert not folder.exists()
 
 
 def test_a_worse_model_does_not_go_live_and_cannot_be_chosen(live, admin):

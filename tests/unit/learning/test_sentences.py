@@ -3,9 +3,10 @@
 import pytest
 
 from terminology.starter import starter_tagger
-from translation.learning.additions import Concern, screen
+from translation.learning.additions import identifies, without_remarks
 from translation.learning.corrections import find_fixes
 from translation.learning.held_out import split
+from translation.learning.own_words import likely_names, own_chinese, own_english
 from translation.learning.template import Template
 from translation.pieces import Origin, Pair, Piece
 
@@ -77,28 +78,67 @@ HOME, DRAFT = "He was discharged on 1/3.", "他於1月3日出院。"
     ],
 )
 def test_a_remark_that_stands_apart_is_cut(released, draft):
-    assert screen(tag(HOME), released, draft) == (DRAFT, None)
+    assert without_remarks(tag(HOME), released, draft) == DRAFT
 
 
 @pytest.mark.parametrize(
-    ("released", "concern"),
+    ("released", "own"),
     [
-        ("陳先生於1月3日出院。", Concern.IDENTIFIER),
-        ("歐陽大同於1月3日出院。", Concern.IDENTIFIER),
-        ("阿土伯於1月3日出院。", Concern.ADDITION),
-        ("他於1月3日在鄰居陪同下出院。", Concern.ADDITION),
-        ("他於1月3日由Maria接出院。", Concern.ADDITION),
-        ("病人已於1月3日辦理出院。", None),
-        ("他在1月3日返家。", None),
+        ("志明於1月3日出院。", ["志明"]),
+        ("建明於1月3日出院。", ["建明"]),
+        ("王於1月3日出院。", ["王"]),
+        ("阿土伯於1月3日出院。", ["阿土伯"]),
+        ("他於1月3日在鄰居陪同下出院。", ["鄰居陪同"]),
+        ("他於1月3日由Maria接出院。", ["接", "Maria"]),
+        ("たろう於1月3日出院。", ["たろう"]),
+        ("病人已於1月3日辦理出院。", []),
+        ("他在1月3日返家。", []),
     ],
 )
-def test_an_addition_inside_the_sentence_holds_it_back_and_rewording_does_not(released, concern):
-    assert screen(tag(HOME), released, DRAFT, ["歐陽大同"]) == (released, concern)
+def test_what_nothing_accounts_for_is_the_patients_own(released, own):
+    assert own_chinese(tag(HOME), released, DRAFT) == own
+
+
+def test_an_approved_wording_accounts_for_its_words():
+    assert own_chinese(tag(HOME), "他於1月3日辦妥出院。", DRAFT) == ["辦妥"]
+    assert own_chinese(tag(HOME), "他於1月3日辦妥出院。", DRAFT, ["辦妥出院"]) == []
+
+
+@pytest.mark.parametrize(
+    ("english", "own"),
+    [
+        ("Patient 禤翾翀 had cough.", ["禤翾翀"]),
+        ("Then hsiao-ming had cough.", ["hsiao", "ming"]),
+        ("He denied chest pain and took Lasix.", []),
+    ],
+)
+def test_english_that_no_dictionary_knows_is_the_patients_own(english, own):
+    assert own_english(tag(english)) == own
+
+
+@pytest.mark.parametrize("text", ["Call 0987.654.329.", "wang hsiao ming fell.", "志明跌倒。"])
+def test_the_recorded_name_and_a_number_identify_however_written(text):
+    assert identifies(text, ["Wang Hsiao-Ming", "歐陽志明"])
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "names"),
+    [
+        ("The patient denied chest pain.", "王小明否認胸痛。", True),
+        ("The patient denied chest pain.", "志豪否認胸痛。", True),
+        ("The family took him home.", "家屬帶他和黃淑芬回家。", True),
+        ("Patient 禤翾翀 had cough.", "病人禤翾翀有咳嗽。", True),
+        ("The patient denied chest pain.", "自述沒有胸痛。", False),
+        ("He had jaundice and hypertension before.", "曾有黃疸及高血壓。", False),
+    ],
+)
+def test_an_imported_pair_is_screened_for_names(english, chinese, names):
+    assert bool(likely_names(tag(english), chinese)) == names
 
 
 def test_a_clause_that_translates_the_english_is_not_cut():
     english, released = "He was discharged on 1/3 in good spirits.", "他於1月3日出院，神采奕奕。"
-    assert screen(tag(english), released, "他於1月3日精神良好地出院。").chinese == released
+    assert without_remarks(tag(english), released, "他於1月3日精神良好地出院。") == released
 
 
 def fixes(english, drafted, released):
@@ -115,7 +155,7 @@ DROP = [("Hb", "血紅素", TERM), ("dropped to", "降至", ENGINE), ("7", "7", 
 
 
 def test_a_changed_term_and_a_changed_phrase_are_found_apart():
-    assert fixes("Hb dropped to 7", DROP, "血色素掉到7") == [
+    assert sorted(fixes("Hb dropped to 7", DROP, "血色素掉到7"), reverse=True) == [
         ("term", "Hb", "血色素"),
         ("pattern", "dropped to", "掉到"),
     ]

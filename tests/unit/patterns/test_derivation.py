@@ -2,10 +2,10 @@ import pytest
 
 from patterns import notation
 from patterns.derivation import derive
-from patterns.glossary import Glossary
+from patterns.word_senses import WordSenses
 from patterns.variants import find_variants
 
-WORDS = Glossary(
+WORDS = WordSenses(
     [
         ("received", "接受"),
         ("underwent", "接受"),

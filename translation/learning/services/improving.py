@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Max
 from django.utils.translation import gettext as _
 
 from core import audit
@@ -12,13 +13,15 @@ from core.models import User
 from core.roles import Permission
 from language.standing import Standing
 from patterns.selectors import current_patterns
+from patterns.store import batched
 from terminology.selectors import current_tagger
 from translation.catalogue import building as services
 from translation.catalogue.live import builtin_engine
 from translation.catalogue.models import ModelVersion
 from translation.catalogue.versions import delete_version, live_version, make_live, model_folder
 from translation.learning.held_out import Split, split
-from translation.learning.models import MemoryEntry
+from translation.learning.models import MemoryEntries, MemoryEntry
+from translation.learning.services.forgetting import CHOSEN
 from translation.learning.template import digest
 from translation.learning.tuning import fit_weights
 from translation.pieces import Pair
@@ -33,6 +36,7 @@ _REPEATS = 3
 _MOST_TRAINING_PAIRS = 50_000
 _FEWEST_NEW_PAIRS, _MOST_NEW_PAIRS = 100, 5000
 VERSIONS_KEPT = 20
+_TAUGHT_SHOWN = 30
 
 Progress = Callable[[float], None]
 
@@ -54,7 +58,7 @@ class Trial(NamedTuple):
 
 
 def learned_pairs() -> Split:
-    entries = MemoryEntry.objects.in_use().filter(standing=Standing.APPROVED).order_by("pk")
+    entries = _approved().order_by("pk")
     return split(map(Pair._make, entries.values_list("english", "chinese").iterator()))
 
 
@@ -66,28 +70,41 @@ def pairs_between_retrainings() -> int:
 
 
 def retraining_is_due(least_new_pairs: int) -> bool:
-    """Enough pairs are new since the last try, or one that it learned from has been withdrawn."""
     last = ModelVersion.objects.filter(origin=LEARN).order_by("pk").last()
-    entries = MemoryEntry.objects.in_use().filter(standing=Standing.APPROVED)
     newest = last.details["newest_entry"] if last else 0
-    if last and entries.filter(pk__lte=newest).count() < last.details["entries"]:
-        return True
-    return entries.filter(pk__gt=newest).count() >= least_new_pairs
+    return _approved().filter(pk__gt=newest).count() >= least_new_pairs
 
 
-def retrain(*, user: User | None, progress: Progress = lambda share: None) -> ModelVersion | None:
+def _approved() -> MemoryEntries:
+    return MemoryEntry.objects.in_use().filter(standing=Standing.APPROVED)
+
+
+def is_held_back() -> bool:
+    """An admin has switched back to an older model, and only an admin moves on from it."""
+    return ModelVersion.objects.filter(is_live=True, details__has_key=CHOSEN).exists()
+
+
+def retrain(
+    *,
+    user: User | None,
+    progress: Progress = lambda share: None,
+    weights: dict[str, list[float]] | None = None,
+) -> ModelVersion | None:
     """Train on the live model's base text and the memory. None if that was tried already."""
     live = live_version()
-    entries = MemoryEntry.objects.in_use().filter(standing=Standing.APPROVED)
-    ids = list(entries.order_by("pk").values_list("pk", flat=True))
-    pairs = learned_pairs()
-    own = list(dict.fromkeys(pairs.training))[-_MOST_TRAINING_PAIRS:]
-    base = services.base_text(live)
-    text = digest(repr((base, own, pairs.judging)))
-    if not (own or live.details.get("entries")) or _tried(text, live):
-        return None
+    with transaction.atomic():
+        rows = list(_approved().order_by("pk").values_list("pk", "english", "chinese"))
+        pairs = split(Pair(english, chinese) for _, english, chinese in rows)
+        own = list(dict.fromkeys(pairs.training))[-_MOST_TRAINING_PAIRS:]
+        base = services.base_text(live)
+        text = digest(repr((base, own, pairs.judging)))
+        if not own or _tried(text, live):
+            return None
+        chosen = set(own)
+        ids = [pk for pk, *pair in rows if Pair(*pair) in chosen]
+        _mark_learned(ids)
     details = {key: live.details[key] for key in ("base",) if key in live.details}
-    details |= {"text": text, "entries": len(ids), "newest_entry": max(ids, default=0)}
+    details |= {"text": text, "entries": len(rows), "newest_entry": rows[-1][0]}
     repeats = _REPEATS if len(own) * _REPEATS <= len(base) * 2 else 1
     candidate = services.train_version(
         pairs=base + own * repeats,
@@ -96,10 +113,39 @@ def retrain(*, user: User | None, progress: Progress = lambda share: None) -> Mo
         details=details | {"learned_pairs": len(own)},
         progress=lambda share: progress(0.9 * share),
     )
-    candidate.weights = live.weights
-    candidate.save(update_fields=["weights"])
-    adopt_if_no_worse(candidate=candidate, held_out=pairs.judging, user=user)
+    marked = _approved().filter(learned_after__isnull=False).values_list("pk", flat=True)
+    if not set(marked).issuperset(ids):  # One was withdrawn or erased during the training.
+        delete_version(version=candidate)
+        return retrain(user=user, progress=progress, weights=weights)
+    candidate.weights = weights or live.weights
+    if len(pairs.judging) < FEWEST_TO_JUDGE:
+        candidate.details["taught"] = _compare_on_taught(live, candidate, own[-_TAUGHT_SHOWN:])
+    candidate.save(update_fields=["weights", "details"])
+    adopt_if_no_worse(candidate=candidate, held_out=pairs.judging, user=user, against=live)
     return candidate
+
+
+def _mark_learned(ids: Sequence[int]) -> None:
+    newest = ModelVersion.objects.aggregate(newest=Max("archive"))["newest"]
+    for batch in batched(ids):
+        MemoryEntry.objects.filter(pk__in=batch, learned_after=None).update(learned_after=newest)
+
+
+def _compare_on_taught(
+    live: ModelVersion, candidate: ModelVersion, pairs: Sequence[Pair]
+) -> dict[str, float]:
+    """No test, since the candidate has seen them; it shows what the retraining changed."""
+    english, chinese = [pair.en for pair in pairs], [pair.zh for pair in pairs]
+    before, after = (
+        [draft.target for draft in _drafter(version).draft(english, alone=True)]
+        for version in (live, candidate)
+    )
+    return {
+        "sentences": len(pairs),
+        "changed": sum(old != new for old, new in zip(before, after, strict=True)),
+        "chrf_before": round(scoring.chrf(before, chinese), 2),
+        "chrf_after": round(scoring.chrf(after, chinese), 2),
+    }
 
 
 def _tried(text: str, live: ModelVersion) -> bool:
@@ -108,22 +154,28 @@ def _tried(text: str, live: ModelVersion) -> bool:
     )
 
 
-def tune(
-    *, user: User | None, decoder: str = "builtin", progress: Progress = lambda share: None
-) -> ModelVersion | None:
-    """Fit the live model's weights. None if no better ones were found."""
-    live, pairs = live_version(), learned_pairs()
+def pairs_to_tune() -> Split:
+    pairs = learned_pairs()
     if len(pairs.tuning) < FEWEST_TO_TUNE:
         message = _(
             "Tuning needs %(least)d held-out sentences, and there are %(count)d. "
             "One in ten released sentences is held out for it."
         )
         raise UserError(message % {"least": FEWEST_TO_TUNE, "count": len(pairs.tuning)})
+    return pairs
+
+
+def tune(
+    *, user: User | None, decoder: str = "builtin", progress: Progress = lambda share: None
+) -> ModelVersion | None:
+    """Fit the live model's weights. None if no better ones were found."""
+    live, pairs = live_version(), pairs_to_tune()
     moses_ini = model_folder(live) / "moses.ini" if decoder == "moses" else None
     tuning = fit_weights(_drafter(live), pairs.tuning, moses_ini, progress)
     if tuning.after <= tuning.before:
         return None
-    details = {key: value for key, value in live.details.items() if key not in ("trial", "starter")}
+    own = ("trial", "taught", "starter", CHOSEN)
+    details = {key: value for key, value in live.details.items() if key not in own}
     details["tuning"] = {
         "sentences": len(pairs.tuning),
         "decoder": decoder,
@@ -138,19 +190,23 @@ def tune(
             created_by=user,
         )
         audit.record(user, "model.tune", candidate)
-    adopt_if_no_worse(candidate=candidate, held_out=pairs.judging, user=user)
+    adopt_if_no_worse(candidate=candidate, held_out=pairs.judging, user=user, against=live)
     return candidate
 
 
 def adopt_if_no_worse(
-    *, candidate: ModelVersion, held_out: Sequence[Pair], user: User | None
+    *,
+    candidate: ModelVersion,
+    held_out: Sequence[Pair],
+    user: User | None,
+    against: ModelVersion | None = None,
 ) -> Trial:
     """Decode with both models, and switch if chrF is no lower and no more drafts have errors.
 
     Too few held-out pairs are made up with the live model's own base text, which can show only
-    that nothing broke.
+    that nothing broke. `against` is the model that was live when the work began.
     """
-    live = live_version()
+    live = against or live_version()
     pairs = list(held_out)
     if (missing := FEWEST_TO_JUDGE - len(pairs)) > 0:
         base = services.base_text(live)
@@ -199,4 +255,10 @@ def roll_back(*, version: ModelVersion, user: User) -> None:
     user.require(Permission.MANAGE_ENGINES)
     if not version.details.get("trial", {}).get("passed", True):
         raise UserError(_("This model drafted worse than the one before it, so it cannot go live."))
-    make_live(version=version, user=user)
+    with transaction.atomic():
+        newer = ModelVersion.objects.filter(pk__gt=version.pk)
+        version.details.pop(CHOSEN, None)
+        if any(each.details.get("trial", {}).get("passed", True) for each in newer):
+            version.details[CHOSEN] = True
+        version.save(update_fields=["details"])
+        make_live(version=version, user=user)

@@ -1,8 +1,8 @@
-"""Finding what was corrected, scoring the work it took, and proposing what recurs."""
+"""Scoring the work that each release took, and proposing the corrections that recur."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from itertools import islice
@@ -13,85 +13,36 @@ from django.utils import timezone
 
 from core.errors import InputError
 from language.flags import Severity
-from language.standing import Standing
-from patterns.selectors import current_patterns
+from patterns.models import BilingualPattern
 from patterns.services import propose_pattern
-from terminology.selectors import current_tagger
 from terminology.services import propose_term
-from translation.catalogue.live import builtin_engine
 from translation.drafts.models import Release
 from translation.drafts.selectors import ReleasedPair, released_pairs
 from translation.learning import selectors
-from translation.learning.corrections import Kind, find_fixes
-from translation.learning.models import Correction, MemoryEntry, ReleaseScore
-from translation.learning.template import digest
-from translation.pieces import Origin, Piece
-from translation.pipeline.drafter import Drafter
+from translation.learning.corrections import Kind, stored_pieces
+from translation.learning.models import PatternUse, ReleaseScore, Wording
+from translation.pieces import Origin
 from translation.pipeline.scoring import edit_rate
 
-PATIENTS_TO_PROPOSE = 2
 EVIDENCE = 5
-_BATCH = 200
 _MOST_PROPOSALS = 500
 _TOKEN = re.compile(r"[A-Za-z0-9.]+|\S")
-_COVERING = (Origin.MEMORY, Origin.PATTERN, Origin.TERM)
-
-
-def find_corrections(progress: Callable[[int, int], None] = lambda done, total: None) -> None:
-    """Compare each new entry with its draft. An imported one is compared with today's draft."""
-    waiting = MemoryEntry.objects.in_use().filter(
-        is_studied=False, is_correction=True, standing=Standing.APPROVED
-    )
-    total, done = waiting.count(), 0
-    while entries := list(waiting.select_related("sentence").order_by("pk")[:_BATCH]):
-        corrections = list(_corrections(entries))
-        with transaction.atomic():
-            ours = MemoryEntry.objects.filter(pk__in=[e.pk for e in entries], is_studied=False)
-            claimed = set(ours.select_for_update().values_list("pk", flat=True))
-            ours.update(is_studied=True)
-            Correction.objects.bulk_create(c for c in corrections if c.entry_id in claimed)
-        done += len(entries)
-        progress(done, total)
-
-
-def _corrections(entries: Sequence[MemoryEntry]) -> Iterator[Correction]:
-    tagger = current_tagger()
-    release_ids = list({entry.sentence.release_id for entry in entries if entry.sentence})
-    released = {pair.id: pair for pair in released_pairs(release_ids=release_ids)}
-    for entry in entries:
-        if pair := released.get(entry.sentence_id or 0):
-            pieces = _pieces(pair)
-            patient = "\0".join(pair.identifiers) or f"summary {pair.summary_id}"
-        else:
-            drafter = Drafter(tagger, builtin_engine(), current_patterns())
-            pieces = drafter.draft([entry.english], alone=True)[0].translation.pieces
-            patient = f"entry {entry.pk}"
-        for fix in find_fixes(tagger.tag(entry.english), pieces, entry.chinese, tagger):
-            outcome = digest(f"{fix.kind}\0{fix.english.lower()}\0{fix.after}")
-            yield Correction(entry=entry, key=outcome, patient=digest(patient), **fix._asdict())
-
-
-def _pieces(pair: ReleasedPair) -> tuple[Piece, ...]:
-    return tuple(
-        Piece(piece["text"], Origin(piece["origin"]), tuple(piece["source_span"] or ()) or None)
-        for piece in pair.pieces
-    )
+_COVERING = frozenset(Origin) - {Origin.ENGINE, Origin.UNKNOWN}
 
 
 def propose_recurring() -> int:
     """Put what was corrected alike for several patients before the doctors."""
-    recurring = list(selectors.recurring_corrections(PATIENTS_TO_PROPOSE)[:_MOST_PROPOSALS])
-    latest = Correction.objects.in_bulk([row["latest"] for row in recurring])
     proposed = 0
-    for row in recurring:
+    for wording in selectors.recurring_corrections()[:_MOST_PROPOSALS]:
         # The queues have their own limits on length and form; what they refuse is not proposed.
         with suppress(InputError):
-            _propose(latest[row["latest"]], row["count"], row["patients"])
+            _propose(wording)
             proposed += 1
     return proposed
 
 
-def _propose(correction: Correction, count: int, patients: int) -> None:
+def _propose(correction: Wording) -> None:
+    count, patients = correction.count, correction.patients
     if correction.kind == Kind.TERM:
         propose_term(
             english=correction.english,
@@ -121,14 +72,35 @@ def score_releases() -> None:
         for pair in released_pairs(release_ids=chosen):
             if pair.draft:
                 groups[pair.release_id, pair.engine].append(pair)
-        ReleaseScore.objects.bulk_create(map(_score, groups.values()), ignore_conflicts=True)
+        scores = [_score(pairs) for pairs in groups.values()]
+        with transaction.atomic():
+            still = set(Release.objects.filter(pk__in=chosen).values_list("pk", flat=True))
+            pairs = [
+                pair for group in groups.values() for pair in group if pair.release_id in still
+            ]
+            PatternUse.objects.bulk_create(_pattern_uses(pairs), ignore_conflicts=True)
+            scores = [score for score in scores if score.release_id in still]
+            ReleaseScore.objects.bulk_create(scores, ignore_conflicts=True)
+
+
+def _pattern_uses(pairs: Sequence[ReleasedPair]) -> Iterator[PatternUse]:
+    used = {
+        (pair.id, piece["entry_id"], pair.draft == pair.zh)
+        for pair in pairs
+        for piece in pair.pieces
+        if piece["origin"] == Origin.PATTERN and piece["entry_id"]
+    }
+    stored = BilingualPattern.objects.in_bulk({pattern_id for _, pattern_id, _ in used})
+    for sentence_id, pattern_id, unchanged in used:
+        if pattern_id in stored:
+            yield PatternUse(sentence_id=sentence_id, pattern_id=pattern_id, unchanged=unchanged)
 
 
 def _score(pairs: Sequence[ReleasedPair]) -> ReleaseScore:
     day = timezone.localdate(pairs[0].released_at)
     rate = edit_rate([pair.draft for pair in pairs], [pair.zh for pair in pairs])
     tokens = sum(len(_TOKEN.findall(pair.zh)) for pair in pairs)
-    pieces = [piece for pair in pairs for piece in _pieces(pair)]
+    pieces = [piece for pair in pairs for piece in stored_pieces(pair.pieces)]
     return ReleaseScore(
         release_id=pairs[0].release_id,
         engine=pairs[0].engine,
@@ -139,6 +111,7 @@ def _score(pairs: Sequence[ReleasedPair]) -> ReleaseScore:
         with_errors=sum(
             any(flag.severity is Severity.ERROR for flag in pair.draft_flags) for pair in pairs
         ),
+        unflagged_edited=sum(not pair.draft_flags and pair.draft != pair.zh for pair in pairs),
         edits=round(rate * tokens / 100),
         tokens=tokens,
         editing_ms=sum(pair.editing_ms for pair in pairs),

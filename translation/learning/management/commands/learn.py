@@ -49,7 +49,10 @@ class Command(MedSumCommand):
 
     def _take_in(self, file: File) -> remembering.Intake:
         if file.suffix in (".tmx", ".xml"):
-            units = read_tmx(file).units
+            reading = read_tmx(file)
+            units = reading.units
+            if reading.incomplete:
+                self.note(f"Left out because a placeholder stands for words: {reading.incomplete}.")
         else:
             units = [Unit(*pair) for pair in read_pairs(file)]
         entries = remembering.prepare_import(units)

@@ -56,7 +56,7 @@ NEGATIONS = frozenset(
 _CHINESE_NEGATION = re.compile("[無未沒否]|不(?!適|良|全)|陰性")
 
 
-class Glossary:
+class WordSenses:
     def __init__(self, entries: Iterable[tuple[str, str]]) -> None:
         """`entries` are English words or phrases with their Chinese, likeliest meaning first."""
         self._readings: defaultdict[str, list[str]] = defaultdict(list)

@@ -1,0 +1,25 @@
+"""Words that are nobody's own: those of the starter pack, which holds no real patient."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from language.starter import starter_pairs, starter_terms
+
+
+def character_pairs(texts: Iterable[str]) -> set[str]:
+    return {text[at : at + 2] for text in texts for at in range(len(text) - 1)}
+
+
+@cache
+def common_pairs() -> frozenset[str]:
+    """Every two characters that stand side by side in ordinary chart Chinese."""
+    texts = [pair.zh for pair in starter_pairs()] + [row["chinese"] for row in starter_terms()]
+    return frozenset(character_pairs(texts))
+
+
+@cache
+def common_english() -> frozenset[str]:
+    """Only words that are written in lower case somewhere, since the pack has fictional names."""
+    texts = [pair.en for pair in starter_pairs()] + [row["english"] for row in starter_terms()]
+    return frozenset(re.findall(r"(?<![A-Za-z-])[a-z]+", "\n".join(texts)))

@@ -1,0 +1,162 @@
+"""Putting a corrected wording into another sentence's Chinese."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
+from typing import NamedTuple
+
+from language.flags import Span
+from language.slots import TaggedSentence
+from language.standing import Standing
+from patterns import notation
+from patterns.book import Match, Pattern, PatternBook
+from translation.checks.glossary import look_up, rewordings
+from translation.engines.base import Engine, EngineError, ForcedPattern, Request
+from translation.pieces import Origin, Piece, Translation
+from translation.pipeline.forcing import error_count, filled, may_force, places_of, spliced
+
+
+class Carried(NamedTuple):
+    """`chinese` and `replaces` are in pattern notation. `phrase` is the pattern's key."""
+
+    id: int | None
+    phrase: str
+    chinese: str
+    replaces: tuple[str, ...] = ()
+    corrected_at: datetime | None = None
+
+
+class Found(NamedTuple):
+    """A wording whose phrase a sentence has, filled with that sentence's values."""
+
+    wording: Carried
+    match: Match
+    forced: ForcedPattern
+    span: Span
+    replaces: tuple[str, ...]
+
+
+class Wordings:
+    def __init__(self, wordings: Iterable[Carried] = ()) -> None:
+        """Oldest first. Where two meet, the newer wins."""
+        self._by_keys: dict[notation.Keys, list[tuple[int, Carried]]] = defaultdict(list)
+        dates: dict[datetime | None, int] = {}
+        for wording in wordings:
+            age = dates.setdefault(wording.corrected_at, -len(dates))
+            self._by_keys[notation.split_key(wording.phrase)].append((age, wording))
+        self._book = PatternBook(_pattern(keys, ()) for keys in self._by_keys)
+
+    def find(self, tagged: TaggedSentence) -> list[Found]:
+        """Every occurrence, overlapping ones too: newest first, then longest first."""
+        found = []
+        for match in self._book.matches_in(tagged) if self._by_keys else ():
+            for age, wording in self._by_keys[match.pattern.keys]:
+                if each := _found(wording, match, tagged):
+                    found.append(((age, match.start - match.end), each))
+        return [each for _, each in sorted(found, key=lambda ranked: ranked[0])]
+
+    def apply(
+        self, request: Request, translation: Translation, engine: Engine | None = None
+    ) -> Translation:
+        """Replace the old wording where it stands. If it is not there, `engine` drafts again."""
+        tagged, chosen = request.tagged, apart(self.find(request.tagged))
+        if not chosen:
+            return translation
+        reworded, missed = reword(tagged, translation, chosen)
+        forced = [each.forced for each in missed if _may_force(each, tagged, translation)]
+        if not (forced and engine):
+            return reworded
+        kept = [old for old in request.forced if not any(_meet(old, new) for new in forced)]
+        patterns = tuple(sorted([*kept, *forced], key=lambda pattern: pattern.start))
+        try:
+            [answer] = engine.translate([replace(request, forced=patterns)])
+        except EngineError:
+            return reworded
+        if isinstance(answer, EngineError):
+            return reworded
+        answer, _ = reword(tagged, answer, chosen)
+        is_worse = error_count(tagged, answer.text) > error_count(tagged, reworded.text)
+        return reworded if is_worse else answer
+
+
+def apart(found: Iterable[Found]) -> list[Found]:
+    """Of those that overlap, the first."""
+    chosen: list[Found] = []
+    for each in found:
+        if not any(_meet(each.forced, other.forced) for other in chosen):
+            chosen.append(each)
+    return chosen
+
+
+def reword(
+    tagged: TaggedSentence, translation: Translation, chosen: Sequence[Found]
+) -> tuple[Translation, list[Found]]:
+    """Also returns the wordings for which no place was found. None may bring a new error."""
+    pieces, missed = translation.pieces, []
+    for each in chosen:
+        place = _place(each, pieces)
+        if place is None:
+            missed.append(each)
+            continue
+        changed = spliced(pieces, place, each.forced.pieces)
+        old, new = Translation(pieces).text, Translation(changed).text
+        if old == new or error_count(tagged, new) <= error_count(tagged, old):
+            pieces = changed
+    result = replace(translation, pieces=pieces)
+    if result.text != translation.text:
+        flags = tuple(replace(flag, target_span=None) for flag in translation.flags)
+        result = replace(result, flags=flags)
+    return result, missed
+
+
+def _place(found: Found, pieces: Sequence[Piece]) -> Span | None:
+    """The longest that stands there: 疼痛 if it is to become 痛, but 辦妥出院 if 出院 became that."""
+    for text in sorted({found.forced.text, *found.replaces}, key=lambda text: (-len(text), text)):
+        if places := places_of(text, pieces, found.span):
+            return places[0] if len(places) == 1 else None
+    return None
+
+
+def _may_force(found: Found, tagged: TaggedSentence, own: Translation) -> bool:
+    units = tagged.units[found.match.start : found.match.end]
+    if any(unit.slot for unit in units):
+        return len(units) > 1 and may_force(found.match, tagged)
+    if len(units) > 1:
+        return True
+    # One word that the engine took in another sense: the discharge of a wound, or of a patient.
+    alike = {c for text in (found.forced.text, *found.replaces) for c in "".join(rewordings(text))}
+    return not any(
+        len(reading) > 1
+        and alike.isdisjoint(reading)
+        and places_of(reading, own.pieces, found.span)
+        for reading in look_up(units[0].key)
+    )
+
+
+def _meet(first: ForcedPattern, second: ForcedPattern) -> bool:
+    return first.start < second.end and second.start < first.end
+
+
+def _pattern(keys: notation.Keys, target: notation.Target, pk: int | None = None) -> Pattern:
+    return Pattern(pk, keys, target, Standing.APPROVED)
+
+
+def _found(wording: Carried, match: Match, tagged: TaggedSentence) -> Found | None:
+    new = next(_matches(wording, [wording.chinese], match, tagged), None)
+    if new is None:
+        return None
+    old = (filled(each, tagged).text for each in _matches(wording, wording.replaces, match, tagged))
+    span = tagged.units[match.start].start, tagged.units[match.end - 1].end
+    return Found(wording, new, filled(new, tagged, Origin.CORRECTION), span, tuple(old))
+
+
+def _matches(
+    wording: Carried, texts: Iterable[str], match: Match, tagged: TaggedSentence
+) -> Iterator[Match]:
+    keys = match.pattern.keys
+    for text in texts:
+        with suppress(notation.NotationError):  # A draft may have lost a slot.
+            pattern = _pattern(keys, notation.parse_chinese(keys, text), wording.id)
+            yield match.of(pattern)
