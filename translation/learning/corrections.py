@@ -111,7 +111,7 @@ def find_fixes(
     fixes = [edit.fix(change) for change in changes]
     if len(changes) > 1 and None in fixes:
         fixes.append(edit.fix(edit.closed(_Change(changes[0].first, changes[-1].last))))
-    by_dictionary = _Edit(tagged, _by_dictionary(tagged, edit.draft), released, tagger)
+    by_dictionary = _Edit(tagged, _by_dictionary(tagged, pieces), released, tagger)
     finer = [fix for fix in map(by_dictionary.fix, by_dictionary.changes_of_words()) if fix]
     kept = [fix for fix in fixes if fix and not _follows_from(fix, finer)]
     return list({fix.key: fix for fix in (*finer, *kept)}.values())
@@ -132,10 +132,16 @@ def _aligned(tagged: TaggedSentence, pieces: Sequence[Piece]) -> list[Piece]:
     ]
 
 
-def _by_dictionary(tagged: TaggedSentence, draft: str) -> list[Piece]:
+def _by_dictionary(tagged: TaggedSentence, drafted: Sequence[Piece]) -> list[Piece]:
     """The draft cut at the words that the dictionaries place, which are finer than its phrases."""
     placed: dict[Span, Span] = {}
-    glosses = Comparison(tagged, draft).glosses
+    draft = "".join(piece.text for piece in drafted)
+    carried = [
+        (piece.source_span, piece.text)
+        for piece in drafted
+        if piece.origin is Origin.CORRECTION and piece.source_span
+    ]
+    glosses = [*carried, *Comparison(tagged, draft).glosses]
     for source, wording in sorted(glosses, key=lambda g: (-len(g[1]), g[0][0] - g[0][1])):
         start = draft.find(wording)
         target = start, start + len(wording)

@@ -21,7 +21,7 @@ class Offer(NamedTuple):
 
 
 def offers_for(segment: Segment) -> list[Offer]:
-    """The sentences that have a phrase which was corrected in this one, and still its old wording."""
+    """The sentences that still have the old wording of a phrase that was corrected here."""
     machine = segment.machine
     if not machine or machine.source != segment.source or machine.target == segment.target:
         return []

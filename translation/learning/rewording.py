@@ -112,7 +112,7 @@ def reword(
 
 
 def _place(found: Found, pieces: Sequence[Piece]) -> Span | None:
-    """The longest that stands there: 疼痛 if it is to become 痛, but 辦妥出院 if 出院 became that."""
+    """Of the old wordings and the new, the longest that stands there: one may hold another."""
     for text in sorted({found.forced.text, *found.replaces}, key=lambda text: (-len(text), text)):
         if places := places_of(text, pieces, found.span):
             return places[0] if len(places) == 1 else None

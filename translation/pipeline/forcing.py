@@ -1,4 +1,4 @@
-"""Choosing the approved patterns that a sentence's translation must hold, and holding it to them."""
+"""Choosing the approved patterns that a translation must hold, and holding it to them."""
 
 from collections.abc import Sequence
 from dataclasses import replace

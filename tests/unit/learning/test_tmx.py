@@ -16,7 +16,20 @@ TMX = """<?xml version="1.0" encoding="UTF-16"?><!DOCTYPE tmx SYSTEM "tmx14.dtd"
 
 def test_another_tools_file_is_read_without_its_markup():
     reading = read_tmx(File("memory.tmx", TMX.encode("utf-16")))
-    assert reading == ([Unit("No fever.", "沒有發燒。", "lin")], 1)
+    assert reading == ([Unit("No fever.", "沒有發燒。", "lin")], 1, 0)
+
+
+def test_a_line_break_is_a_space_and_a_pair_with_another_placeholder_is_counted_out():
+    pairs = [
+        ("No<ph>&lt;br/&gt;</ph>fever.", '沒有<ph type="lb"/>發燒。'),
+        ("Take <ph>{0}</ph> tablets", "服用<ph>{0}</ph>顆"),
+    ]
+    body = "".join(
+        f'<tu><tuv lang="en"><seg>{en}</seg></tuv><tuv lang="zh-TW"><seg>{zh}</seg></tuv></tu>'
+        for en, zh in pairs
+    )
+    reading = read_tmx(File("memory.tmx", f"<tmx><body>{body}</body></tmx>".encode()))
+    assert reading == ([Unit("No fever.", "沒有發燒。")], 0, 1)
 
 
 def test_what_is_written_is_read_back():

@@ -2,8 +2,8 @@ import pytest
 
 from patterns import notation
 from patterns.derivation import derive
-from patterns.word_senses import WordSenses
 from patterns.variants import find_variants
+from patterns.word_senses import WordSenses
 
 WORDS = WordSenses(
     [

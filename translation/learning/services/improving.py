@@ -26,7 +26,8 @@ from translation.learning.template import digest
 from translation.learning.tuning import fit_weights
 from translation.pieces import Pair
 from translation.pipeline import scoring
-from translation.pipeline.drafter import Drafter
+from translation.pipeline.confidence import Edit
+from translation.pipeline.drafter import LIBRARY, MEMORY, RULE, Drafter
 
 LEARN, TUNE = "learn", "tune"
 FEWEST_TO_JUDGE = 50
@@ -100,11 +101,12 @@ def retrain(
         text = digest(repr((base, own, pairs.judging)))
         if not own or _tried(text, live):
             return None
-        chosen = set(own)
+        edits, chosen = _edits_since(live), set(own)
         ids = [pk for pk, *pair in rows if Pair(*pair) in chosen]
         _mark_learned(ids)
     details = {key: live.details[key] for key in ("base",) if key in live.details}
     details |= {"text": text, "entries": len(rows), "newest_entry": rows[-1][0]}
+    details |= services.refitted_confidence(live, edits)
     repeats = _REPEATS if len(own) * _REPEATS <= len(base) * 2 else 1
     candidate = services.train_version(
         pairs=base + own * repeats,
@@ -123,6 +125,19 @@ def retrain(
     candidate.save(update_fields=["weights", "details"])
     adopt_if_no_worse(candidate=candidate, held_out=pairs.judging, user=user, against=live)
     return candidate
+
+
+def _edits_since(version: ModelVersion) -> list[Edit]:
+    """The drafts and releases of sentences that the version has not learned, kept ones too."""
+    new = _approved().filter(pk__gt=version.details.get("newest_entry", 0)).exclude(draft="")
+    rows = new.order_by("pk").values_list(
+        "english", "draft", "chinese", "sentence__machine__engine"
+    )
+    return [
+        Edit(english, draft, chinese, engine or "builtin")
+        for english, draft, chinese, engine in rows
+        if engine not in (MEMORY, LIBRARY, RULE)
+    ]
 
 
 def _mark_learned(ids: Sequence[int]) -> None:
