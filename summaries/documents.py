@@ -8,34 +8,16 @@ from datetime import date
 
 from core.errors import InputError
 from core.files import refuse
+from core.text import MAX_SENTENCE_LENGTH, clean_text
 from language.i18n import gettext as _
-from summaries.characters import HAN, narrow
-from summaries.dates import read_date
-from summaries.headings import find_heading
-from summaries.left_out import LeftOut
+from summaries.details import MAX_FIELD_CHARACTERS, details_of
+from summaries.left_out import LeftOut, tidied
+from summaries.splitting import split_summary
 
 MAX_CHARACTERS = 200_000
-MAX_FIELD_CHARACTERS = 200
-_LONGEST_LETTERHEAD_LINE = 200
 
 # Tabs, line ends and form feeds belong in text. Lone surrogates come from broken JSON escapes.
-_BINARY = re.compile("[\x00-\x08\x0e-\x19\x1b\ud800-\udfff]")
-_INVISIBLE = re.compile("[\ufeff\u200b\u2060\x1a]")
-
-_LABEL_START = r"(?:^|(?<=[\t,;|])|(?<=  )|(?<=\d ))"
-_NAME = re.compile(
-    rf"(?:{_LABEL_START}(?i:(?:patient(?:'s)? )?name)|(?<!醫師)姓 *名)[ ]*[:\t][ \t]*"
-    rf"([{HAN}][{HAN}○〇OX*‧·]{{1,9}}(?![{HAN}]*:)|"
-    r"[A-Z][A-Za-z'.-]*(?:,? (?!(?i:chart|medical|date|admission|discharge|birth|patient)\b)"
-    r"[A-Z][A-Za-z'.-]*(?![A-Za-z]* ?:)){0,3})",
-    re.MULTILINE,
-)
-_CHART = re.compile(
-    r"(?:\b(?i:(?:chart|medical record) ?(?:no\.?|number|#)|MRN)|病 *歷 *號 *碼?)[ \t:#]{0,8}"
-    r"([A-Z]{0,3}\d[\dA-Z-]{0,30})"
-)
-_ADMITTED = re.compile(r"(?i:admission date|date of admission|[住入]院日期)[ \t:]*(.{6,20})")
-_DISCHARGED = re.compile(r"(?i:discharge date|date of discharge|出院日期)[ \t:]*(.{6,20})")
+_BINARY = re.compile("[\x00\ud800-\udfff]")
 
 
 @dataclass(frozen=True)
@@ -70,32 +52,46 @@ class Document:
 
 
 def prepare(document: Document) -> Document:
-    """The document checked, with the patient's details filled in from its letterhead."""
+    """The document cleaned and checked, with the details that it lacks read from its text."""
+    check(document)
     document = replace(
         document,
-        text=_INVISIBLE.sub("", document.text),
-        external_id=document.external_id.strip(),
-        patient_name=document.patient_name.strip(),
-        chart_number=document.chart_number.strip(),
+        text="\f".join(map(clean_text, document.text.split("\f"))),
+        external_id=clean_field(document.external_id),
+        patient_name=clean_field(document.patient_name),
+        chart_number=clean_field(document.chart_number),
+        department=clean_field(document.department)[:MAX_FIELD_CHARACTERS],
+        doctor=clean_field(document.doctor)[:MAX_FIELD_CHARACTERS],
+        left_out=tidied([LeftOut(kind, clean_text(what)) for kind, what in document.left_out]),
     )
-    check(document)
-    return with_details_from(document, _letterhead(document.text))
+    sections = split_summary(document.text)
+    for section in sections:
+        is_long = sum(len(line.text) + 1 for line in section.lines) > MAX_SENTENCE_LENGTH
+        for block in section.blocks if is_long else ():
+            if len(block.text) > MAX_SENTENCE_LENGTH:
+                raise _refusal(document, _too_long(block.text))
+    found = details_of(sections, document.text)
+    return replace(document, **{name: found[name] for name in found if not getattr(document, name)})
+
+
+def clean_field(text: str) -> str:
+    return " ".join(clean_text(text).split())
 
 
 def check(document: Document, *, needs_words: bool = True) -> None:
     if fault := _fault(document, needs_words):
-        raise refuse(document.source, fault, document.row) if document.source else InputError(fault)
+        raise _refusal(document, fault)
 
 
-def with_details_from(document: Document, letterhead: str) -> Document:
-    letterhead = narrow(letterhead)
-    return replace(
-        document,
-        patient_name=document.patient_name or _value(_NAME, letterhead),
-        chart_number=document.chart_number or _value(_CHART, letterhead),
-        admitted_on=document.admitted_on or read_date(_value(_ADMITTED, letterhead)),
-        discharged_on=document.discharged_on or read_date(_value(_DISCHARGED, letterhead)),
-    )
+def _refusal(document: Document, cause: str) -> InputError:
+    return refuse(document.source, cause, document.row) if document.source else InputError(cause)
+
+
+def _too_long(sentence: str) -> str:
+    return _(
+        "The sentence that starts “%(start)s” has %(count)s characters; the limit is %(limit)s. "
+        "Break it into shorter ones."
+    ) % {"start": sentence[:30], "count": f"{len(sentence):,}", "limit": f"{MAX_SENTENCE_LENGTH:,}"}
 
 
 def _fault(document: Document, needs_words: bool) -> str:
@@ -115,20 +111,3 @@ def _fault(document: Document, needs_words: bool) -> str:
             "limit": MAX_FIELD_CHARACTERS
         }
     return ""
-
-
-def _letterhead(text: str) -> str:
-    """The lines above the first usual section. A name further down may be somebody else's."""
-    lines = []
-    for line in text[:2000].splitlines():
-        heading = find_heading(line, after_gap=True, previous=None)
-        if heading and heading.kind:
-            break
-        if len(line) <= _LONGEST_LETTERHEAD_LINE:
-            lines.append(line)
-    return "\n".join(lines)
-
-
-def _value(pattern: re.Pattern[str], text: str) -> str:
-    match = pattern.search(text)
-    return match[1].strip()[:MAX_FIELD_CHARACTERS] if match else ""

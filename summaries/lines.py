@@ -2,10 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from summaries.characters import HAS_HAN, narrow
+from summaries.markers import shape_of, split_marker
+from summaries.medicines import goes_on, has_dose, has_frequency, is_order
+from summaries.pages import Line
+from summaries.sections import Role
 from summaries.sentences import (
+    IMPERATIVES,
     LEADING_ABBREVIATIONS,
     SENTENCE_OPENERS,
     ends_with_abbreviation,
@@ -14,23 +18,24 @@ from summaries.sentences import (
 
 _NARROWEST_PAGE = 36
 _WIDEST_PAGE = 160
+_MEDICINES = (Role.MEDICINES, Role.PAST_MEDICINES)
+_ORDERS = (*_MEDICINES, Role.INSTRUCTIONS)
 
 # No line of a list ends with one of these.
 _DANGLING = word_set(
     "a an the of in on at to for from with without by and or but nor as than that which who "
     "was were is are be been has have had his her our their no not denied denies s/p r/o due "
     "under after before since until during because about into via over showed revealed "
-    "received underwent including he she we left right bilateral if unless stage grade type"
+    "received underwent including he she we left right bilateral if unless stage grade type "
+    "above below exceeds every per till when while except between within"
 )
 _PROSE = word_set(
     "the he she we it they his her this was were is are has had have been patient showed "
     "revealed denied received underwent will should"
 )
 _CONTINUING = word_set("and or but with without of to for in on at from by which than then after")
-_BULLET = re.compile(
-    r"[•●○■□◆◇※‧·▪①-⒛]|[-*+>]+\s|[-*#](?=[A-Za-z])|#\s?\d*[.\s]|\(?[a-h]\)|[a-h]\.\s+[A-Z]|"
-    r"[IVX]{1,4}\.\s|[一二三四五六七八九十]+、|\([一二三四五六七八九十]+\)"
-)
+_LINKS = word_set("with or of to by then for not + -> →")
+_FURTHER = re.compile(r"(?:Then|After|Followed|Max|Take|Sig|Increase|Decrease|Reduce|May|Week|Day)")
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:\.(?!\d)|[)、])\s*\S")
 _LABEL = re.compile(r"[^\W\d_][\w /&'()-]{0,30}:")
 _UNIT = re.compile(
@@ -44,13 +49,7 @@ _FINISHED = re.compile(r"[.!?。:][\"'”)」]*$")
 _TABULAR = re.compile(r"\t|\S {3,}\S+ {3}|\|")
 
 
-class Line(NamedTuple):
-    start: int
-    text: str
-    indent: int = 0  # columns taken by a heading on the same line
-
-
-def mend_lines(lines: Sequence[Line], *, is_list: bool = False) -> Iterator[list[Line]]:
+def mend_lines(lines: Sequence[Line], role: Role, *, is_list: bool) -> Iterator[list[Line]]:
     """Group a section's lines into the lines its author meant. Blank lines are dropped."""
     widths = [line.indent + len(line.text.rstrip()) for line in lines]
     page_width = max(widths, default=0)
@@ -61,10 +60,16 @@ def mend_lines(lines: Sequence[Line], *, is_list: bool = False) -> Iterator[list
     next_number = 1
     for index, line in enumerate(lines):
         text = narrow(line.text).strip()
+        if group and not text and _is_cut_by_gap(previous, lines[index + 1 : index + 2]):
+            continue
         if group:
             needed = widths[index - 1] + 1 + len(text.partition(" ")[0])
             is_full = may_be_wrapped and needed > 0.9 * page_width
-            if not (text and _continues(previous, text, is_full, in_prose, next_number)):
+            is_full = is_full or (line.after_break and in_prose)
+            joins = _by_layout(group, line, role) if text else False
+            if joins is None:
+                joins = _continues(previous, text, is_full, in_prose, next_number)
+            if not joins:
                 yield group
                 group, in_prose = [], False
         if text:
@@ -76,8 +81,56 @@ def mend_lines(lines: Sequence[Line], *, is_list: bool = False) -> Iterator[list
         yield group
 
 
+def _is_cut_by_gap(previous: str, following: Sequence[Line]) -> bool:
+    """Double spacing, or a page break that left only a blank line."""
+    text = following[0].text.strip() if following else ""
+    is_tail = text[:1].islower() or text[:1].isdigit()
+    return is_tail and not split_marker(text)[0] and _is_left_open(previous, previous.split()[-1])
+
+
+def _depth(line: Line) -> int:
+    text = narrow(line.text).expandtabs()
+    return line.indent + len(text) - len(text.lstrip())
+
+
+def _by_layout(group: Sequence[Line], line: Line, role: Role) -> bool | None:
+    """Whether the line goes on with the group, if its place or the section's role settles that."""
+    head, text = group[0].text.strip(), line.text.strip()
+    (head_marker, item), (marker, rest) = split_marker(head), split_marker(text)
+    if text[0] in "☑☐" or (head[-1] in ":：" and len(group) == 1 and role in _ORDERS):
+        return False
+    hangs = _depth(line) > _depth(group[0]) and not group[0].indent
+    if role in _MEDICINES:
+        is_medicine = bool(head_marker) or is_order(item, is_expected=True)
+    else:
+        is_medicine = role is Role.INSTRUCTIONS and hangs and is_order(item, is_expected=False)
+    if is_medicine:
+        if marker:
+            is_inner = hangs and shape_of(marker) != shape_of(head_marker)
+            is_detail = goes_on(rest) or not is_order(rest, is_expected=True)
+            return None if _NUMBERED.match(text) else is_inner and is_detail
+        above = " ".join(each.text.strip() for each in group[-3:])
+        if _is_whole_order(above) and _is_whole_order(text) and not _FURTHER.match(text):
+            is_named = is_order(text, is_expected=False)
+            if is_named or (text[0].isupper() and not hangs):
+                return above.split()[-1] in _LINKS or above.rfind("(") > above.rfind(")")
+        if goes_on(text):
+            return True
+        return True if hangs else None
+    is_item = bool(head_marker) or head[0] in "☑☐"
+    if is_item and hangs and not marker and (role in _ORDERS or text[0].islower()):
+        return True
+    return None
+
+
+def _is_whole_order(text: str) -> bool:
+    return has_dose(text) and has_frequency(text)
+
+
 def _continues(previous: str, text: str, is_full: bool, in_prose: bool, next_number: int) -> bool:
-    if _BULLET.match(text) or (_TABULAR.search(previous) and _TABULAR.search(text)):
+    if split_marker(text)[0] and not _NUMBERED.match(text):
+        return False
+    if _TABULAR.search(previous) and _TABULAR.search(text):
         return False
     last, first = previous.split()[-1], text.split()[0]
     is_open = _is_left_open(previous, last)
@@ -100,15 +153,17 @@ def _continues(previous: str, text: str, is_full: bool, in_prose: bool, next_num
         return True
     if _LABEL.match(text) and not (first[0].islower() and (in_prose or is_full)):
         return False
-    if first in _CONTINUING or first[0] in ",.;)" or _DOSING.match(first):
+    if first in _CONTINUING or first[0] in ",.;)<>≤≥≦≧" or _DOSING.match(first):
         return True
-    if first in SENTENCE_OPENERS or first in ("A", "An"):
+    if first in SENTENCE_OPENERS or first in ("A", "An", "If"):
+        return False
+    if first.istitle() and first.lower() in IMPERATIVES:
         return False
     if last[-1] in ",;、":
         is_run = _has_digit(previous) and _has_digit(text)
         return in_prose or is_full or (last[-1] != ";" and not is_run)
     if in_prose or _is_prose(text):
-        return is_full or first[0].islower()
+        return (is_full and (in_prose or ":" not in previous)) or first[0].islower()
     if HAS_HAN.match(last[-1]) and HAS_HAN.match(first):
         return "," in previous and text.endswith("。")
     # Neither line reads as prose: two drugs or two results, unless only the case says otherwise.
@@ -118,6 +173,8 @@ def _continues(previous: str, text: str, is_full: bool, in_prose: bool, next_num
 
 
 def _is_left_open(line: str, last: str) -> bool:
+    if last[-1] in "<>≤≥≦≧＜＞=&~→" and not re.search(r"<\w[^<>]*>$", line):
+        return True
     if last in _DANGLING:
         is_answer = line[: -len(last)].rstrip().endswith(":")  # "Smoking: no"
         return not is_answer and not (last in ("left", "right", "bilateral") and ", " in line[-12:])

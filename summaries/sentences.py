@@ -18,29 +18,44 @@ def word_set(words: str) -> frozenset[str]:
 
 
 # These lead into the next word, whatever its case.
-LEADING_ABBREVIATIONS = word_set("dr drs mr mrs prof e.g eg i.e vs v.s esp approx cf viz incl")
+LEADING_ABBREVIATIONS = word_set(
+    "dr drs mr mrs prof e.g eg i.e vs v.s esp approx cf viz incl excl vit sig disp qty"
+)
 # These end a sentence only before a word that usually opens one: "i.v. Lasix", "Lt. MCA".
 _MODIFIERS = word_set(
     "p.o i.v i.m s.c s.l s.q lt rt bil bilat st ms susp dept ant post sup inf lat fig ref "
-    "staph strep y.o r.o s.p"
+    "staph strep y.o r.o s.p max syr hep gr"
 )
 # These end a sentence only before a capital: "q.d. for 3 days", "Oct. 17", "No. 5".
 _ABBREVIATIONS = word_set(
     "jan feb mar apr jun jul aug sep sept oct nov dec no nos op tab tabs cap caps amp inj "
     "mg mcg gm ml cc cm mm kg hr hrs min mins sec wk wks mo yr yrs etc al spp sp pt hx dx tx "
     "fr gr hosp qd bid tid qid qod hs prn po iv ac pc am pm ca vol sol oint supp jr sr inc "
-    "conj abd ext exam lab temp wt ht prox dist med meds bx fx sx"
+    "conj abd ext exam lab temp wt ht prox dist med meds bx fx sx soln liq gtt gtts tsp tbsp oz "
+    "lb lbs "
+    "subq subcut inh neb oph ophth freq appt appts wkly mos pkt pk bot tinct elix cr sat resp "
+    "sys dia avg incr decr neg pos abn nl sig surg ortho neuro rehab"
 )
 SENTENCE_OPENERS = word_set(
     "He She They We It The This These There His Her Then However Therefore Thus So After "
     "Because Due Under Besides Patient Since During According Unfortunately Finally No On In"
 )
+IMPERATIVES = word_set(
+    "please do don never avoid keep take give use apply inject return come call go visit see seek "
+    "send bring check monitor measure record watch observe change clean wash remove wear drink eat "
+    "feed rest walk exercise elevate limit restrict stop quit hold continue resume finish complete "
+    "start follow maintain report notify contact schedule arrange repeat recheck weigh shower "
+    "rinse store encourage turn flush empty carry stay sleep increase decrease reduce discontinue"
+)
+# With no amount before them, these stand before a medicine's name: "Tab. Lasix".
+_FORMS = word_set("tab cap inj oint supp sol soln amp")
+_NEVER_FIRST = word_set("of or nor than per")
 _DOSING = word_set("AC PC PO HS PRN QD BID TID QID QOD IV IM SC STAT OU OD OS")
 _SPECIES = word_set("coli pylori difficile diff aureus pneumoniae aeruginosa albicans baumannii")
 # A number after one of these is a value, not a list's next item.
 _COUNTED = word_set("type stage grade class day pod cycle level score of to was is on no")
 
-_DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|q\.?\d+\.?h")
+_DOTTED = re.compile(r"(?:[a-z]{1,2}\.)+[a-z]|q\.?\d+\.?h|[a-z]{1,2}(?:/[a-z]{1,2})+")
 _LAST_WORD = re.compile(r"[A-Za-z0-9][A-Za-z0-9./@]*$")
 _NEXT_WORD = re.compile(r"[\s\"'“(\[]*(\w*)")
 _MISSING_SPACE = re.compile(rf"(?<=[\w)%+\]])\.(?=[A-Z][A-Za-z]|A [a-z]|[{HAN}])")
@@ -51,6 +66,7 @@ _BARE_MARKER = re.compile(r"\s*[#(]?(?:\d{1,2}(?:[-.]\d{1,2})?|[A-Za-z]|[IVXivx]
 _BRACKETED = re.compile(r"\([^()]{1,200}\)")
 _INNER_STOP = re.compile(r"[.?!]\W\s*\S")
 _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
+_BEFORE_FORM = re.compile(r"(?:^|[:.)•-]|(?i:take|give|continue|start|stop|with|and|on)) *$")
 _HAS_WORD = re.compile(r"\w")
 _REACH = 40
 
@@ -115,6 +131,10 @@ def _ends_sentence(text: str, cut: int) -> bool:
         return False
     if following in SENTENCE_OPENERS:
         return True
+    if following in _NEVER_FIRST or rest.lstrip()[0] in "<>≤≥=":
+        return False
+    if word in _FORMS and _BEFORE_FORM.search(text, max(0, cut - _REACH), cut - 1 - len(word)):
+        return False
     if _FIRST_ITEM.search(text, max(0, cut - 5), cut):
         return False
     if word in _MODIFIERS and not (written.isupper() and written.isalpha()):

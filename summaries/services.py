@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import groupby, islice
+from typing import Any
 
 from django.db import IntegrityError, transaction
 from django.db.models import F
@@ -15,14 +16,18 @@ from core.files import File, refuse
 from core.models import User
 from core.roles import Permission
 from language.starter import starter_pairs
-from summaries.documents import Document, check, prepare
+from summaries.blocks import Block, Kind
+from summaries.details import MAX_FIELD_CHARACTERS
+from summaries.documents import Document, check, clean_field, prepare
 from summaries.importing import import_documents
+from summaries.layout import rewritten
 from summaries.models import CorpusImport, Section, Sentence, Summary
 from summaries.patients import patient_key
 from summaries.readers import read_documents
 from summaries.storing import Batch
 
 MAX_SUMMARIES_PER_UPLOAD = 100
+DETAILS = {"admitted_on", "discharged_on", "born_on", "sex", "department", "doctor", "allergies"}
 
 
 def add_summary(
@@ -96,20 +101,28 @@ def _add(documents: Sequence[Document], user: User | None, purpose: str) -> list
 
 @transaction.atomic
 def set_patient(
-    *, summary: Summary, patient_name: str, chart_number: str, user: User | None
+    *, summary: Summary, patient_name: str, chart_number: str, user: User | None, **details: Any
 ) -> Summary:
+    """Correct whose summary it is. Those of `DETAILS` that are not given stay as they are."""
     if user:
         user.require(Permission.EDIT_SUMMARIES)
+    if unknown := details.keys() - DETAILS:
+        raise TypeError(f"Not a patient's details: {sorted(unknown)}")
+    for name in details.keys() & {"department", "doctor"}:
+        details[name] = clean_field(details[name])[:MAX_FIELD_CHARACTERS]
+    if "allergies" in details:
+        details["allergies"] = list(filter(None, map(clean_field, details["allergies"])))
     document = Document(
         summary.text,
         summary.external_id,
-        patient_name.strip(),
-        chart_number.strip(),
-        summary.admitted_on,
+        clean_field(patient_name),
+        clean_field(chart_number),
+        details.get("admitted_on", summary.admitted_on),
     )
     check(document)
     fingerprint = document.fingerprint(by_id=summary.purpose == Summary.Purpose.TRANSLATE)
     changes = {
+        **details,
         "patient_name": document.patient_name,
         "chart_number": document.chart_number,
         "fingerprint": fingerprint,
@@ -131,7 +144,7 @@ def replace_sentences(
     """Put `texts` in the place of adjacent sentences: mend one, split one or join several."""
     if user:
         user.require(Permission.EDIT_SUMMARIES)
-    texts = [" ".join(text.split()) for text in texts if text.strip()]
+    texts = list(filter(None, map(clean_field, texts)))
     check(Document(" ".join(texts)), needs_words=False)
     if not texts or not sentences:
         raise InputError(_("A sentence cannot be left empty."))
@@ -144,17 +157,16 @@ def replace_sentences(
     if not is_one_run or any(sentence.section_id != section.pk for sentence in old):
         raise InputError(_("Only neighbouring sentences of one section can be joined."))
 
+    if len({sentence.block.ticked for sentence in old}) > 1:
+        raise InputError(_("A tick box stays with its own item, so these cannot be joined."))
+
     growth = len(texts) - len(old)
+    block = first.block if len(old) == 1 else _joined([sentence.block for sentence in old])
     old_ids = [sentence.pk for sentence in old]
     section.sentences.filter(pk__in=old_ids).delete()
     section.sentences.filter(position__gt=last.position).update(position=F("position") + growth)
     new = Sentence.objects.bulk_create(
-        Sentence(
-            section=section,
-            position=first.position + index,
-            text=text,
-            starts_line=first.starts_line and index == 0,
-        )
+        Sentence.of(rewritten(block, text, is_first=not index), section.pk, first.position + index)
         for index, text in enumerate(texts)
     )
     summary = section.summary
@@ -163,6 +175,14 @@ def replace_sentences(
         user, "summary.edit_source", summary, old=old_ids, new=[sentence.pk for sentence in new]
     )
     return new
+
+
+def _joined(blocks: Sequence[Block]) -> Block:
+    """An order that is joined to its lead-in or its tail is still an order."""
+    kinds = {block.kind for block in blocks}
+    kind = next((each for each in (Kind.MEDICINE, Kind.INSTRUCTION) if each in kinds), None)
+    action = next((block.action for block in blocks if block.action), "")
+    return replace(blocks[0], kind=kind, action=action, field="") if kind else blocks[0]
 
 
 def load_starter_summaries() -> int:

@@ -1,106 +1,189 @@
-"""A summary's text as sections of sentences."""
+"""A summary's text as sections of blocks."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Protocol
 
-from summaries.blocks import Block
-from summaries.characters import HAN, HAS_HAN
-from summaries.documents import Document
+from summaries.blocks import Block, Kind
+from summaries.boxes import with_plain_boxes
+from summaries.characters import narrow, width
+from summaries.fields import read_fields
 from summaries.headings import Heading, find_heading
-from summaries.lines import Line, mend_lines
-from summaries.sentences import sentence_spans
+from summaries.layout import LEAD_IN, Setting, blocks_of
+from summaries.markers import shape_of, split_marker
+from summaries.pages import Line, content_lines
+from summaries.sections import BY_KEY, Role, action_of_title, role_of_title
 
-# A wrap after a hyphen or between Chinese characters stood for no space.
-_TIGHT_WRAP = re.compile(
-    rf"(?<=[A-Za-z]-)[\r\n]\s*(?=\w)|(?<=[{HAN}，、])[\r\n]\s*(?=[{HAN}])",
-)
-
-
-@dataclass(frozen=True, slots=True)
-class SplitSentence:
-    """`text` is the original from `start` to `end`, with its white space tidied."""
-
-    text: str
-    starts_line: bool
-    start: int
-    end: int
+_ORDERS = (Role.MEDICINES, Role.INSTRUCTIONS)
+_AFTER_THE_STAY = ("course", "discharge_condition", "disposition")
+_SUBHEADING = re.compile(r"\W*([^\W\d][^\d:：.]{1,60}?)\W*")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass
 class SplitSection:
-    """A section. An unknown one has no `key`, and a title only in the heading's own language.
+    """A section. An unknown one has no `key`, and titles only as its heading has them.
 
     Text above the first heading is a section without heading or titles.
     """
 
-    key: str
-    heading: str
-    english_title: str
-    chinese_title: str
-    sentences: list[SplitSentence]
+    key: str = ""
+    heading: str = ""
+    english_title: str = ""
+    chinese_title: str = ""
+    setting: Setting = field(default_factory=lambda: Setting(Role.FIELDS))
+    lines: list[Line] = field(default_factory=list, repr=False)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return list(blocks_of(self.lines, self.setting))
 
     @property
-    def blocks(self) -> list[Block]:
-        return [Block(each.text, starts_line=each.starts_line) for each in self.sentences]
+    def sentences(self) -> list[Block]:
+        """The blocks that are running text."""
+        return [block for block in self.blocks if not block.cells and block.kind is not Kind.FIELD]
 
 
-def sections_of(document: Document) -> list[SplitSection]:
+class HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+def sections_of(document: HasText) -> list[SplitSection]:
     return split_summary(document.text)
 
 
 def split_summary(text: str) -> list[SplitSection]:
-    """Every character but white space ends up, in order, in a heading or a sentence."""
-    sections = [
-        _section(text, heading, written, lines) for heading, written, lines in _blocks(text)
+    """Every word ends up in a heading or a block, but for page numbers and repeated headers."""
+    sections = list(_sections(content_lines(with_plain_boxes(text))))
+    _settle_plain_medication(sections)
+    return [
+        each for each in sections if each.heading or any(not line.is_blank for line in each.lines)
     ]
-    return [section for section in sections if section.heading or section.sentences]
 
 
-def _blocks(text: str) -> Iterator[tuple[Heading | None, str, list[Line]]]:
-    heading: Heading | None = None
-    written = ""
-    lines: list[Line] = []
-    offset = 0
-    after_gap = True
-    awaits_text = False
-    for line in text.splitlines(keepends=True):
-        found = find_heading(line, after_gap=after_gap, previous=heading)
+def _sections(lines: list[Line]) -> Iterator[SplitSection]:
+    section = SplitSection()
+    previous: Heading | None = None
+    after_gap, awaits_text, is_late = True, False, False
+    for at, line in enumerate(lines):
+        role = section.setting.role
+        is_underlined = at + 1 < len(lines) and lines[at + 1].is_rule and len(line.text) < 60
+        found = None
+        if not line.is_blank and not _is_fields(line, role):
+            stands_out = after_gap or line.after_break
+            found = find_heading(line.text, after_gap=stands_out, previous=previous)
+            found = _among_orders(line, found, section, is_late, is_underlined)
         # What directly follows a bare heading is its text, however much it looks like a title.
         if found and (found.kind or found.has_mark or not awaits_text):
-            yield heading, written, lines
-            heading, written = found, line[: found.length].strip()
-            lines = [Line(offset + found.length, line[found.length :], found.length)]
+            yield section
+            section = _section(found, line, role, is_late)
+            is_late = is_late or section.key in _AFTER_THE_STAY or _is_for_home(section)
+            previous = found if found.length else previous
             awaits_text = not found.inline
         else:
-            lines.append(Line(offset, line))
-            awaits_text = awaits_text and line.isspace()
-        offset += len(line)
-        after_gap = line.isspace()
-    yield heading, written, lines
+            section.lines.append(line)
+            awaits_text = awaits_text and line.is_blank
+        after_gap = line.is_blank
+    yield section
 
 
-def _section(text: str, heading: Heading | None, written: str, lines: list[Line]) -> SplitSection:
-    kind = heading.kind if heading else None
-    sentences = [
-        sentence
-        for group in mend_lines(lines, is_list=bool(kind and kind.is_list))
-        for sentence in _sentences(text, group)
-    ]
+def _is_for_home(section: SplitSection) -> bool:
+    return section.setting.role in _ORDERS and section.key != "medication"
+
+
+def _is_fields(line: Line, role: Role) -> bool:
+    blocks = read_fields(line.text, in_letterhead=role is Role.FIELDS)
+    return any(block.field and (block.cells[1] or block.field != "allergies") for block in blocks)
+
+
+def _among_orders(
+    line: Line, found: Heading | None, section: SplitSection, is_late: bool, is_underlined: bool
+) -> Heading | None:
+    """Below the medicines and instructions, a label is often part of an order, and the reverse."""
+    role, text = section.setting.role, narrow(line.text)
+    if found and found.kind:
+        # "Stopped medications: aspirin" says nothing of the lines below it.
+        is_aside = found.inline and (found.kind.action or found.kind.key == "medication")
+        return None if is_aside and role in _ORDERS else found
+    if section.setting.action and _leaves_list(line, section):
+        return _unwritten_instructions()
+    label, colon, rest = text.partition(":")
+    if not (is_late or role in _ORDERS) or not (words := _SUBHEADING.fullmatch(label)):
+        return found
+    title = words[1]
+    is_alone = not rest.strip() and not re.search(r"[☑☐|\t]|\S  +\S", label)
+    is_marked = bool(colon) or title.isupper() or is_underlined or text.lstrip()[0] in "[【<"
+    new_role = role_of_title(title, is_late=True)
+    if is_alone and is_marked and role is Role.MEDICINES and _only_an_action(title):
+        kind = next(each for each in BY_KEY.values() if each.action == action_of_title(title))
+        return Heading(kind, title, len(line.text), False, "", True)
+    if is_alone and colon and LEAD_IN.search(title) and new_role is not Role.MEDICINES:
+        return None if role is Role.INSTRUCTIONS else _unwritten_instructions()
+    if new_role is Role.INSTRUCTIONS and rest.strip() and len(title.split()) <= 3:
+        # "Diet: soft" is one instruction: "soft" alone would tell the family nothing.
+        if role is Role.MEDICINES and re.fullmatch(
+            r"(?i)(?:special )?instructions?|注意事項", title
+        ):
+            return found
+        if role is Role.INSTRUCTIONS:
+            return None
+        return _unwritten_instructions() if found or role is Role.MEDICINES else None
+    is_new_part = new_role not in (Role.RECORD, role) and len(title.split()) <= 5
+    if not found and is_alone and is_marked and is_new_part:
+        return Heading(None, title, len(line.text), False, "", True)
+    return found
+
+
+def _leaves_list(line: Line, section: SplitSection) -> bool:
+    """Whether the line is the next item of the list that the section's heading is an item of."""
+    own, marker = split_marker(section.heading)[0], split_marker(line.text)[0]
+    numbers = [re.sub(r"\D", "", each) for each in (own, marker)]
+    if not own or shape_of(own) != shape_of(marker) or not all(numbers):
+        return False
+    inner = [split_marker(each.text)[0] for each in section.lines]
+    return int(numbers[1]) == int(numbers[0]) + 1 and shape_of(own) not in map(shape_of, inner)
+
+
+def _only_an_action(title: str) -> bool:
+    rest = re.sub(
+        r"(?i)\b(?:stop|discontinu|hold|held|pause|continu|(?:un)?change|new|start|medic|drug|med|"
+        r"tak|the|follow|home|your|to|on|do|not|please)\w*|[停暫繼續新增止使服用藥物品的請]|\W",
+        "",
+        title,
+    )
+    return not rest and bool(action_of_title(title))
+
+
+def _unwritten_instructions() -> Heading:
+    return Heading(BY_KEY["discharge_instructions"], "", 0, True, "", True)
+
+
+def _section(heading: Heading, line: Line, role_above: Role, is_late: bool) -> SplitSection:
+    kind = heading.kind
     if kind:
-        return SplitSection(kind.key, written, kind.english, kind.chinese, sentences)
-    title = heading.title if heading else ""
-    if HAS_HAN.search(title):
-        return SplitSection("", written, "", title, sentences)
-    return SplitSection("", written, title, "", sentences)
+        setting = Setting(kind.role, kind.action, kind.is_list, is_known=True)
+    else:
+        role = role_of_title(heading.title, is_late=is_late or role_above in _ORDERS)
+        if role is Role.RECORD and role_above is Role.FIELDS and not heading.has_mark:
+            role = Role.FIELDS
+        action = action_of_title(heading.title) if role is Role.MEDICINES else ""
+        setting = Setting(role, action, role in (Role.MEDICINES, Role.PAST_MEDICINES))
+    written, rest = line.text[: heading.length], line.text[heading.length :]
+    if written and rest.strip().startswith(("(", "（")) and not heading.inline:
+        rest = rest.rstrip(" :：】]")
+    first = Line(rest, width(written))
+    return SplitSection(
+        kind.key if kind else "", written.strip(), *heading.titles, setting, [first]
+    )
 
 
-def _sentences(text: str, group: Sequence[Line]) -> Iterator[SplitSentence]:
-    offset = group[0].start
-    line = text[offset : group[-1].start + len(group[-1].text)]
-    unwrapped = line.replace("\r", " ").replace("\n", " ").replace("\t", " ")
-    for index, (start, end) in enumerate(sentence_spans(unwrapped)):
-        sentence = line[start:end]
-        if len(group) > 1:
-            sentence = _TIGHT_WRAP.sub("", sentence)
-        yield SplitSentence(" ".join(sentence.split()), index == 0, offset + start, offset + end)
+def _settle_plain_medication(sections: list[SplitSection]) -> None:
+    """A list headed just "Medications" is what the patient came in on, if the stay follows it."""
+    keys = [section.key for section in sections]
+    for at, section in enumerate(sections):
+        is_in_orders = at > 0 and _is_for_home(sections[at - 1])
+        comes_early = "course" in keys[at:] or "discharge_medication" in keys[at:]
+        if section.key == "medication" and comes_early and not is_in_orders:
+            section.setting = replace(section.setting, role=Role.PAST_MEDICINES)

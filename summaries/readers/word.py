@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from xml.etree.ElementTree import Element
 
-from summaries.documents import Document, with_details_from
+from summaries.documents import Document
 from summaries.headings import kind_of_title
 from summaries.readers.narrative import find_path, local_name, superscript
 
@@ -23,11 +23,8 @@ _SYMBOL_FONT = str.maketrans("abgdmD\xa3\xb3\xb1\xb0\xb4\xad\xaf\xae\xb7", "αβ
 
 def read_word(parts: Mapping[str, Element], name: str) -> Document:
     reader = _Reader(parts)
-    document = Document(text="\n".join(reader.lines(parts[BODY])), source=name)
-    page_headers = (root for part, root in parts.items() if "header" in part)
-    return with_details_from(
-        document, "\n".join(line for root in page_headers for line in reader.lines(root))
-    )
+    roots = [*(root for part, root in parts.items() if "header" in part), parts[BODY]]
+    return Document("\n".join(line for root in roots for line in reader.lines(root)), source=name)
 
 
 class _Reader:

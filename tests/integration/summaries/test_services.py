@@ -132,5 +132,5 @@ def test_the_starter_summaries_load_once_as_their_own_sentences(db):
     pairs = list(starter_pairs())
     assert services.load_starter_summaries() == len({pair.doc for pair in pairs})
     assert services.load_starter_summaries() == 0
-    stored = set(Sentence.objects.values_list("text", flat=True))
+    stored = {each.block.written for each in Sentence.objects.all()}
     assert sum(pair.en in stored for pair in pairs) / len(pairs) > 0.99

@@ -30,7 +30,7 @@ def read(name, content):
 def outline(name, content):
     (document,) = read(name, content)
     sections = split_summary(document.text)
-    return [(section.key, [each.text for each in section.sentences]) for section in sections]
+    return [(section.key, [each.written for each in section.blocks]) for section in sections]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "big5"])
@@ -185,7 +185,7 @@ def test_word_is_read_as_it_would_print():
 
     content = files.docx(build)
     lines = ["Listed below.", "1. Gout", "2. Asthma", "Fentanyl 25 μg, WBC 10^3,right"]
-    assert outline("a.docx", content) == [("discharge_diagnosis", lines)]
+    assert outline("a.docx", content) == [("", ["病歷號: 7654321"]), ("discharge_diagnosis", lines)]
     (document,) = read("a.docx", content)
     assert (document.chart_number, document.original) == ("7654321", content)
 

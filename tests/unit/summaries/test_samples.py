@@ -1,0 +1,44 @@
+"""Whole summaries in many layouts give the medicines and instructions that they hold."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from summaries.blocks import Kind
+from summaries.documents import Document, prepare
+from summaries.samples import sample_summaries
+from summaries.sections import Role
+from summaries.splitting import sections_of
+
+SAMPLES = sample_summaries()
+
+
+def expected(name):
+    return json.loads((Path(__file__).parent / "expected" / f"{name}.json").read_text("utf-8"))
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_is_read_whole(name):
+    wanted = expected(name)
+    document = prepare(Document(SAMPLES[name]))
+    assert {key: str(getattr(document, key) or "") for key in wanted["patient"]} == wanted[
+        "patient"
+    ]
+    assert list(document.allergies) == wanted["allergies"]
+
+    blocks = [(s.setting.role, block) for s in sections_of(document) for block in s.blocks]
+    medicines = [block for _, block in blocks if block.kind is Kind.MEDICINE]
+    taken = [block.text for block in medicines if block.action not in ("stop", "past")]
+    assert len(taken) == len(wanted["medicines"])
+    for text, medicine in zip(taken, wanted["medicines"], strict=True):
+        assert all(
+            str(medicine[key] or "") in text for key in ("name", "strength", "amount", "days")
+        )
+    assert [b.text.split()[0] for b in medicines if b.action == "stop"] == wanted["stopped"]
+    assert [
+        block.text
+        for role, block in blocks
+        if block.kind is Kind.INSTRUCTION or (block.ticked and role is Role.INSTRUCTIONS)
+    ] == wanted["instructions"]
+    assert [block.text for _, block in blocks if block.ticked is False] == wanted["unticked"]
