@@ -67,7 +67,9 @@ def browse(request: SignedInRequest) -> HttpResponse:
     query = request.POST.get("query", "")
     found = list(selectors.find_summaries(query)[: _RESULTS_SHOWN + 1])
     context = {"summaries": found[:_RESULTS_SHOWN], "has_more": len(found) > _RESULTS_SHOWN}
-    audit.record(request.user, "corpus.search", summaries=[each.pk for each in found[:_RESULTS_SHOWN]])
+    audit.record(
+        request.user, "corpus.search", summaries=[each.pk for each in found[:_RESULTS_SHOWN]]
+    )
     template = "summaries/_results.html" if request.htmx else "summaries/browse.html"
     return render(request, template, {**context, "query": query})
 
