@@ -15,14 +15,25 @@ x-medsum: &medsum
   logging: *logging
   env_file:
     - { path: .env, required: false }
-  environment:
+  # Reaches a model server on this machine: see docs/deployment.md.
+  extra_hosts: ["host.docker.internal:host-gateway"]
+  # Training unpacks released sentences here.
+  tmpfs: [/tmp]
+  environment: &environment
     MEDSUM_PRODUCTION: "1"
     MEDSUM_SECRET_KEY: ${MEDSUM_SECRET_KEY:?make one with openssl rand -hex 32}
     MEDSUM_ALLOWED_HOSTS: ${MEDSUM_ALLOWED_HOSTS:?give the name that browsers use}
-    DATABASE_URL: postgresql://medsum:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/medsum
+    # A role that `init` makes. It owns no table, so it cannot drop the audit log's triggers.
+    DATABASE_URL: postgresql://medsum_site:${POSTGRES_SITE_PASSWORD:-${REDIS_PASSWORD}}@postgres:5432/medsum
+    POSTGRES_PASSWORD: ""  # The owner's, which .env would pass on.
     REDIS_URL: redis://:${REDIS_PASSWORD:?make one with openssl rand -hex 32}@redis:6379/0
+    MEDSUM_LDAP_CA_CERTS: ${MEDSUM_LDAP_CA_CERTS:+/run/medsum/ldap-ca.pem}
   volumes:
     - home:/data
+    - type: bind
+      source: ${MEDSUM_LDAP_CA_CERTS:-/dev/null}
+      target: /run/medsum/ldap-ca.pem
+      read_only: true
   depends_on:
     init: { condition: service_completed_successfully }
   healthcheck:
@@ -68,6 +79,11 @@ services:
     <<: *medsum
     build: .
     command: [medsum, init]
+    environment:
+      <<: *environment
+      DATABASE_URL: postgresql://medsum:${POSTGRES_PASSWORD:?make one with openssl rand -hex 32}@postgres:5432/medsum
+      MEDSUM_DATABASE_ROLE: medsum_site
+      MEDSUM_DATABASE_ROLE_PASSWORD: ${POSTGRES_SITE_PASSWORD:-${REDIS_PASSWORD}}
     restart: "no"
     healthcheck: { disable: true }
     depends_on:

@@ -9,10 +9,12 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
+from functools import partial
 from typing import Any
 
 from django.conf import settings
@@ -140,8 +142,34 @@ def enqueue(
             if waiting.update(seen_at=timezone.now()) and (existing := waiting.first()):
                 return existing
         else:
-            transaction.on_commit(lambda job=job: _send(job))  # type: ignore[misc]
+            transaction.on_commit(partial(_post, job))
             return job
+
+
+class _Outbox:
+    """Sends from a thread of its own, so that no request ever waits for the broker."""
+
+    def __init__(self) -> None:
+        self._thread = ThreadPoolExecutor(1, "outbox")
+        self._failed_at = 0.0
+
+    def post(self, job: Job) -> None:
+        self._thread.submit(self._deliver, job, time.monotonic())
+
+    def _deliver(self, job: Job, posted_at: float) -> None:
+        # What piled up behind a failure is left to the scheduler, or each would wait as long.
+        if posted_at > self._failed_at and not _send(job):
+            self._failed_at = time.monotonic()
+
+
+_outbox = _Outbox()
+
+
+def _post(job: Job) -> None:
+    if settings.MEDSUM_JOBS_INLINE:
+        run(job.pk)
+    else:
+        _outbox.post(job)
 
 
 def _send(job: Job) -> bool:

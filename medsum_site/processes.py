@@ -7,7 +7,9 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.conf import settings
@@ -40,6 +42,9 @@ def web_server(host: str, port: int, threads: int = 8) -> Any:
             connection_limit=500,
             asyncore_use_poll=True,
             max_request_body_size=MAX_FILE_BYTES + MEGABYTE,
+            # Larger bodies would go to temporary files, and they are patient text.
+            inbuf_overflow=sys.maxsize,
+            outbuf_overflow=sys.maxsize,
             # Django decides whether to believe the proxy's headers.
             clear_untrusted_proxy_headers=False,
         )
@@ -49,8 +54,12 @@ def web_server(host: str, port: int, threads: int = 8) -> Any:
 
 def run_worker(queue: jobs.Queue) -> None:
     """One job at a time in this process, so a model is loaded once. Start more for more."""
+    from celery.exceptions import SecurityWarning
+
     from medsum_site.celery import app
 
+    # Its warning to root is about pickled messages. Ours are JSON, and hold an id.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     if queue == jobs.Queue.DRAFTS:
         _load_drafter()
     os.nice(NICENESS[queue])
@@ -92,6 +101,22 @@ def exit_with_parent() -> None:
 
 def exit_on_terminate() -> None:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """A request to stop unwinds the work inside as any failure does, and ends in a message."""
+    stops = (signal.SIGTERM, signal.SIGHUP)
+    heeded = [stop for stop in stops if signal.getsignal(stop) == signal.SIG_DFL]
+    for stop in heeded:
+        signal.signal(stop, signal.default_int_handler)
+    try:
+        yield
+    except KeyboardInterrupt:
+        raise UserError("Interrupted before the end.") from None
+    finally:
+        for stop in heeded:
+            signal.signal(stop, signal.SIG_DFL)
 
 
 def serve(port: int, announce: Callable[[str], None]) -> None:

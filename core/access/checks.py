@@ -1,5 +1,6 @@
 """Configuration that stops start-up, each with what to do about it."""
 
+import re
 from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,6 +11,12 @@ from django.conf import settings
 from django.core.checks import Error
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_LOOSE_SEPARATOR = re.compile(r"(\\.)| *([,=]) *")
+
+
+def tight_dn(name: str) -> str:
+    """Directories' own tools write `cn=doctors, dc=org`, which ldap3 refuses."""
+    return _LOOSE_SEPARATOR.sub(lambda match: match[1] or match[2], name)
 
 
 def production_checks(**kwargs: Any) -> list[Error]:
@@ -68,6 +75,8 @@ def _directory_errors() -> Iterator[Error]:
             hint="Install medsum[ldap].",
             id="access.E012",
         )
+    else:
+        yield from _unreadable_names()
     if not settings.MEDSUM_LDAP_USER_BASE:
         yield Error(
             "MedSum does not know where the directory keeps its people.",
@@ -86,3 +95,23 @@ def _directory_errors() -> Iterator[Error]:
             hint="Give the path of the PEM file of the authority that signed the directory.",
             id="access.E015",
         )
+
+
+def _unreadable_names() -> Iterator[Error]:
+    from ldap3.core.exceptions import LDAPInvalidDnError
+    from ldap3.utils.dn import safe_dn
+
+    groups = settings.MEDSUM_LDAP_ROLE_GROUPS.items()
+    names = {f"MEDSUM_LDAP_GROUP_{role.upper()}": group for role, group in groups}
+    for setting, name in (
+        names | {"MEDSUM_LDAP_USER_BASE": settings.MEDSUM_LDAP_USER_BASE}
+    ).items():
+        try:
+            if name:
+                safe_dn(tight_dn(name))
+        except LDAPInvalidDnError:
+            yield Error(
+                f"{setting} is not a distinguished name.",
+                hint="Write it whole, such as cn=doctors,dc=example,dc=org.",
+                id="access.E016",
+            )

@@ -5,19 +5,21 @@ import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from core.access import services
+from core.access.checks import tight_dn
 from core.access.lockout import plain_username
 from core.models import User
 
 logger = logging.getLogger(__name__)
 
 _TIMEOUT_SECONDS = 5
-_INVALID_CREDENTIALS = 49
+_NO_SUCH_OBJECT, _INVALID_CREDENTIALS = 32, 49
 
 
 class DirectoryUnavailable(Exception):
@@ -67,7 +69,7 @@ def look_up(username: str, password: str) -> DirectoryPerson | None:
                 reader,
                 settings.MEDSUM_LDAP_USER_BASE,
                 f"({attribute}={escape_filter_chars(username)})",
-                attributes=[attribute, "displayName", "cn"],
+                attributes=[attribute, "displayName", "cn", "primaryGroupID"],
             )
             if len(entries) != 1:
                 return None
@@ -86,15 +88,32 @@ def look_up(username: str, password: str) -> DirectoryPerson | None:
             roles = [
                 role
                 for role, group in settings.MEDSUM_LDAP_ROLE_GROUPS.items()
-                if _search(reader, group, membership, search_scope="BASE")
+                if _is_member(reader, group, membership, values.get("primaryGroupID"))
             ]
     except LDAPException as error:
-        raise _unavailable(type(error).__name__) from None
+        raise _unavailable(f"{type(error).__name__}: {error}") from None
     return DirectoryPerson((values.get("displayName") or values.get("cn") or [""])[0], roles)
 
 
+def _is_member(connection: Any, group: str, membership: str, primary_group: Any) -> bool:
+    options = {"search_scope": "BASE", "attributes": ["primaryGroupToken"]}
+    connection.search(tight_dn(group), "(objectClass=*)", **options)
+    if connection.result["result"] == _NO_SUCH_OBJECT:
+        logger.error("The directory has no group %s, so nobody gets its role.", group)
+        return False
+    # Active Directory leaves those whose primary group it is out of a group's members.
+    tokens = [entry["attributes"].get("primaryGroupToken") for entry in _found(connection, group)]
+    if primary_group and primary_group in tokens:
+        return True
+    return bool(_search(connection, group, membership, search_scope="BASE"))
+
+
 def _search(connection: Any, base: str, condition: str, **options: Any) -> list[dict[str, Any]]:
-    connection.search(base, condition, **options)
+    connection.search(tight_dn(base), condition, **options)
+    return _found(connection, base)
+
+
+def _found(connection: Any, base: str) -> list[dict[str, Any]]:
     if connection.result["result"]:
         raise _unavailable(f"searching {base} gave {connection.result['description']}")
     return [entry for entry in connection.response if entry["type"] == "searchResEntry"]
@@ -105,8 +124,12 @@ def _bound(dn: str, password: str) -> Iterator[Any]:
     import ldap3
 
     tls = ldap3.Tls(validate=ssl.CERT_REQUIRED, ca_certs_file=settings.MEDSUM_LDAP_CA_CERTS or None)
+    url = urlsplit(settings.MEDSUM_LDAP_URL)
     server = ldap3.Server(
-        settings.MEDSUM_LDAP_URL, tls=tls, get_info=ldap3.NONE, connect_timeout=_TIMEOUT_SECONDS
+        f"{url.scheme}://{url.netloc}",
+        tls=tls,
+        get_info=ldap3.NONE,
+        connect_timeout=_TIMEOUT_SECONDS,
     )
     connection = ldap3.Connection(
         server,

@@ -1,5 +1,7 @@
 """Apps, storage, jobs, languages and logging."""
 
+import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -31,6 +33,9 @@ LOGOUT_REDIRECT_URL = "login"
 # The default keeps messages, which may quote a summary, in a cookie.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
 DATA_UPLOAD_MAX_MEMORY_SIZE = 4 * 1024 * 1024
+# An upload never goes to a temporary file. The web server limits its size.
+FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+FILE_UPLOAD_MAX_MEMORY_SIZE = sys.maxsize
 
 TEMPLATES = [
     {
@@ -65,6 +70,8 @@ USE_TZ = True
 def _database() -> dict[str, Any]:
     url = env.text("DATABASE_URL")
     if not url:
+        # Compacting makes a nameless copy of the database, which belongs beside it.
+        os.environ.setdefault("SQLITE_TMPDIR", str(MEDSUM_HOME))
         return {
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": MEDSUM_HOME / "medsum.sqlite3",
@@ -99,15 +106,19 @@ if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
     CELERY_BROKER_URL = REDIS_URL
-    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+    CELERY_BROKER_TRANSPORT_OPTIONS = {
+        "socket_connect_timeout": 2,
+        "socket_timeout": 5,
+        "max_retries": 0,
+    }
 else:
     _spool = MEDSUM_HOME / "broker"
     _spool.mkdir(exist_ok=True)
     CELERY_BROKER_URL = "filesystem://localhost//"
+    CELERY_BROKER_TRANSPORT = "medsum_site.spool:Transport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": str(_spool),
         "data_folder_out": str(_spool),
-        "control_folder": str(MEDSUM_HOME / "broker-control"),
         "polling_interval": 0.2,
     }
 # A lost message costs only a delay: `core.jobs` sends it again from the database.

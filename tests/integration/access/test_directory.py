@@ -17,11 +17,14 @@ from tests.support import PASSWORD, free_port, missing, program
 pytestmark = pytest.mark.processes
 
 BASE = "dc=example,dc=org"
+INTEGER = "1.3.6.1.4.1.1466.115.121.1.27"
 SECRET = "目錄 pass word"
 CONFIGURATION = """
 include /etc/ldap/schema/core.schema
 include /etc/ldap/schema/cosine.schema
 include /etc/ldap/schema/inetorgperson.schema
+attributetype ( 1.2.840.113556.1.4.98 NAME 'primaryGroupID' SYNTAX {integer} )
+attributetype ( 1.2.840.113556.1.4.1412 NAME 'primaryGroupToken' SYNTAX {integer} )
 modulepath /usr/lib/ldap
 moduleload back_mdb
 allow bind_anon_dn
@@ -48,6 +51,15 @@ def entries():
         )
     for group, member in [("doctors", "林美玲 (GS)"), ("chiefs", "Other")]:
         yield f"dn: cn={group},{BASE}\nobjectClass: groupOfNames\nmember: cn={member},{BASE}"
+    # As Active Directory keeps a primary group: not among the group's members.
+    yield (
+        f"dn: cn=Ho,{BASE}\nobjectClass: inetOrgPerson\nobjectClass: extensibleObject\nuid: ho\n"
+        f"cn: Ho\nsn: x\nuserPassword: {SECRET}\nprimaryGroupID: 1105"
+    )
+    yield (
+        f"dn: cn=house staff,{BASE}\nobjectClass: groupOfNames\nobjectClass: extensibleObject\n"
+        f"member: cn=Other,{BASE}\nprimaryGroupToken: 1105"
+    )
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +76,7 @@ def slapd(tmp_path_factory):
         [openssl, *certificate.split(), *names], cwd=folder, check=True, capture_output=True
     )
     configuration = folder / "slapd.conf"
-    configuration.write_text(CONFIGURATION.format(folder=folder, base=BASE))
+    configuration.write_text(CONFIGURATION.format(folder=folder, base=BASE, integer=INTEGER))
     subprocess.run(
         [slapadd, "-f", configuration], input="\n\n".join(entries()).encode(), check=True
     )
@@ -108,7 +120,7 @@ def add(username, *roles):
 @pytest.mark.parametrize("transport", ["starttls", "ldaps"])
 def test_a_member_of_a_group_gets_an_account_with_its_role(slapd, settings, transport):
     if transport == "ldaps":
-        settings.MEDSUM_LDAP_URL = f"ldaps://localhost:{slapd.tls_port}"
+        settings.MEDSUM_LDAP_URL = f"ldaps://localhost:{slapd.tls_port}/"
     assert sign_in("LIN").status_code == 302
     lin = User.objects.get()
     assert (lin.username, lin.full_name, lin.roles) == ("lin", "林美玲 (GS)", ["clinician"])
@@ -122,6 +134,19 @@ def test_a_member_of_a_group_gets_an_account_with_its_role(slapd, settings, tran
 def test_nobody_else_gets_in(username, password):
     assert sign_in(username, password).status_code == 200
     assert not User.objects.exists()
+
+
+def test_loose_names_a_deleted_group_and_a_primary_group(settings, caplog):
+    settings.MEDSUM_LDAP_USER_BASE = "dc=example , dc = org"
+    settings.MEDSUM_LDAP_ROLE_GROUPS = {
+        "admin": f"cn=deleted,{BASE}",
+        "clinician": "cn=doctors, dc=example, dc=org",
+        "resident": "cn=house staff, dc=example, dc=org",
+    }
+    assert sign_in("lin").status_code == sign_in("ho").status_code == 302
+    roles = dict(User.objects.values_list("username", "roles"))
+    assert roles == {"lin": ["clinician"], "ho": ["resident"]}
+    assert "no group cn=deleted" in caplog.text
 
 
 def test_leaving_a_group_ends_its_role_but_not_one_that_an_admin_gave():
@@ -144,14 +169,15 @@ def test_directory_accounts_lock_out_too():
 
 
 @pytest.mark.parametrize("fault", ["down", "untrusted", "wrong name", "wrong reader"])
-def test_a_directory_fault_is_named_and_locks_nobody_out(slapd, settings, admin, fault):
-    name, value = {
-        "down": ("MEDSUM_LDAP_URL", f"ldap://127.0.0.1:{free_port()}"),
-        "untrusted": ("MEDSUM_LDAP_CA_CERTS", ""),
-        "wrong name": ("MEDSUM_LDAP_URL", f"ldaps://127.0.0.1:{slapd.tls_port}"),
-        "wrong reader": ("MEDSUM_LDAP_BIND_PASSWORD", "stale"),
+def test_a_directory_fault_is_named_and_locks_nobody_out(slapd, settings, admin, caplog, fault):
+    name, value, cause = {
+        "down": ("MEDSUM_LDAP_URL", f"ldap://127.0.0.1:{free_port()}", "refused"),
+        "untrusted": ("MEDSUM_LDAP_CA_CERTS", "", "certificate verify failed"),
+        "wrong name": ("MEDSUM_LDAP_URL", f"ldaps://127.0.0.1:{slapd.tls_port}", "match"),
+        "wrong reader": ("MEDSUM_LDAP_BIND_PASSWORD", "stale", "refused MEDSUM_LDAP_BIND_DN"),
     }[fault]
     setattr(settings, name, value)
     assert "directory cannot be reached" in sign_in("lin").text
+    assert cause in caplog.text
     assert not AccessAttempt.objects.exists()
     assert sign_in("admin", PASSWORD).status_code == 302

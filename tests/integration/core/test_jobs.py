@@ -1,3 +1,4 @@
+import threading
 from datetime import timedelta
 
 import pytest
@@ -108,4 +109,22 @@ def test_the_message_goes_out_only_after_commit(sent, django_capture_on_commit_c
     with django_capture_on_commit_callbacks(execute=True):
         job = queue(lambda context: None)
         assert sent == []
+    jobs._outbox._thread.submit(list).result()
     assert sent == [job.pk]
+
+
+def test_nobody_waits_for_a_frozen_broker(monkeypatch, django_capture_on_commit_callbacks):
+    thawed, tried = threading.Event(), []
+
+    def send_to_frozen_broker(job):
+        tried.append(thawed.wait(30))
+        return False
+
+    monkeypatch.setattr(jobs, "_send", send_to_frozen_broker)
+    with django_capture_on_commit_callbacks(execute=True):
+        for _ in range(8):
+            queue(lambda context: None)
+    assert tried == []
+    thawed.set()
+    jobs._outbox._thread.submit(list).result()
+    assert tried == [True]

@@ -3,13 +3,16 @@
 import json
 import re
 import secrets
+import signal
 import subprocess
 import sys
 import time
 from base64 import b64decode
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
+from urllib.parse import urlsplit
 
 import httpx
+import psycopg2
 import pytest
 
 from tests.integration.deployment.installation import (
@@ -64,6 +67,18 @@ def test_no_secret_has_a_default(tmp_path, secret):
     done = compose_config(tmp_path, **SECRETS | {secret: ""})
     assert done.returncode != 0
     assert f"{secret} is missing a value" in done.stderr
+
+
+def test_only_init_owns_the_database_and_the_hosts_files_and_ports_are_reached(tmp_path):
+    done = compose_config(tmp_path, **SECRETS, MEDSUM_LDAP_CA_CERTS="/etc/ssl/hospital.pem")
+    services = json.loads(done.stdout)["services"]
+    for service in map(services.get, LONG_RUNNING):
+        assert SECRETS["POSTGRES_PASSWORD"] not in str(service)
+        assert service["extra_hosts"] == ["host.docker.internal=host-gateway"]
+    for service in map(services.get, ["init", "web"]):
+        (mount,) = [volume for volume in service["volumes"] if volume["type"] == "bind"]
+        assert (mount["source"], mount["read_only"]) == ("/etc/ssl/hospital.pem", True)
+        assert service["environment"]["MEDSUM_LDAP_CA_CERTS"] == mount["target"]
 
 
 def until(condition, what):
@@ -129,9 +144,13 @@ def test_the_commands_make_a_working_site_that_leaks_nothing(services, tmp_path)
     def env_of(name):
         """A home for each service: what they share must travel through the database."""
         env = environment(tmp_path / name, **services[name]["environment"])
+        env["MEDSUM_JOB_STALL_SECONDS"] = "10"
         if "REDIS_URL" in env:
             env["REDIS_URL"] = env["REDIS_URL"].replace("redis:6379", f"127.0.0.1:{redis_port}")
-            env["DATABASE_URL"] = database
+            account = urlsplit(env["DATABASE_URL"]).netloc.partition("@")[0]
+            own = f"{account}@{urlsplit(database).netloc.rpartition('@')[2]}"
+            as_site = urlsplit(database)._replace(netloc=own).geturl()
+            env["DATABASE_URL"] = database if name == "init" else as_site
         return env
 
     def is_healthy(name):
@@ -172,6 +191,23 @@ def test_the_commands_make_a_working_site_that_leaks_nothing(services, tmp_path)
         until(lambda: "not a complete JSON" in browser.open("/corpus/").text, "the imports")
         assert "1 added" in browser.open("/corpus/").text
         assert [process.poll() for process in processes] == [None] * len(LONG_RUNNING)
+
+        medsum("backup", tmp_path / "backup.zip", env=env_of("web"))
+        medsum("erase", "--chart-number", "1234567", "--yes", env=env_of("web"))
+        with closing(psycopg2.connect(env_of("web")["DATABASE_URL"])) as as_site:
+            for statement in [
+                "DROP TRIGGER audit_no_change ON core_auditevent",
+                "SET session_replication_role = replica",
+            ]:
+                with pytest.raises(psycopg2.errors.InsufficientPrivilege), as_site:
+                    as_site.cursor().execute(statement)
+
+        redis.send_signal(signal.SIGSTOP)
+        for number in range(9):  # More than the web server has threads.
+            pasted = browser.open("/summaries/new/", text=f"She had nausea for {number} days.")
+        assert is_healthy("web")
+        redis.send_signal(signal.SIGCONT)
+        until(lambda: "噁心" in browser.open(pasted.headers["Location"]).text, "the late draft")
 
         redis.kill()
         assert not is_healthy("drafts-worker")

@@ -1,9 +1,11 @@
 import secrets
+from importlib.util import find_spec
 
 import pytest
 
 from core.access.checks import directory_checks, production_checks
 from tests.integration.deployment.installation import environment, medsum
+from tests.support import missing
 
 PRODUCTION = {
     "MEDSUM_PRODUCTION": "1",
@@ -50,10 +52,12 @@ def test_a_missing_setting_stops_start_up_with_a_hint(tmp_path, name, hint):
         ("MEDSUM_LDAP_USER_BASE", "", "access.E013"),
         ("MEDSUM_LDAP_BIND_DN", "cn=reader", "access.E014"),
         ("MEDSUM_LDAP_CA_CERTS", "missing.pem", "access.E015"),
+        ("MEDSUM_LDAP_ROLE_GROUPS", {"admin": "doctors"}, "access.E016"),
     ],
 )
-def test_each_faulty_setting_has_its_own_error(settings, monkeypatch, name, value, error):
-    monkeypatch.setattr("core.access.checks.find_spec", lambda name: True)
+def test_each_faulty_setting_has_its_own_error(settings, name, value, error):
+    if not find_spec("ldap3"):
+        missing("the ldap extra")
     for setting in (SOUND | {name: value}).items():
         setattr(settings, *setting)
     assert [found.id for found in production_checks() + directory_checks()] == [error]
