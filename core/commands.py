@@ -8,6 +8,7 @@ from django.db import OperationalError, connection
 from django.db.migrations.executor import MigrationExecutor
 
 from core.errors import UserError
+from core.storage_faults import fault_behind
 
 
 class MedSumCommand(BaseCommand):
@@ -24,6 +25,10 @@ class MedSumCommand(BaseCommand):
             return super().execute(*args, **options)
         except UserError as error:
             raise CommandError(str(error)) from None
+        except Exception as error:
+            if fault := fault_behind(error):
+                raise CommandError(fault.value) from None
+            raise
 
     def write_json(self, value: Any) -> None:
         self.stdout.write(json.dumps(value, ensure_ascii=False))

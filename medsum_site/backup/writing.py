@@ -1,8 +1,6 @@
 """Making a backup while the site is in use."""
 
 import json
-import os
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,28 +14,26 @@ from django.utils import timezone
 
 from core.errors import UserError
 from medsum_site.backup import tables
+from medsum_site.backup.encryption import encrypting
+from medsum_site.backup.whole_file import whole_file
 
 
 def save_backup(path: Path) -> int:
-    """Only its owner can read the file, and it appears under its name only when it is whole."""
+    """Only its owner can read the file."""
+    if path.is_dir():
+        raise UserError(f"{path}: It is a folder. Name a file.")
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".backup-") as folder:
-            partial = Path(folder) / "partial"
-            partial.touch(mode=0o600)
-            with partial.open("wb") as stream:
-                rows = write_backup(stream)
-                stream.flush()
-                os.fsync(stream.fileno())
-            partial.replace(path)
+        with whole_file(path) as stream:
+            return write_backup(stream)
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}.") from None
-    return rows
 
 
 def write_backup(stream: IO[bytes]) -> int:
     """Write every table as it stood at one moment, and return the number of rows."""
     with (
-        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+        encrypting(stream) as plain,
+        zipfile.ZipFile(plain, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
         _snapshot(),
     ):
         contents = {

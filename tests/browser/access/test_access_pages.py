@@ -49,7 +49,6 @@ def test_an_idle_page_is_covered_and_keeps_what_was_typed(clinician, open_page, 
     expect(typed).to_be_hidden()
     page.keyboard.type("wrong\n")
     expect(page.get_by_role("alert")).to_have_text("The username or password is wrong.")
-    page.screenshot(path="/tmp/ops-cover.png")
     page.keyboard.type(f"{PASSWORD}\n")
 
     expect(typed).to_be_focused()

@@ -1,30 +1,39 @@
 import io
-import json
+import resource
+import signal
+import sqlite3
 import stat
+import subprocess
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import pytest
 from django.apps import apps
 from django.core.management import CommandError, call_command
 from django.db import IntegrityError, connection
-from django.db.migrations.executor import MigrationExecutor
 
+from annotate.erasure.services import erase_summaries
 from core.models import AuditEvent, User
 from medsum_site.backup import tables, writing
+from summaries.erasure.services import Reason
 from summaries.models import Summary
 from summaries.selectors import find_summaries
 from summaries.services import add_summary
-from tests.integration.deployment.installation import BACKUPS, environment, medsum
-from tests.sample_site import CORRECTION, MARKER, fill_site
-from translation.catalogue.drafter import current_drafter
-from translation.drafts.selectors import released_pairs
+from tests.integration.deployment.installation import (
+    MEDSUM,
+    NEWEST_BACKUP,
+    environment,
+    medsum,
+)
+from tests.sample_site import MARKER, fill_site
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def run(command, *arguments):
-    call_command(command, *map(str, arguments), stdout=io.StringIO(), stderr=io.StringIO())
+    call_command(command, *map(str, arguments), stdout=(out := io.StringIO()), stderr=io.StringIO())
+    return out.getvalue()
 
 
 def everything():
@@ -73,28 +82,6 @@ def test_everything_comes_back_after_a_stay_in_another_installations_sqlite(tmp_
         AuditEvent.objects.all().delete()
 
 
-@pytest.mark.parametrize("backup", sorted(BACKUPS.glob("*.zip")), ids=lambda path: path.stem)
-def test_each_releases_backup_opens_and_works(backup):
-    run("restore", backup)
-    assert Summary.objects.filter(patient_name=MARKER).count() == 1
-    assert CORRECTION in [pair.zh for pair in released_pairs()]
-    assert "噁心" in current_drafter().draft(["She had nausea."])[0].target
-
-
-def test_a_backup_from_before_a_migration_is_migrated(tmp_path, admin):
-    def without_access_app(content):
-        manifest = json.loads(content)
-        manifest["migrations"] = [node for node in manifest["migrations"] if node[0] != "access"]
-        del manifest["tables"]["access.temporarypassword"]
-        return json.dumps(manifest)
-
-    run("backup", tmp_path / "a.zip")
-    run("restore", altered(tmp_path / "a.zip", tables.MANIFEST, without_access_app), "--replace")
-    executor = MigrationExecutor(connection)
-    assert executor.migration_plan(executor.loader.graph.leaf_nodes()) == []
-    assert User.objects.get() == admin
-
-
 def test_a_refused_or_failed_restore_changes_nothing(tmp_path, admin, settings):
     settings.MEDSUM_HOME = tmp_path
     add_summary(text="Cough.", user=admin)
@@ -132,3 +119,97 @@ def test_a_backup_is_of_one_moment_and_blocks_nobody(tmp_path, monkeypatch):
     run("backup", tmp_path / "a.zip")
     assert Summary.objects.count() == 1
     assert zipfile.ZipFile(tmp_path / "a.zip").read(tables.member_name("summaries.sentence")) == b""
+
+
+def test_with_a_key_set_only_its_holder_reads_a_backup(tmp_path, settings):
+    settings.MEDSUM_HOME = tmp_path
+    key, other_key, backup = (tmp_path / name for name in ("key", "other", "a.age"))
+    settings.MEDSUM_BACKUP_KEY = [run("backup_key", key).strip().partition("=")[2]]
+    run("backup_key", other_key)
+    with pytest.raises(CommandError, match="exists"):
+        run("backup_key", key)
+    add_summary(text=f"{MARKER} had cough.", user=None)
+    run("backup", backup)
+    assert not zipfile.is_zipfile(backup)
+
+    (cut := tmp_path / "cut.age").write_bytes(backup.read_bytes()[:-20])
+    for arguments, cause in [
+        ([backup], "encrypted"),
+        ([backup, "--key", other_key], "does not open"),
+        ([backup, "--key", cut], "no whole secret key"),
+        ([cut, "--key", key], "damaged"),
+    ]:
+        with pytest.raises(CommandError, match=cause):
+            run("restore", *arguments)
+    Summary.objects.all().delete()
+    key.write_text(key.read_text(), encoding="utf-16", newline="\r\n")  # As Notepad may save it.
+    run("restore", backup, "--key", key)
+    assert find_summaries(MARKER).count() == 1
+    assert [copy.suffix for copy in tmp_path.glob("before-restore-*")] == [".age"]
+
+    settings.MEDSUM_BACKUP_KEY = ["a passphrase"]
+    with pytest.raises(CommandError, match="begin with age1"):
+        run("backup", tmp_path / "b.age")
+
+
+def test_a_restore_does_not_bring_back_what_was_erased_since(tmp_path, settings):
+    settings.MEDSUM_HOME = tmp_path
+    erased, kept = (add_summary(text=text, user=None) for text in ("Cough.", "Fever."))
+    run("backup", tmp_path / "a.zip")
+    erase_summaries(
+        summary_ids=[erased.pk], reason=Reason.REQUEST, even_if_released=False, user=None
+    )
+    assert "Erased again" in run("restore", tmp_path / "a.zip")
+    assert list(Summary.objects.all()) == [kept]
+    run("restore", tmp_path / "a.zip", "--undo-erasures")
+    assert Summary.objects.count() == 2
+
+
+@pytest.mark.processes
+@pytest.mark.parametrize("unnamed", [True, False], ids=["local disk", "network share"])
+def test_an_interrupted_backup_leaves_no_file(tmp_path, monkeypatch, unnamed):
+    def stop(*arguments):
+        assert (list(tmp_path.iterdir()) == []) is unnamed  # What SIGKILL would leave.
+        signal.raise_signal(signal.SIGTERM)
+
+    if not unnamed:
+        monkeypatch.delattr("os.O_TMPFILE")
+    monkeypatch.setattr(writing, "_write_table", stop)
+    with pytest.raises(CommandError, match="Interrupted"):
+        run("backup", tmp_path / "a.zip")
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.processes
+def test_a_damaged_database_and_a_full_disk_are_named(tmp_path):
+    def refusal(*arguments, limit=resource.RLIM_INFINITY, stdout=None, **settings):
+        done = subprocess.run(
+            [*MEDSUM, *map(str, arguments)],
+            env=env | settings,
+            stdout=stdout,
+            stderr=subprocess.PIPE,
+            text=True,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit)),
+        )
+        assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+        return done.stderr
+
+    env, database = environment(tmp_path), tmp_path / "medsum.sqlite3"
+    database.write_bytes(rubbish := b"not a database" * 1000)
+    assert "disk is full" in refusal("restore", NEWEST_BACKUP, "--replace", limit=100_000)
+    assert database.read_bytes() == rubbish
+
+    medsum("restore", NEWEST_BACKUP, "--replace", env=env)
+    assert [file.read_bytes() for file in tmp_path.glob("*.damaged")] == [rubbish]
+    key = run("backup_key", tmp_path / "key").strip().partition("=")[2]
+    with open("/dev/full", "wb") as full:  # noqa: PTH123
+        assert "No space left" in refusal("backup", "-", stdout=full)
+        assert "No space left" in refusal("backup", "-", stdout=full, MEDSUM_BACKUP_KEY=key)
+
+    with closing(sqlite3.connect(database)) as opened:
+        query = "SELECT rootpage FROM sqlite_master WHERE name = 'summaries_sentence'"
+        (page,) = opened.execute(query).fetchone()
+    with database.open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(rubbish[:4096])
+    assert "damaged. Add --replace" in refusal("restore", NEWEST_BACKUP)

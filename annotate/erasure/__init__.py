@@ -1,0 +1,1 @@
+"""Discarding and erasing: who may, and the pages that ask."""
