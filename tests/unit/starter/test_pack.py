@@ -7,12 +7,12 @@ from itertools import groupby
 
 import pytest
 
+from language import DATA
 from language.slots import SlotClass
 from language.starter import STARTER_DIR, starter_pairs, starter_patterns, starter_terms
 from language.taiwan_wording import find_simplified
 from patterns import notation
 from summaries.splitting import split_summary
-from tests.support import ROOT
 
 PAIRS = list(starter_pairs())
 TERMS = list(starter_terms())
@@ -86,7 +86,7 @@ def test_terms_have_a_class_and_only_drugs_lack_chinese():
 
 
 def test_every_reading_that_has_context_cues_is_still_a_term():
-    _, *rows = read_table(ROOT / "terminology" / "cues.tsv")
+    _, *rows = read_table(DATA / "abbreviation-cues.tsv")
     readings = {row["chinese"] or row["english"] for row in TERMS}
     assert [reading for reading, _cues in rows if reading not in readings] == []
 
