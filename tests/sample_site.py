@@ -1,5 +1,6 @@
 """A very small hospital with something in most tables, made through the real services."""
 
+from annotate.sheets.services import load_starter_explanations
 from core import jobs
 from core.files import File
 from core.models import Job, User
@@ -29,6 +30,7 @@ def fill_site():
     for english, chinese in SYMPTOMS.items():
         save_term(english=english, slot_class="DIAGNOSIS", chinese=chinese, user=admin)
     load_starter_instructions()
+    load_starter_explanations()
     pairs = [
         Pair(f"{subject} had {english}.", f"{pronoun}有{chinese}。")
         for subject, pronoun in [("He", "他"), ("She", "她")]

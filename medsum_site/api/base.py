@@ -67,7 +67,7 @@ def page_of(item: Shape) -> serializers.Serializer:
 def operation(
     name: str,
     *any_of: Permission,
-    answers: dict[int, Any],
+    answers: dict[Any, Any],
     body: Any = None,
     query: Any = None,
     parameters: Any = (),

@@ -5,7 +5,7 @@ from core import navigation
 from core.permissions import public
 from medsum_site.api import views
 from medsum_site.api.base import Nowhere
-from medsum_site.api.endpoints import patterns, queues, reports, runs, summaries, terms
+from medsum_site.api.endpoints import patterns, queues, releases, reports, runs, summaries, terms
 
 app_name = "api"
 
@@ -14,6 +14,8 @@ _ENDPOINTS = {
     "summaries/<int:id>/": summaries.OneSummary,
     "summaries/<int:id>/owner/": summaries.Owner,
     "summaries/<int:id>/translation/": summaries.Translation,
+    "summaries/<int:id>/pdf/": releases.Pdf,
+    "summaries/<int:id>/fhir/": releases.Fhir,
     "terms/": terms.Terms,
     "terms/<int:id>/approve/": terms.ApproveTerm,
     "terms/<int:id>/reject/": terms.RejectTerm,

@@ -2,6 +2,7 @@ INSTALLED_APPS = [
     "medsum_site",
     "medsum_site.api",
     "annotate.queues",
+    "annotate.sheets",
     "annotate.workbench",
     "translation.catalogue",
     "translation.drafts",

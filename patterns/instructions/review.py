@@ -12,6 +12,7 @@ from core import audit
 from core.errors import ConflictError, InputError
 from core.models import User
 from core.roles import Permission
+from core.text import clean_text
 from language.standing import Standing
 from language.taiwan_wording import find_simplified
 from patterns.instructions.models import Reviewed
@@ -21,7 +22,7 @@ Row = TypeVar("Row", bound=Reviewed)
 
 
 def one_line(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(clean_text(text).split())
 
 
 def require_taiwan_chinese(text: str) -> None:

@@ -18,7 +18,9 @@ async function record(fields = {}) {
 
 async function print() {
   try {
-    if (!(await record()).is_current) return location.reload();
+    // A void copy says so on every page.
+    if ("void" in button.dataset) await record({ already_printing: "1" });
+    else if (!(await record()).is_current) return location.reload();
   } catch {
     return showError(button.dataset.failed);
   }

@@ -17,7 +17,8 @@ from translation.engines.base import Engine, EngineError, Request
 from translation.orders import Medicine, Rules
 from translation.orders.written import Product
 from translation.pieces import Origin, Pair, Translation
-from translation.pipeline.forcing import approved_patterns
+from translation.pipeline.confidence import judged
+from translation.pipeline.forcing import approved_patterns, translate_with_patterns
 from translation.pipeline.library import in_library_wording
 from translation.pipeline.result import SentenceDraft
 
@@ -34,6 +35,10 @@ class Memory(Protocol):
     def recall(self, tagged: TaggedSentence) -> Translation | None: ...
 
     def similar(self, tagged: TaggedSentence) -> Sequence[Pair]: ...
+
+    def reword(
+        self, request: Request, translation: Translation, engine: Engine | None = None
+    ) -> Translation: ...
 
 
 class _Answer(NamedTuple):
@@ -103,7 +108,10 @@ class Drafter:
         if is_prose and (known := self._known(block, analysis)):
             return known
         if written := self._rules.write(block, analysis, context, section):
-            return _Answer(written.translation, RULE, "", written.kind, written.medicines)
+            translation = written.translation
+            if written.kind in _WORDED_FREELY and not written.medicines:
+                translation = self._reworded(Request(analysis), translation)
+            return _Answer(translation, RULE, "", written.kind, written.medicines)
         return self._known(block, analysis) if block.kind == Kind.MEDICINE else None
 
     def _known(self, block: Block, analysis: TaggedSentence) -> _Answer | None:
@@ -116,25 +124,30 @@ class Drafter:
         if match is None:
             return None
         translation = in_library_wording(match, analysis.text)
+        if not is_approved:
+            translation = self._reworded(Request(analysis), translation)
         return _Answer(translation, LIBRARY, kind=kind, is_approved=is_approved)
 
     def _phrase(self, text: str) -> Translation:
         """For the rules. A table has too many cells to wait for a slow engine."""
         engine = self.fallback() if self.fallback else self.engine
-        answer = engine.answer(self.request(self.tagger.tag(text)))
+        request = self.request(self.tagger.tag(text))
+        [answer] = engine.translate([request])
         if isinstance(answer, EngineError):
             raise answer
-        return answer
+        return judged(answer, request)
 
     def _translate(self, requests: list[Request]) -> list[_Answer]:
+        if not requests:
+            return []
         try:
-            answers = self.engine.translate(requests) if requests else []
+            answers = translate_with_patterns(self.engine, requests, self.patterns)
         except EngineError as error:
             answers = [error] * len(requests)
         return [
             self._fall_back(request, answer)
             if isinstance(answer, EngineError)
-            else _Answer(answer, self.engine.name, self.engine.model)
+            else self._finished(request, answer, self.engine)
             for request, answer in zip(requests, answers, strict=True)
         ]
 
@@ -147,7 +160,17 @@ class Drafter:
             raise answer
         values = {"engine": self.engine.name, "cause": str(error)}
         flag = Flag("engine_fallback", Severity.WARNING, _FELL_BACK, values)
-        return _Answer(replace(answer, flags=(*answer.flags, flag)), engine.name, engine.model)
+        return self._finished(request, replace(answer, flags=(*answer.flags, flag)), engine)
+
+    def _finished(self, request: Request, translation: Translation, engine: Engine) -> _Answer:
+        translation = self._reworded(request, translation, engine)
+        return _Answer(judged(translation, request, self.fallback), engine.name, engine.model)
+
+    def _reworded(
+        self, request: Request, translation: Translation, engine: Engine | None = None
+    ) -> Translation:
+        """With the corrections that clinicians have made to its phrases."""
+        return self.memory.reword(request, translation, engine) if self.memory else translation
 
     def _checked(self, block: Block, analysis: TaggedSentence, answer: _Answer) -> SentenceDraft:
         translation = answer.translation

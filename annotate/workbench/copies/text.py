@@ -1,16 +1,3 @@
-"""The patient's copy as plain text. It has no pages, so a draft is marked at every section."""
+from annotate.sheets.writers.text import as_text
 
-from annotate.workbench.copies.layout import PatientCopy
-
-RULE = "─" * 32
-
-
-def as_text(copy: PatientCopy) -> str:
-    mark = copy.draft_mark and f"※ {copy.draft_mark} ※"
-    facts = [f"{label}：{value}" for label, value in copy.facts]
-    blocks = [[mark, copy.hospital, copy.title, *facts, RULE]]
-    for section in copy.sections:
-        heading = section.title and f"{'★' if section.is_key else ''}【{section.title}】"
-        blocks.append([heading, mark, *(text for pair in section.paragraphs for text in pair)])
-    blocks.append([RULE, *(text for note in copy.notes for text in note), copy.identity, mark])
-    return "\n\n".join("\n".join(filter(None, block)) for block in blocks) + "\n"
+__all__ = ["as_text"]

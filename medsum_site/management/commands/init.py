@@ -4,11 +4,13 @@ from django.conf import settings
 from django.core.management import call_command
 from filelock import FileLock
 
+from annotate.sheets.services import load_starter_explanations
 from core.commands import MedSumCommand, require_connection
 from patterns.instructions.services import load_starter_instructions
 from patterns.services import load_starter_patterns
 from terminology.services import load_starter_terms
 from translation.catalogue.building import ensure_starter_model
+from translation.learning.services.remembering import follow_releases
 
 
 class Command(MedSumCommand):
@@ -25,7 +27,9 @@ class Command(MedSumCommand):
             load_starter_terms()
             load_starter_patterns()
             load_starter_instructions()
+            load_starter_explanations()
             ensure_starter_model(self.show_training)
+            follow_releases()  # An upgrade may have set the memory aside, to be screened again.
         self.note("MedSum is ready.")
 
     def show_training(self, share: float) -> None:

@@ -32,10 +32,12 @@ POLICY = {
     r"/queues/(items|clusters)/": {RESIDENT, STAFF, ADMIN},
     r"/queues/reports/|/learning/quality": {STAFF, ADMIN},
     r"/(terms|queues/patterns)/(1/|new/|counts/|export/)?$": SIGNED_IN,
-    r"/instructions/(export/)?$": SIGNED_IN,
-    r"/instructions/": {STAFF, ADMIN},
+    r"/(instructions/(export/)?|sheets/plain-words/)$": SIGNED_IN,
+    r"/(instructions|sheets/plain-words)/": {STAFF, ADMIN},
+    r"/sheets/hospital/": {ADMIN},
     r"/terms/(?!imports)": {STAFF, ADMIN},
-    r"/(people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
+    r"/erasure/discard/": {CLINICIAN},
+    r"/(erasure|people|audit|corpus|mining|engines|learning|queues|terms)/": {ADMIN},
     r"/api/(schema|docs)/$": ANYBODY,
     r"/api/v1/summaries/": {CLINICIAN, ADMIN},
     r"/api/(tokens/|v1/(runs/|queues/submitted/|patterns/1/))": {ADMIN},
@@ -43,7 +45,7 @@ POLICY = {
     r"/api/v1/queues/": {RESIDENT, STAFF},
     r"/api/v1/(terms/|patterns/|1)$": SIGNED_IN,
 }
-ARGUMENTS = {"table_format": "tsv", "name": "coverage"}
+ARGUMENTS = {"table_format": "tsv", "name": "coverage", "code": "vi"}
 
 
 def addresses(resolver=None, namespace="", inherited=()):

@@ -1,43 +1,20 @@
-import io
-from datetime import datetime
-from types import SimpleNamespace
-
-import docx
 import pytest
 
-from annotate.workbench.copies.layout import Patient, PatientCopy, Review
-from annotate.workbench.copies.text import as_text
-from annotate.workbench.copies.word import as_docx
+from annotate.sheets.full import full_translation
+from annotate.sheets.writers.text import as_text
+from summaries.blocks import Kind
+from tests.unit.sheets import papers
+from tests.unit.sheets.papers import REVIEW, copy_of, line
 
 AWKWARD = "Hb <7 & plt >50 &lt; Crohn's [x] a|b"
-REVIEW = Review("李醫師", datetime(2026, 1, 2, 9, 5), 1)
-
-
-def line(source, target, section="course", **more):
-    number, title = {"course": (0, "住院治療經過"), "discharge_medication": (1, "出院用藥")}[
-        section
-    ]
-    fields = {"starts_line": False, "withheld": False, "english_title": section, **more}
-    return SimpleNamespace(
-        source=source,
-        target=target,
-        section_key=section,
-        section_number=number,
-        chinese_title=title,
-        **fields,
-    )
-
-
-def copy_of(*lines, review=REVIEW, bilingual=False):
-    return PatientCopy("測試醫院", Patient("王小明", "A123", "7"), list(lines), review, bilingual)
 
 
 def read_docx(copy):
-    return docx.Document(io.BytesIO(as_docx(copy)))
+    return papers.read_docx([full_translation(copy)])
 
 
 def docx_text(copy):
-    return "\n".join(node.text for node in read_docx(copy).element.xpath("//w:t"))
+    return papers.docx_text([full_translation(copy)])
 
 
 WRITERS = pytest.mark.parametrize("write", [as_text, docx_text])
@@ -91,3 +68,10 @@ def test_a_text_draft_is_marked_at_both_ends_and_in_each_section():
     lines = line("Fever.", "發燒。"), line("ASA", "ASA", "discharge_medication")
     assert as_text(copy_of(*lines, review=None)).count("草稿") == 4
     assert "草稿" not in as_text(copy_of(*lines))
+
+
+def test_a_table_stays_a_table_with_its_empty_cells():
+    rows = ["項目 | 1/1 | 單位", "鉀 |  | mmol/L"]
+    copy = copy_of(*(line("", row, kind=Kind.TABLE_ROW) for row in rows))
+    [table] = read_docx(copy).tables
+    assert [cell.text for cell in table.rows[1].cells] == ["鉀", "", "mmol/L"]
