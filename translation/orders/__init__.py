@@ -1,5 +1,6 @@
 """Medicines, instructions, tables and fields, written by rule. Nothing here imports Django."""
 
+from translation.orders.instructions import Appointment, read_appointment
 from translation.orders.medicine import (
     Action,
     Ceiling,
@@ -13,12 +14,14 @@ from translation.orders.medicine import (
     Unit,
     Wording,
 )
+from translation.orders.medicines.conflicts import check_medicines
 from translation.orders.prescription import write_medicine, write_medicines
 from translation.orders.rules import Rules
 from translation.orders.written import Written
 
 __all__ = [
     "Action",
+    "Appointment",
     "Ceiling",
     "Dates",
     "Dose",
@@ -31,6 +34,8 @@ __all__ = [
     "Unit",
     "Wording",
     "Written",
+    "check_medicines",
+    "read_appointment",
     "write_medicine",
     "write_medicines",
 ]

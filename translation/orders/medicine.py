@@ -149,6 +149,8 @@ class Dose:
             return 24 // hours if hours and 24 % hours == 0 else None
         if self.times:
             return self.times if self.period == Period.DAY else None
+        if self.at == (Time.BEDTIME,) and self.meal in (Meal.BEFORE, Meal.WITH, Meal.AFTER):
+            return None  # At meals too, and their number is not given.
         return len(self.at) or None
 
     @classmethod

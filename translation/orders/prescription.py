@@ -148,7 +148,8 @@ def write_directions(medicine: Medicine) -> str:
     if medicine.supply:
         parts.append(f"總量{_said(medicine.supply)}")
     purpose = f"用途：{medicine.purpose}" if medicine.purpose else ""
-    sentences = [_listed(*parts, medicine.unread), _said(medicine.note), purpose]
+    unread = "" if medicine.unread in medicine.note.english else medicine.unread
+    sentences = [_listed(*parts, unread), _said(medicine.note), purpose]
     return "；".join(filter(None, sentences))
 
 
@@ -185,7 +186,12 @@ def write_time(dose: Dose) -> str:
     minutes = f"{dose.meal_minutes}分鐘" if dose.meal_minutes else ""
     if dose.meal in _AROUND and not _MEAL_AT.keys().isdisjoint(dose.at):
         around = _AROUND[dose.meal] + minutes
-        return "及".join(_MEAL_AT[at] + around if at in _MEAL_AT else TIMES[at] for at in dose.at)
+        meals = [_MEAL_AT[at] + around for at in dose.at if at in _MEAL_AT]
+        if len(meals) == len(_MEAL_AT):
+            meals = ["三餐" + MEALS[dose.meal] + minutes]
+        elif dose.meal == Meal.WITH:
+            meals[-1] += MEALS[dose.meal]
+        return "及".join([*meals, *(TIMES[at] for at in dose.at if at not in _MEAL_AT)])
     times = "及".join(TIMES[at] for at in dose.at)
     meal = MEALS[dose.meal] + minutes if dose.meal else ""
     return f"{meal}及{times}" if dose.meal in _AROUND and dose.at else times + meal
@@ -211,7 +217,10 @@ def _dose(medicine: Medicine, dose: Dose) -> str:
     elif len(medicine.doses) > 1 and amount and (is_daily or not (dose.times or dose.every)):
         # The time stays beside its own amount.
         often = write_frequency(replace(dose, times=None)) or "每日" * is_daily
-        text = spaced(when + often + time + "各" * (len(dose.at) > 1), amount)
+        text = spaced(
+            when + often + time + ("各" if len(dose.at) > 1 else "每次" * bool(dose.weekdays)),
+            amount,
+        )
     else:
         if is_daily and dose.times == 1 and not (dose.meal or dose.weekdays or dose.dates):
             often, time = ("每晚一次" if Time.EVENING in dose.at else f"每日{time}一次"), ""

@@ -1,0 +1,91 @@
+"""Joins clauses where a template cannot. A join that could turn a ban into an order is refused."""
+
+from collections.abc import Callable
+
+from translation.orders.grammar.clauses import PLEASE, clause_text
+from translation.orders.grammar.phrase import HOLE, Phrase, Roles, joined
+
+_OF_THE_VERB = ("mood", "neg", "frame", "order", "light")
+
+
+def _clause(phrase: Phrase) -> Phrase:
+    return Phrase(clause_text(phrase), phrase.roles)
+
+
+def _may_follow(first: Phrase, second: Phrase) -> bool:
+    """In “do not drive, swim”, the second verb is banned too, or may be."""
+    is_plain_order = second.has("bare") and not second.has("neg", "safe", "cond")
+    return not (first.has("ban") and is_plain_order)
+
+
+def _carried(first: Phrase, second: Phrase) -> Roles:
+    """What the next clause needs to know: the last verb, and whether any of them is an order."""
+    lasting = [role for role in first.roles if role[0] in ("order", "react")]
+    return (*lasting, *second.roles)
+
+
+def _and(first: Phrase, second: Phrase) -> Phrase | None:
+    if not _may_follow(first, second):
+        return None
+    is_plain = second.text.startswith(PLEASE) and not second.text.startswith("請勿")
+    if is_plain and not first.has("ban", "statement"):
+        return Phrase(f"{first.text}，並{second.text[1:]}", _carried(first, second))
+    return _after(first, second)
+
+
+def _comma(first: Phrase, second: Phrase) -> Phrase | None:
+    return _after(first, second) if _may_follow(first, second) else None
+
+
+def _after(first: Phrase, second: Phrase) -> Phrase:
+    mark = "；" if second.has("cond", "unless") else "，"
+    return Phrase(first.text + mark + second.text, _carried(first, second))
+
+
+def _apart(first: Phrase, second: Phrase) -> Phrase:
+    return Phrase(f"{first.text}；{second.text}", _carried(first, second))
+
+
+def _but(first: Phrase, second: Phrase) -> Phrase:
+    return Phrase(f"{first.text}，但{second.text}", _carried(first, second))
+
+
+def _so(first: Phrase, second: Phrase) -> Phrase:
+    return Phrase(f"{first.text}，所以{second.text}", _carried(first, second))
+
+
+def _then(first: Phrase, second: Phrase) -> Phrase:
+    text = second.text if second.has("ban") else second.text.removeprefix(PLEASE)
+    return Phrase(f"{first.text}，之後{text}", _carried(first, second))
+
+
+def _filled(first: Phrase, gap: Phrase) -> Phrase | None:
+    """“…and heat afterwards” takes the verb of the clause before it."""
+    frame = first.last("frame")
+    if not frame or (gap.has("objectless") and not first.has("timed", "where", "cond", "only")):
+        return None
+    before, _, after = frame.partition(HOLE)
+    verb = tuple(role for role in first.roles if role[0] in _OF_THE_VERB)
+    kept = tuple(role for role in first.roles if role[0] in ("bare", "asked", "ban", "timed"))
+    return _clause(Phrase(joined([before, gap.text, after]), (*verb, *gap.roles, *kept)))
+
+
+def _gap(join: Callable[[Phrase, Phrase], Phrase | None]) -> Callable[..., Phrase | None]:
+    def action(first: Phrase, gap: Phrase) -> Phrase | None:
+        second = _filled(first, gap)
+        return second and join(first, second)
+
+    return action
+
+
+ACTIONS: dict[object, Callable[..., Phrase | None]] = {
+    "@clause": _clause,
+    "@and": _and,
+    "@comma": _comma,
+    "@apart": _apart,
+    "@but": _but,
+    "@so": _so,
+    "@then": _then,
+    "@and-gap": _gap(_and),
+    "@then-gap": _gap(_then),
+}

@@ -1,0 +1,52 @@
+"""A text as the grammar reads it."""
+
+import re
+from functools import cached_property
+
+from language.analysis import Analysis
+from translation.orders.grammar.chart import Chart, parse
+from translation.orders.grammar.leaves import GUESS_COST, guessed_leaves, known_leaves
+from translation.orders.grammar.phrase import Phrase
+from translation.orders.grammar.words import words_of
+
+LONGEST = 70  # Words. The work grows with the cube of the length.
+_LONGEST_TO_GUESS = 40
+_PRONOUN = "⁀"  # Chinese leaves "it" out, except after these.
+_KEEPS_PRONOUN = re.compile(f"(?<=[將讓使]){_PRONOUN}")
+_STUTTER = re.compile(r"(的|請|再|時|有)\1")
+
+
+class Reading:
+    def __init__(self, analysis: Analysis) -> None:
+        self.analysis = analysis
+        self.words = words_of(analysis.text)
+
+    @cached_property
+    def chart(self) -> Chart:
+        if len(self.words) > LONGEST:
+            return {}
+        return parse(self.words, known_leaves(self.analysis, self.words))
+
+    def whole(self, *categories: str) -> Phrase | None:
+        """The first of these that takes in every word."""
+        cell = self.chart.get((0, len(self.words)), {})
+        return next((cell[category] for category in categories if category in cell), None)
+
+    def with_guesses(self, category: str) -> Phrase | None:
+        """A reading that leaves some of the words, but not all, to an engine."""
+        if len(self.words) > _LONGEST_TO_GUESS:
+            return None
+        leaves = [*known_leaves(self.analysis, self.words), *guessed_leaves(self.words)]
+        phrase = parse(self.words, leaves).get((0, len(self.words)), {}).get(category)
+        return phrase if phrase and phrase.cost < GUESS_COST * 2 * len(self.words) else None
+
+    def span(self, first: int, stop: int) -> tuple[int, int]:
+        return self.words[first].start, self.words[stop - 1].end
+
+    def english(self, first: int, stop: int) -> str:
+        return self.analysis.text[slice(*self.span(first, stop))]
+
+
+def finished(chinese: str) -> str:
+    chinese = _KEEPS_PRONOUN.sub("其", chinese).replace(_PRONOUN, "")
+    return _STUTTER.sub(r"\1", chinese).replace("，，", "，")

@@ -1,0 +1,97 @@
+"""Instructions and appointments, written by the grammar."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from language.analysis import Analysis
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
+from translation.orders.grammar.leaves import DICTIONARY_COST, GUESS_END, GUESS_START
+from translation.orders.grammar.notation import LOOSE_COST, grammar, word_list
+from translation.orders.grammar.phrase import Phrase
+from translation.orders.grammar.reading import Reading, finished
+from translation.orders.pieces import by_rule
+from translation.pieces import Origin, Piece, Translation
+
+Engine = Callable[[str], Translation]
+
+GUESSED = "order_guessed"
+_GUESSED = gettext_noop("“%(words)s” was drafted by the engine, not by rule. Read it with care.")
+_LOOSE = gettext_noop("This could be read in more than one way. Read it with care.")
+_GUESS = re.compile(rf"{GUESS_START}(\d+)-(\d+){GUESS_END}")
+_UNDERSTOOD, _WITH_DICTIONARY, _WITH_GUESSES = 0.9, 0.75, 0.55
+
+
+class Appointment(NamedTuple):
+    """In Chinese. `when` is a date, with any session, or a time from now."""
+
+    when: str
+    clinic: str
+
+
+def may_be_an_order(reading: Reading) -> bool:
+    """A quick look, which spares most prose the grammar."""
+    texts = [word.text for word in reading.words]
+    if not texts:
+        return False
+    is_told = not word_list("telling-words.txt").isdisjoint(texts)
+    if not is_told and not {"was", "were", "had", "did"}.isdisjoint(texts):
+        return False
+    starts = [texts[0], *(b for a, b in pairwise(texts) if a in (",", ";"))]
+    return (
+        is_told
+        or not word_list("ordering-words.txt").isdisjoint(texts)
+        or any(word in grammar().verbs and not word.endswith("ed") for word in starts)
+        or any(slot.slot_class in ("DRUG", "PLACE") for slot in reading.analysis.slots)
+        or "NAME" in reading.chart.get((0, 1), {})
+    )
+
+
+def as_translation(reading: Reading, phrase: Phrase, engine: Engine | None = None) -> Translation:
+    """With the English's final stop, and an engine's Chinese for any words left to it."""
+    text = finished(phrase.text) + "。" * reading.analysis.text.rstrip().endswith((".", "!", "。"))
+    if engine is None or not _GUESS.search(text):
+        if phrase.cost >= LOOSE_COST:
+            doubt = Flag(GUESSED, Severity.WARNING, _LOOSE)
+            return replace(by_rule(text, reading.analysis, _WITH_GUESSES), flags=(doubt,))
+        confidence = _UNDERSTOOD if phrase.cost < DICTIONARY_COST else _WITH_DICTIONARY
+        return by_rule(text, reading.analysis, confidence)
+    pieces: list[Piece] = []
+    flags = []
+    for each in _pieces(reading, text, engine):
+        if each.origin == Origin.ENGINE and each.source_span:
+            start = sum(len(piece.text) for piece in pieces)
+            words = {"words": reading.analysis.text[slice(*each.source_span)]}
+            spans = each.source_span, (start, start + len(each.text))
+            flags.append(Flag(GUESSED, Severity.WARNING, _GUESSED, words, *spans))
+        pieces.append(each)
+    return Translation(tuple(pieces), flags=tuple(flags), confidence=_WITH_GUESSES)
+
+
+def read_appointment(analysis: Analysis) -> Appointment | None:
+    """None unless the sentence is understood, and gives a time to come to a clinic."""
+    reading = Reading(analysis)
+    phrase = reading.whole("SENTENCE")
+    ends = range(len(reading.words), 0, -1)
+    bookings = (reading.chart.get((0, stop), {}).get("BOOKING") for stop in ends)
+    booking = next((each for each in bookings if each and each.has("booked")), None)
+    if phrase is None or booking is None:
+        return None
+    times = [*booking.all("date"), *booking.all("time")]
+    times += [f"{span}後" for span in booking.all("ahead")] + booking.all("within")
+    return Appointment(finished("".join(times)), finished(booking.last("clinic")))
+
+
+def _pieces(reading: Reading, text: str, engine: Engine) -> Iterator[Piece]:
+    position = 0
+    for guess in _GUESS.finditer(text):
+        first, stop = int(guess[1]), int(guess[2])
+        chinese = engine(reading.english(first, stop)).text.strip("。，")
+        yield Piece(text[position : guess.start()], Origin.RULE)
+        is_asked = text[: guess.start()].endswith(("請", "勿"))
+        yield Piece(chinese.removeprefix("請" * is_asked), Origin.ENGINE, reading.span(first, stop))
+        position = guess.end()
+    yield Piece(text[position:], Origin.RULE)

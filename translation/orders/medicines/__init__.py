@@ -1,0 +1,1 @@
+"""Reading medicine orders from lines, sentences and table rows."""

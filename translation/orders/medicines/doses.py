@@ -1,0 +1,235 @@
+"""Binds each amount of an order to its own times, days and dates."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+from translation.orders.medicine import Dates, Dose, Meal, Period, Time, Unit, Wording
+from translation.orders.medicines.parts import Part
+
+_FIELDS = {
+    "amount": ("amount",),
+    "often": ("times", "every"),
+    "at": ("at",),
+    "meal": ("meal",),
+    "days": ("weekday", "dates"),
+    "when": ("when",),
+    "once": ("once",),
+    "length": ("length", "lasting"),
+    "since": ("since",),
+    "until": ("until",),
+    "divided": ("divided",),
+    "prn": ("prn",),
+}
+_DAYS_IN = {"day": 1, "week": 7}
+_MINUTES_IN = {"minute": 1, "hour": 60}
+_PREPOSITION = re.compile(r"(?i)^(?:(?:until|till|through|since|from|starting|on|for|x|as of) ?)+")
+
+
+class Unclear(ValueError):
+    """The parts can be read one by one, but not safely as one order."""
+
+
+@dataclass
+class Group:
+    """The parts of one dose, by the field that each fills."""
+
+    parts: dict[str, Part] = field(default_factory=dict)
+    then: bool = False
+    is_extra: bool = False
+
+    def get(self, name: str, role: str = "") -> str:
+        return self.parts[name](role or name) if name in self.parts else ""
+
+    def has(self, *names: str) -> bool:
+        return not self.parts.keys().isdisjoint(names)
+
+    def clashes(self, part: Part) -> bool:
+        return any(
+            name in self.parts
+            and name not in ("prn", "divided")
+            and (name == "amount" or _values(part, name) != _values(self.parts[name], name))
+            for name in fields_of(part)
+        )
+
+
+def fields_of(part: Part) -> list[str]:
+    return [name for name, roles in _FIELDS.items() if part.has(*roles)]
+
+
+def groups_of(parts: Sequence[Part]) -> list[Group]:
+    chunks = _chunks(parts)
+    groups = [Group()]
+    for index, (opener, chunk) in enumerate(chunks):
+        names = {name for each in chunk for name in fields_of(each)}
+        current = groups[-1]
+        leads_to_amount = any(
+            p.has("amount") for _, later in chunks[index + 1 :][:1] for p in later
+        )
+        is_apart = opener in ("and", ";", ".", "+", "plus")
+        if current.has("amount", "often") and opener == "then":
+            groups.append(Group(then=True))
+        elif current.has("amount") and ("amount" in names or (is_apart and leads_to_amount)):
+            groups.append(Group())
+        elif current.has("often") and names == {"prn"} and opener in ("and", "+", "plus"):
+            groups.append(Group(is_extra=True))
+        elif current.has("amount") and "since" in names and leads_to_amount:
+            raise Unclear
+        for each in chunk:
+            if groups[-1].clashes(each) and not _narrows(groups[-1], each):
+                groups.append(Group())
+            groups[-1].parts |= dict.fromkeys(fields_of(each), each)
+            groups[-1].then |= each.has("thereafter") and len(groups) > 1
+    return [group for group in groups if group.parts]
+
+
+def doses_of(groups: Sequence[Group]) -> list[Dose]:
+    doses: list[Dose] = []
+    for group in groups:
+        dose = _dose(group)
+        doses.append(_following(doses[-1], dose, group) if doses else dose)
+    return _with_counts_settled(doses)
+
+
+def _values(part: Part, name: str) -> list[str]:
+    roles = (*_FIELDS[name], *(["period"] if name == "often" else []))
+    return [value for role in roles for value in part.phrase.all(role)]
+
+
+def _narrows(group: Group, part: Part) -> bool:
+    """“QN at bedtime” is one dose."""
+    is_only_time = fields_of(part) == ["at"] and part("at") == "bedtime"
+    return is_only_time and group.get("at") == "evening" and group.get("often", "times") == "1"
+
+
+def _chunks(parts: Sequence[Part]) -> list[tuple[str, list[Part]]]:
+    """Stretches between separators, each with the strongest separator before it."""
+    chunks: list[tuple[str, list[Part]]] = [("", [])]
+    for each in parts:
+        is_change = each.has("verb") and each("action") in ("change", "increase", "decrease")
+        if each.has("separator", "then") or is_change:
+            opener = "then" if each.has("then") or is_change else each.english.lower()
+            if chunks[-1][1] and is_change and not any(p.has("amount") for p in chunks[-1][1]):
+                chunks[-1] = "then", chunks[-1][1]  # "From Monday reduce to…"
+            elif chunks[-1][1]:
+                is_last_word = each.has("then") and each is parts[-1]
+                if is_last_word:  # "…and 5 mg afterwards"
+                    chunks[-1] = "then", chunks[-1][1]
+                chunks.append((opener, []))
+            elif chunks[-1][0] != "then" and opener not in (",", "(", ")"):
+                chunks[-1] = opener, []
+        elif fields_of(each) or each.has("thereafter"):
+            chunks[-1][1].append(each)
+    return [chunk for chunk in chunks if chunk[1]]
+
+
+def _dose(group: Group) -> Dose:
+    unit, dates, meal = group.get("amount", "unit"), group.get("days", "dates"), group.get("meal")
+    times, every = group.get("often", "times"), group.get("often", "every")
+    period = group.get("often", "period")
+    at = group.parts["at"].phrase.all("at") if group.has("at") else []
+    if period == "night" and times == "1":
+        period, at = "day", at or ["evening"]
+    if group.has("at") and group.parts["at"].has("daily") and not group.has("often"):
+        times, period = str(len(at)), "day"
+    if (period and period not in set(Period)) or (times and not times.isdecimal()):
+        raise Unclear
+    if group.has("once") and group.has("often", "days"):
+        raise Unclear
+    days, lasting = _length(group)
+    return Dose(
+        group.get("amount"),
+        Unit(unit) if unit else None,
+        divided=group.has("divided"),
+        times=int(times) if times else None,
+        every=every,
+        period=Period(period) if period else None,
+        weekdays=_weekdays(group),
+        dates=Dates(dates) if dates else None,
+        at=tuple(time for time in Time if time in at),
+        meal=Meal(meal) if meal else None,
+        meal_minutes=_minutes(group),
+        when=_wording(group, "when"),
+        once=group.has("once"),
+        days=days,
+        lasting=lasting,
+        since=_wording(group, "since"),
+        until=_wording(group, "until"),
+    )
+
+
+def _wording(group: Group, name: str) -> Wording:
+    if not group.has(name):
+        return Wording()
+    english = group.parts[name].english
+    return Wording(english if name == "when" else _PREPOSITION.sub("", english), group.get(name))
+
+
+def _length(group: Group) -> tuple[int | None, Wording]:
+    if not group.has("length"):
+        return None, Wording()
+    part = group.parts["length"]
+    lasting = Wording(_PREPOSITION.sub("", part.english), part("length") or part("lasting"))
+    if part.has("lasting") or not part("n").isdecimal() or part("period") not in _DAYS_IN:
+        return None, lasting
+    days = int(part("n")) * _DAYS_IN[part("period")]
+    if not days:
+        raise Unclear
+    return days, Wording() if part("period") == "day" else lasting
+
+
+def _weekdays(group: Group) -> tuple[int, ...]:
+    digits = "".join(group.parts["days"].phrase.all("weekday")) if group.has("days") else ""
+    if not set(digits) <= set("1234567") or len(set(digits)) < len(digits):
+        raise Unclear
+    return tuple(sorted(map(int, digits)))
+
+
+def _minutes(group: Group) -> int | None:
+    gap, unit = group.get("meal", "gap"), group.get("meal", "gapunit")
+    if not gap:
+        return None
+    if unit not in _MINUTES_IN or group.get("meal") not in ("before", "after"):
+        raise Unclear
+    return round(float(gap) * _MINUTES_IN[unit])
+
+
+def _following(before: Dose, dose: Dose, group: Group) -> Dose:
+    """A later dose either follows the one before it, or is told from it by its time."""
+    if not dose.amount:
+        dose = replace(dose, amount=before.amount, unit=before.unit, divided=before.divided)
+    elif dose.unit is None:
+        dose = replace(dose, unit=before.unit)
+    has_ended = bool(before.days or before.lasting or before.until or before.once)
+    is_alongside = _is_timed(before) and _is_timed(dose) and _timing(before) != _timing(dose)
+    if group.then or (dose.since and not before.since) or (has_ended and not is_alongside):
+        if not (_is_timed(dose) or dose.times or dose.every or dose.once or _is_timed(before)):
+            dose = replace(dose, times=before.times, every=before.every, period=before.period)
+        return replace(dose, then=True)
+    if dose.since and dose.since != before.since:
+        return replace(dose, then=True)
+    if not is_alongside:
+        raise Unclear
+    return dose
+
+
+def _timing(dose: Dose) -> tuple[object, ...]:
+    return dose.at, dose.weekdays, dose.dates, dose.when
+
+
+def _is_timed(dose: Dose) -> bool:
+    return any(_timing(dose))
+
+
+def _with_counts_settled(doses: list[Dose]) -> list[Dose]:
+    """A count must agree with the times of day, or the days, that are named beside it."""
+    named = sum(len(dose.at) for dose in doses)
+    settled = []
+    for dose in doses:
+        listed = dose.at if dose.period == Period.DAY else dose.weekdays
+        if dose.times and listed and dose.times != len(listed):
+            if dose.period != Period.DAY or dose.times != named:
+                raise Unclear
+            dose = replace(dose, times=len(dose.at))  # "BID: 2# in the morning, 1# at night"
+        settled.append(dose)
+    return settled
