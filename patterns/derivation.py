@@ -1,7 +1,7 @@
 """New translations from approved ones, by coverage and by cluster (paper, section 7.2)."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -32,6 +32,7 @@ def derive(
     senses: WordSenses,
     *,
     closed: Collection[Keys] = (),
+    is_sound: Callable[[Derived], bool] = lambda new: True,
 ) -> list[Derived]:
     """Translations for `mined` patterns, each after its parent. `closed` keys get none."""
     derived: dict[Keys, Derived] = {}
@@ -40,7 +41,7 @@ def derive(
         kept = {}
         for new in candidates:
             is_new = not (new.keys in derived or new.keys in approved or new.keys in closed)
-            if is_new and _is_sound(new):
+            if is_new and _is_whole(new) and is_sound(new):
                 derived[new.keys] = new
                 kept[new.keys] = new.target
         return kept
@@ -64,7 +65,7 @@ def derive(
     return list(derived.values())
 
 
-def _is_sound(new: Derived) -> bool:
+def _is_whole(new: Derived) -> bool:
     text = "".join(part for part in new.target if isinstance(part, str))
     if not text:
         return new.method == "coverage" and bool(new.target) and CLASS_NAMES.issuperset(new.keys)

@@ -15,6 +15,7 @@ from patterns import notation, store
 from patterns.models import BilingualPattern, Origin
 from patterns.privacy import may_identify
 from patterns.store import Change
+from patterns.vetting import current_check
 
 MAX_BYTES = 20 * 1024 * 1024
 MAX_ROWS = 100_000
@@ -39,15 +40,20 @@ class Imported(NamedTuple):
     unchanged: int
     kept: int  # A decision made here stands, although the file says otherwise.
     rejected: int  # Left out, because the file marks them so.
+    faults: tuple[str, ...] = ()  # Why a row that was to be approved is unreviewed instead.
 
     def __str__(self) -> str:
-        return (
+        counts = (
             _(
                 "Patterns: %(added)d added, %(changed)d changed, %(unchanged)d unchanged, "
                 "%(kept)d kept as decided here, %(rejected)d left out as rejected."
             )
             % self._asdict()
         )
+        if not self.faults:
+            return counts
+        held = _("Not approved, since they fail the checks: %(n)d.") % {"n": len(self.faults)}
+        return "\n".join([counts, held, *self.faults[:_FAULTS_SHOWN]])
 
 
 class Exported(NamedTuple):
@@ -60,7 +66,13 @@ def import_patterns(*, file: File, approved: bool, user: User | None) -> Importe
     """Another hospital's approval is not ours: only `approved` puts a pattern in force."""
     if user:
         user.require(Permission.APPROVE_PATTERNS if approved else Permission.IMPORT_DATA)
-    rows = _read(file, approved)
+    rows, faults, faults_in = [], [], current_check()
+    for number, change in _read(file, approved):
+        is_approved = change.standing == Standing.APPROVED
+        if is_approved and (found := faults_in(notation.split_key(change.key), change.chinese)):
+            faults.append(str(refuse(file.name, " ".join(found), number)))
+            change = change._replace(standing=Standing.UNREVIEWED)
+        rows.append(change)
     wanted = [change for change in rows if change.standing != Standing.REJECTED]
     with store.writing():
         present = store.by_key(change.key for change in wanted)
@@ -74,8 +86,10 @@ def import_patterns(*, file: File, approved: bool, user: User | None) -> Importe
             unchanged=len(wanted) - len(added) - len(differing),
             kept=len(differing) - len(changed),
             rejected=len(rows) - len(wanted),
+            faults=tuple(faults),
         )
-        audit.record(user, "pattern.import", approved=approved, **result._asdict())
+        counts = result._asdict() | {"faults": len(faults)}
+        audit.record(user, "pattern.import", approved=approved, **counts)
     return result
 
 
@@ -94,7 +108,7 @@ def export_patterns(
     return Exported(content, len(rows), len(listed) - len(rows))
 
 
-def _read(file: File, approved: bool) -> list[Change]:
+def _read(file: File, approved: bool) -> list[tuple[int, Change]]:
     changes: dict[str, tuple[int, Change]] = {}
     faults: list[str] = []
     for index, row in enumerate(read_table(file, _COLUMNS, ("english", "chinese"))):
@@ -115,7 +129,7 @@ def _read(file: File, approved: bool) -> list[Change]:
         raise InputError("\n".join(faults))
     if not changes:
         raise refuse(file.name, _("It has no patterns."))
-    return [change for _number, change in changes.values()]
+    return list(changes.values())
 
 
 def _read_row(row: Row, approved: bool) -> Change:

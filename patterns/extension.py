@@ -1,7 +1,7 @@
 """Deriving patterns from the approved ones, and storing them for a doctor to confirm."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -15,9 +15,10 @@ from language.standing import Standing
 from patterns import notation, store
 from patterns.derivation import Derived, derive
 from patterns.mining.selectors import latest_run
-from patterns.models import DERIVED, BilingualPattern, Origin
+from patterns.models import BilingualPattern, Origin
 from patterns.notation import Keys
 from patterns.store import Change
+from patterns.vetting import current_check
 from patterns.word_senses import WordSenses
 from terminology.selectors import current_tagger
 
@@ -68,9 +69,9 @@ def extend_patterns(*, user: User | None) -> Extended:
             if present[keys].standing == Standing.APPROVED
             and present[keys].origin != Origin.VARIANT
         }
-        closed = {keys for keys, pattern in present.items() if not _gives_way(pattern)}
-        derived = derive(approved, mined, senses, closed=closed)
-        new = [d for d in derived if d.keys not in present or present[d.keys].origin not in DERIVED]
+        closed = {keys for keys, pattern in present.items() if not pattern.awaits_confirmation}
+        derived = derive(approved, mined, senses, closed=closed, is_sound=soundness())
+        new = [each for each in derived if each.keys not in present]
         _store(new, {keys: pattern.pk for keys, pattern in present.items()}, user)
         methods = Counter(pattern.method for pattern in new)
         result = Extended(len(approved), methods["coverage"], methods["cluster"])
@@ -78,10 +79,10 @@ def extend_patterns(*, user: User | None) -> Extended:
     return result
 
 
-def _gives_way(pattern: BilingualPattern) -> bool:
-    """The starter pack's unreviewed wording yields to what follows from this hospital's own."""
-    is_unreviewed = pattern.standing == Standing.UNREVIEWED
-    return is_unreviewed and pattern.origin in (Origin.STARTER, *DERIVED)
+def soundness() -> Callable[[Derived], bool]:
+    """What could not be approved is not put before a doctor."""
+    faults_in = current_check()
+    return lambda new: not faults_in(new.keys, notation.write_chinese(new.keys, new.target))
 
 
 def _store(derived: list[Derived], present: Mapping[Keys, int], user: User | None) -> None:

@@ -13,6 +13,7 @@ from language.standing import Standing
 from language.starter import starter_patterns
 from patterns import notation, store
 from patterns.models import BilingualPattern, Origin, Proposal
+from patterns.privacy import may_identify
 from patterns.selectors import awaiting_confirmation
 from patterns.signals import pattern_proposed
 from patterns.store import Change
@@ -57,7 +58,7 @@ def propose_pattern(
     """Put a translation before the doctors. Drafts do not change until it is approved.
 
     `evidence` holds English and Chinese sentences in which it was seen, `count` times in all.
-    Proposing the same again renews these, and does not ask the doctors a second time.
+    Proposing the same again renews these, and asks the doctors again only if a person does it.
     """
     if user and not learned:
         user.require(Permission.PROPOSE)
@@ -65,17 +66,23 @@ def propose_pattern(
     in_force = BilingualPattern.objects.filter(
         key=parsed.key, chinese=parsed.chinese, standing=Standing.APPROVED
     )
+    by_hand = user is not None and not learned
+    if by_hand and in_force.exists():
+        raise ConflictError(_("This wording is in force already."))
+    if may_identify(parsed.key, parsed.chinese):
+        raise InputError(_("This seems to name a person, so it cannot be a pattern."))
     proposal, is_new = Proposal.objects.get_or_create(
         key=parsed.key,
         chinese=parsed.chinese,
         defaults={"user": user, "learned": learned, "is_open": not in_force.exists()},
     )
+    proposal.is_open |= by_hand
     if proposal.is_open:
         masked = [[mask_identifiers(text) for text in pair] for pair in evidence[:MAX_EVIDENCE]]
         proposal.evidence = masked or proposal.evidence
         proposal.count = max(count, proposal.count)
         proposal.save()
-        if is_new:
+        if is_new or by_hand:
             audit.record(user, "pattern.propose", proposal)
             pattern_proposed.send(Proposal, proposal=proposal)
     return proposal

@@ -9,7 +9,7 @@ from django.db import transaction
 
 from core.models import User
 from language.standing import Standing
-from patterns import notation
+from patterns import notation, vetting
 from patterns.models import BilingualPattern, BookVersion, Origin, PatternRevision, Proposal
 from patterns.signals import patterns_changing
 
@@ -53,7 +53,13 @@ def new_row(change: Change) -> BilingualPattern:
 
 
 def save(changes: Sequence[Change], user: User | None) -> None:
-    """Call inside `writing`."""
+    """Call inside `writing`. Every approval comes through here, and is refused if it is faulty."""
+    if approved := {c.key: c.chinese for c in changes if c.standing == Standing.APPROVED}:
+        vetting.require_sound(approved)
+    _save(changes, user)
+
+
+def _save(changes: Sequence[Change], user: User | None) -> None:
     if not changes:
         return
     _record(changes, user)
@@ -73,7 +79,7 @@ def save(changes: Sequence[Change], user: User | None) -> None:
 
 
 def remove(patterns: Collection[BilingualPattern], user: User | None) -> None:
-    """Call inside `writing`. What was derived from them and is unconfirmed goes too."""
+    """Call inside `writing`. What was derived from them goes too."""
     if not patterns:
         return
     gone = {p.pk: (p, Change(p.key, p.chinese, "", p.origin)) for p in patterns}
@@ -94,13 +100,13 @@ def _record(changes: Sequence[Change], user: User | None) -> None:
         batch_size=BATCH,
     )
     BookVersion.objects.update(token=uuid.uuid4())
-    patterns_changing.send(BilingualPattern, changes=changes)
+    patterns_changing.send(BilingualPattern, changes=changes, user=user)
 
 
 def _update_children(
     parents: dict[int, tuple[BilingualPattern, Change]], user: User | None
 ) -> None:
-    """A variant shares its parent's fate; an unconfirmed guess falls with what it rested on."""
+    """A variant shares its parent's fate, and what was derived falls with what it rested on."""
     following, baseless = [], []
     for batch in batched(parents):
         for child in BilingualPattern.objects.filter(parent__in=batch):
@@ -111,5 +117,14 @@ def _update_children(
                 following.append(Change(child.key, now.chinese, standing, child.origin, was.pk))
             elif child.awaits_confirmation and (now.chinese != was.chinese or not is_usable):
                 baseless.append(child)
-    save(following, user)
+            elif child.standing == Standing.APPROVED and _is_withdrawn(was, now):
+                following.append(
+                    Change(child.key, child.chinese, Standing.REJECTED, child.origin, was.pk)
+                )
+    _save(following, user)
     remove(baseless, user)
+
+
+def _is_withdrawn(was: BilingualPattern, now: Change) -> bool:
+    """Turning down a guess leaves alone its siblings, which a doctor confirms one by one."""
+    return was.standing == Standing.APPROVED and now.standing != Standing.APPROVED

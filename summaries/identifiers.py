@@ -19,6 +19,7 @@ class Kind(StrEnum):
     EMAIL = "email"
     ADDRESS = "address"
     DATE = "date"
+    OWN = "…"  # A word that no other patient has.
 
 
 class Identifier(NamedTuple):

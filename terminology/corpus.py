@@ -1,8 +1,15 @@
 """The hospital's sentences, which an app further down supplies, for counting terms in them."""
 
 from collections.abc import Callable, Iterable, Iterator
+from typing import NamedTuple
 
-Provider = Callable[[], Iterable[str]]
+
+class Line(NamedTuple):
+    text: str
+    patient: int  # The same for all of one patient's sentences.
+
+
+Provider = Callable[[], Iterable[Line]]
 
 _providers: list[Provider] = []
 
@@ -12,6 +19,6 @@ def register(provider: Provider) -> None:
         _providers.append(provider)
 
 
-def sentences() -> Iterator[str]:
+def sentences() -> Iterator[Line]:
     for provider in _providers:
         yield from provider()

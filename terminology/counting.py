@@ -1,6 +1,6 @@
 """How often each term occurs in a corpus, and which of its words no term covers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -8,9 +8,11 @@ from language.entries import term_key
 from language.slots import SlotClass
 from language.tagger import Tagger
 from language.tokens import fold
+from terminology.corpus import Line
 
 # A word of fewer sentences is not worth a doctor's time, and may be somebody's name.
 MIN_SENTENCES = 3
+MIN_PATIENTS = 2
 MAX_UNKNOWN_WORDS = 5000
 MAX_WORD_LENGTH = 60
 # Chinese has no word of its own for these. They are the engine's business.
@@ -32,6 +34,7 @@ class CorpusCounts:
         self.sentences = 0
         self.terms: Counter[str] = Counter()
         self._unknown: Counter[str] = Counter()
+        self._patients: defaultdict[str, set[int]] = defaultdict(set)
         self._tagger = tagger
         self._key_of = lru_cache(maxsize=100_000)(self._find_key)
 
@@ -39,7 +42,8 @@ class CorpusCounts:
         readings = self._tagger.lexicon.lookup(written)
         return term_key(readings[0].english if readings else written)
 
-    def add(self, sentence: str) -> None:
+    def add(self, line: Line) -> None:
+        sentence, patient = (line, self.sentences) if isinstance(line, str) else line
         self.sentences += 1
         tagged = self._tagger.tag(sentence)
         words = self._tagger.lexicon.words(tagged.units, sentence)
@@ -57,7 +61,11 @@ class CorpusCounts:
             for slot in terms
             if slot.chinese == slot.text and slot.slot_class != SlotClass.DRUG
         )
-        self._unknown.update(word for word in unknown if word.isascii() and word[0].isalpha())
+        for word in unknown:
+            if word.isascii() and word[0].isalpha():
+                self._unknown[word] += 1
+                if len(patients := self._patients[term_key(word)]) < MIN_PATIENTS:
+                    patients.add(patient)
 
     def commonest_unknown(self) -> list[Unknown]:
         totals: Counter[str] = Counter()
@@ -74,5 +82,5 @@ class CorpusCounts:
         return [
             Unknown(key, spellings[key], count)
             for key, count in totals.most_common(MAX_UNKNOWN_WORDS)
-            if count >= MIN_SENTENCES
+            if count >= MIN_SENTENCES and len(self._patients[key]) >= MIN_PATIENTS
         ]

@@ -1,12 +1,14 @@
 """Small mining runs, written down rather than mined, for tests of the queues."""
 
+import numpy as np
 from django.db import transaction
 
 from annotate.queues import decisions
 from annotate.queues.models import QueueItem
 from core.models import Job
 from patterns import notation
-from patterns.mining.models import MinedPattern, Run
+from patterns.mining.algorithms.shared_words import holders
+from patterns.mining.models import MinedPattern, Run, SharedWords
 from patterns.mining.signals import run_finished
 from summaries.models import Sentence
 from summaries.services import add_summary
@@ -44,6 +46,8 @@ def finish_run(*keys, text="", drafts=None, summary_count=5, **patient):
             )
             for position, key in enumerate(keys, 1)
         )
+        words = np.unique(holders([(0, text)])[:, 0]).astype("<i8")  # As if others had them too.
+        SharedWords.objects.create(run=run, hashes=words.tobytes())
         run_finished.send(Run, run=run)
         Job.objects.all().delete()  # The drafts are given, so no model is needed.
     for key, draft in (drafts or {}).items():

@@ -1,4 +1,4 @@
-"""What a doctor does with a pattern: translate, ignore, skip, report, and undo."""
+"""What a doctor does with a pattern: translate, find right, ignore, skip, report, and undo."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotate.queues import leases
 from annotate.queues.models import UNINSPECTED, Decision, Outcome, QueueItem
 from core import audit
-from core.errors import ConflictError
+from core.errors import ConflictError, InputError
 from core.models import User
 from patterns import notation
 from patterns.services import mark_submitted, unmark_submitted
@@ -68,6 +68,8 @@ def _decide(item_id: int, answer: Answer, user: User, replace: bool) -> Decision
     leases.require_queue(user, is_class=item.is_class)
     is_translation = answer.outcome == Outcome.TRANSLATED
     chinese = notation.tidy_chinese(item.key, answer.chinese) if is_translation else ""
+    if answer.outcome == Outcome.RIGHT and not (chinese := item.engine_draft):
+        raise InputError(_("The engine has no translation of this pattern."))
 
     # Answering ends a lease, so whoever still holds an undecided item is its first to answer.
     is_first = item.holder_id == user.pk and not (item.is_decided or item.wants_two)
@@ -121,6 +123,8 @@ def undo(*, decision_id: int, user: User) -> Decision:
     item = QueueItem.objects.select_for_update().get(pk=item_id)
     decision = own.get(pk=decision_id)
     decision.item = item
+    if decision.is_overtaken and not decision.verdict:
+        raise ConflictError(_("This pattern has been finished meanwhile."))
     if item.holder_id != user.pk and item.held_until and item.held_until > timezone.now():
         raise ConflictError(_("A colleague is working on this pattern now."))
     if decision.undone_at is None:

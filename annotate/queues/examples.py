@@ -2,10 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 
-from language.flags import Flag, Severity
-from language.slots import Slot, SlotClass, TaggedSentence, Unit
+from language.analysis import Analysis
+from language.flags import Severity
+from language.lexicon import Lexicon
+from language.slots import Slot, SlotClass, Unit
 from patterns import notation
+from patterns.vetting import Check
+from terminology.selectors import current_tagger
 from translation.checks import check_translation
 
 # English, Chinese and kind. A class that repeats takes its values in turn.
@@ -24,7 +29,7 @@ _VALUES = {
 }
 
 
-def example(keys: Sequence[str]) -> TaggedSentence:
+def example(keys: Sequence[str], lexicon: Lexicon) -> Analysis:
     text = ""
     units = []
     seen: Counter[str] = Counter()
@@ -37,12 +42,20 @@ def example(keys: Sequence[str]) -> TaggedSentence:
             slot = Slot(start, start + len(word), word, SlotClass(key), chinese, kind)
         units.append(Unit(key, start, start + len(word), slot))
         text += word
-    return TaggedSentence(text, units)
+    return Analysis(text, units, (), lexicon)
 
 
-def errors_in(keys: Sequence[str], chinese: str) -> list[Flag]:
+def safety_check() -> Check:
+    return partial(_errors_in, current_tagger().lexicon)
+
+
+def _errors_in(lexicon: Lexicon, keys: Sequence[str], chinese: str) -> list[str]:
     """What the safety checks would find in a sentence drafted with this translation."""
-    tagged = example(keys)
+    tagged = example(keys, lexicon)
     values = {index: unit.slot.chinese for index, unit in enumerate(tagged.units) if unit.slot}
     filled = notation.fill(notation.parse_chinese(keys, chinese), values)
-    return [flag for flag in check_translation(tagged, filled) if flag.severity == Severity.ERROR]
+    return [
+        flag.message
+        for flag in check_translation(tagged, filled)
+        if flag.severity == Severity.ERROR
+    ]

@@ -31,7 +31,7 @@ _FROM_RUN = ("position", "count", "summary_count", "cluster")
 
 def fill_queues(*, run: Run) -> None:
     """Queue a run's patterns in its order, and start drafting them. Every decision stays."""
-    if (latest := latest_run()) and latest.pk > run.pk:
+    if (latest := latest_run()) and latest != run:
         return
     with store.writing():
         percent = percent_twice()

@@ -1,6 +1,8 @@
 """A client for Google Cloud Translation, version 2."""
 
 import random
+import re
+import ssl
 import time
 from collections.abc import Callable, Iterator, Sequence
 
@@ -14,6 +16,8 @@ MAX_CODE_POINTS = 5000
 MAX_TRIES = 8  # The waits between them outlast the per-minute quota.
 MAX_WAIT_SECONDS = 60.0
 TIMEOUT_SECONDS = 20.0
+
+_REASON = re.compile(r'"reason"\s*:\s*"(\w{1,60})"')
 
 
 class GoogleError(UserError):
@@ -53,6 +57,7 @@ class GoogleTranslator:
         self._api_key = api_key
         self._sleep = sleep
         self._timeout = timeout
+        self._trust = ssl.create_default_context()  # The system's store has a proxy's own CA.
 
     def translate(self, batch: Sequence[str]) -> list[str]:
         """Traditional Chinese for each text of one batch; empty where Google gave none."""
@@ -78,8 +83,13 @@ class GoogleTranslator:
                 headers={"X-goog-api-key": self._api_key},
                 json={"q": list(batch), "source": "en", "target": "zh-TW", "format": "text"},
                 timeout=self._timeout,
+                verify=self._trust,
             )
         except httpx.RequestError as error:
+            if "CERTIFICATE_VERIFY_FAILED" in str(error):
+                raise GoogleError(
+                    _("Google's certificate is not trusted. Add your proxy's CA to the system.")
+                ) from None
             raise _PassingError(type(error).__name__) from None
         _raise_for_status(response)
         try:
@@ -101,6 +111,16 @@ def _raise_for_status(response: httpx.Response) -> None:
         raise _PassingError(f"HTTP {status}", float(retry_after) if retry_after.isdecimal() else 0)
     if "daily limit exceeded" in spent:
         raise GoogleError(_("Google's daily quota is spent. Start again tomorrow to go on."))
+    reasons = _REASON.findall(response.text)
+    if {"SERVICE_DISABLED", "accessNotConfigured"}.intersection(reasons):
+        raise GoogleError(
+            _("The Cloud Translation API is not enabled in the key's Google project.")
+        )
+    if "BILLING_DISABLED" in reasons:
+        raise GoogleError(_("Billing is not enabled in the key's Google project."))
+    if reasons and "API_KEY_INVALID" not in reasons:
+        message = _("Google refused the request (HTTP %(status)d): %(reason)s.")
+        raise GoogleError(message % {"status": status, "reason": max(reasons, key=str.isupper)})
     raise GoogleError(
         _("Google refused the request (HTTP %(status)d). Check MEDSUM_GOOGLE_API_KEY.")
         % {"status": status}

@@ -1,13 +1,15 @@
 """An admin's verdict on what the doctors submitted (paper, section 7.1)."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotate.queues import decisions, filling
 from annotate.queues.models import UNINSPECTED, Decision, QueueItem, Verdict
+from annotate.queues.selectors import set_aside
 from core import audit
 from core.errors import ConflictError
 from core.models import User
@@ -21,7 +23,7 @@ def approve(*, decision_ids: Sequence[int], user: User) -> int:
     user.require(Permission.APPROVE_PATTERNS)
     with store.writing():
         chosen = {decision.item.key: decision.chinese for decision in _lock(decision_ids)}
-        _put_in_force(chosen, user)
+        approve_translations(translations=chosen, user=user)
     return len(chosen)
 
 
@@ -33,7 +35,7 @@ def mend(*, decision_id: int, chinese: str, user: User) -> None:
         chinese = notation.tidy_chinese(decision.item.key, chinese)
         if chinese != decision.chinese:
             _judge(Decision.objects.filter(pk=decision_id), Verdict.MENDED, user)
-        _put_in_force({decision.item.key: chinese}, user)
+        approve_translations(translations={decision.item.key: chinese}, user=user)
 
 
 def mark_wrong(*, decision_id: int, user: User) -> None:
@@ -48,12 +50,24 @@ def mark_wrong(*, decision_id: int, user: User) -> None:
         audit.record(user, "queue.mark_wrong", item, decision=decision_id)
 
 
-def _put_in_force(translations: dict[str, str], user: User) -> None:
-    waiting = Decision.objects.filter(UNINSPECTED, item__key__in=translations)
-    same = [d.pk for d in waiting.select_related("item") if d.chinese == translations[d.item.key]]
-    _judge(waiting.filter(pk__in=same), Verdict.APPROVED, user)
-    _judge(waiting, Verdict.PASSED_OVER, user)
-    approve_translations(translations=translations, user=user)
+def judge_waiting(approved: Mapping[str, str], user: User | None) -> None:
+    """However these keys' translations were approved, what was submitted for them is answered."""
+    for keys in store.batched(approved):
+        waiting = Decision.objects.filter(UNINSPECTED, item__key__in=keys)
+        same = [d.pk for d in waiting.select_related("item") if d.chinese == approved[d.item.key]]
+        _judge(waiting.filter(pk__in=same), Verdict.APPROVED, user)
+        _judge(waiting, Verdict.PASSED_OVER, user)
+
+
+@transaction.atomic
+def queue_again(*, item_ids: Sequence[int], user: User) -> int:
+    """Put patterns that were set aside at the front of their queues."""
+    user.require(Permission.APPROVE_PATTERNS)
+    ids = list(set_aside().filter(pk__in=item_ids).values_list("pk", flat=True))
+    items = QueueItem.objects.filter(pk__in=ids)
+    filling.start_new_round(items)
+    audit.record(user, "queue.requeue", items=ids)
+    return items.update(position=0)
 
 
 def _lock(decision_ids: Sequence[int]) -> list[Decision]:
@@ -69,5 +83,5 @@ def _lock_one(decision_id: int) -> Decision:
     return found[0]
 
 
-def _judge(judged: QuerySet[Decision], verdict: Verdict, user: User) -> None:
+def _judge(judged: QuerySet[Decision], verdict: Verdict, user: User | None) -> None:
     judged.update(verdict=verdict, inspector=user, inspected_at=timezone.now())

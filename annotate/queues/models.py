@@ -43,6 +43,9 @@ class QueueItem(KeyedPattern):
 
     draft = models.TextField(blank=True)
     draft_source = models.CharField(max_length=20, blank=True)
+    # What the built-in engine makes of it, and the model that did.
+    engine_draft = models.TextField(blank=True)
+    engine_model = models.CharField(max_length=200, blank=True)
     # None until an admin has seen it on the list for Google.
     may_leave = models.BooleanField(null=True, blank=True)
 
@@ -58,6 +61,7 @@ class QueueItem(KeyedPattern):
 
 class Outcome(models.TextChoices):
     TRANSLATED = "translated", _("Translated")
+    RIGHT = "right", _("Already right")
     IGNORED = "ignored", _("Ignored")
     WRONG_CLASS = "wrong_class", _("Wrong class reported")
     SKIPPED = "skipped", _("Skipped")
@@ -113,10 +117,17 @@ class Decision(models.Model):
             ),
             models.CheckConstraint(
                 condition=Q(verdict="", inspector__isnull=True, inspected_at__isnull=True)
-                | (~Q(verdict="") & Q(inspector__isnull=False, inspected_at__isnull=False)),
-                name="verdict_has_who_and_when",
+                | (~Q(verdict="") & Q(inspected_at__isnull=False)),  # The command line is nobody.
+                name="verdict_has_a_time",
             ),
         ]
+
+    @property
+    def is_overtaken(self) -> bool:
+        """Its pattern was finished, or sent round again, by somebody else."""
+        item = self.item
+        is_done = item.is_settled or (item.is_decided and self.outcome == Outcome.SKIPPED)
+        return is_done or item.round != self.round
 
 
 class QueueOptions(models.Model):

@@ -5,7 +5,13 @@ from typing import Any
 
 from django.dispatch import receiver
 
-from annotate.queues import filling
+from annotate.queues import filling, inspection
+from annotate.queues.doubt import doubts_of
+from annotate.queues.examples import safety_check
+from core.models import User
+from language.standing import Standing
+from patterns import vetting
+from patterns.mining.gain import provide_judge
 from patterns.mining.models import Run
 from patterns.mining.signals import run_finished
 from patterns.models import Proposal
@@ -24,5 +30,12 @@ def on_pattern_proposed(proposal: Proposal, **kwargs: Any) -> None:
 
 
 @receiver(patterns_changing)
-def on_patterns_changing(changes: Sequence[Change], **kwargs: Any) -> None:
+def on_patterns_changing(changes: Sequence[Change], user: User | None, **kwargs: Any) -> None:
     filling.follow_patterns(changes)
+    inspection.judge_waiting(
+        {c.key: c.chinese for c in changes if c.standing == Standing.APPROVED}, user
+    )
+
+
+vetting.register(safety_check)
+provide_judge(doubts_of)

@@ -10,6 +10,7 @@ from django.db.models import Count, Exists, F, Min, OuterRef, Q, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotate.queues.impact import Impact, impacts
 from annotate.queues.models import ANSWERS, Decision, ErrorType, Outcome, Verdict
 from language.standing import Standing
 from patterns.mining.selectors import coverage_after
@@ -64,6 +65,7 @@ def accuracy() -> Report:
     translated = Q(outcome=Outcome.TRANSLATED)
     counts = (
         _first_answers(is_class=True)
+        .exclude(outcome=Outcome.RIGHT)
         .values_list("item__order")
         .annotate(
             accept=Count("pk", filter=translated),
@@ -172,6 +174,7 @@ def time_per_pattern() -> Report:
         "drafted": _("Class pattern, from the draft"),
         "accepted": _("Lexical pattern, accepted"),
         "corrected": _("Lexical pattern, corrected"),
+        "right": _("Already right"),
         "ignored": _("Ignored or reported"),
     }
     seconds = defaultdict(list)
@@ -179,7 +182,7 @@ def time_per_pattern() -> Report:
         "outcome", "item__is_class", "used_draft", "chinese", "draft", "seconds"
     ):
         if outcome != Outcome.TRANSLATED:
-            kind = "ignored"
+            kind = "right" if outcome == Outcome.RIGHT else "ignored"
         elif is_class:
             kind = "drafted" if used_draft else "typed"
         else:
@@ -197,7 +200,7 @@ def time_per_pattern() -> Report:
 def people() -> Report:
     counts = (
         _answers()
-        .values_list("user__full_name", "user__username")
+        .values_list("user", "user__full_name", "user__username")
         .annotate(
             answers=Count("pk"),
             translated=Count("pk", filter=Q(outcome=Outcome.TRANSLATED)),
@@ -208,6 +211,7 @@ def people() -> Report:
         )
         .order_by("-answers", "user__username")
     )
+    impact = defaultdict(Impact, impacts())
     return Report(
         _("Progress per person"),
         _("Skipped patterns and answers that were undone are not counted."),
@@ -219,8 +223,13 @@ def people() -> Report:
             _("Mended"),
             _("Wrong"),
             _("Minutes"),
+            _("Sentences drafted"),
+            _("Released unchanged"),
         ],
-        [(name or user, *rest, round(spent / 60, 1)) for name, user, *rest, spent in counts],
+        [
+            (name or user, *rest, round(spent / 60, 1), impact[pk].drafted, impact[pk].unchanged)
+            for pk, name, user, *rest, spent in counts
+        ],
         charted=1,
     )
 

@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from annotate.queues.examples import errors_in
 from annotate.queues.models import ANSWERS, UNINSPECTED, Decision, Outcome, QueueItem
 from core.models import User
-from language.flags import Flag
 from language.slots import Slot
 from language.standing import Standing
 from patterns.extension import mined_counts
+from patterns.mining.models import MinedPattern
 from patterns.mining.selectors import Sample
 from patterns.models import BilingualPattern, Origin, Proposal
-from patterns.selectors import awaiting_confirmation
+from patterns.selectors import awaiting_confirmation, search_patterns
 from patterns.variants import find_variants
+from patterns.vetting import Check, current_check
 from terminology.selectors import current_tagger
 
 MAX_SIBLINGS = 5
@@ -27,7 +27,7 @@ MAX_VARIANTS = 100
 
 class Submission(NamedTuple):
     item: QueueItem
-    translations: list[tuple[Decision, list[Flag]]]
+    translations: list[tuple[Decision, list[str]]]
 
     @property
     def is_plain(self) -> bool:
@@ -38,13 +38,14 @@ class Submission(NamedTuple):
 
 class Family(NamedTuple):
     source: BilingualPattern | None
-    members: list[tuple[BilingualPattern, list[Flag]]]
+    members: list[tuple[BilingualPattern, list[str]]]
     more: int
 
 
 def last_undoable(user: User, *, is_class: bool) -> Decision | None:
     own = Decision.objects.filter(user=user, undone_at=None, verdict="", item__is_class=is_class)
-    return own.select_related("item").order_by("-pk").first()
+    last = own.select_related("item").order_by("-pk").first()
+    return last if last and not last.is_overtaken else None
 
 
 def answered_today(user: User, *, is_class: bool) -> int:
@@ -119,10 +120,35 @@ def submitted_items(*, is_class: bool) -> QuerySet[QueueItem]:
     )
 
 
-def submission(item: QueueItem) -> Submission:
+def set_aside() -> QuerySet[QueueItem]:
+    """Answered with no translation, each with its `answers`."""
+    answers = Decision.objects.filter(ANSWERS, round=F("item__round"))
+    translated = answers.filter(outcome=Outcome.TRANSLATED).values("item")
+    items = QueueItem.objects.filter(is_decided=True, is_settled=False).exclude(pk__in=translated)
+    listed = Prefetch("decisions", answers.select_related("user"), to_attr="answers")
+    mined = MinedPattern.objects.values("key")
+    items = items.filter(Q(key__in=mined) | Q(is_proposed=True))
+    return items.prefetch_related(listed).order_by("-count", "pk")
+
+
+def library(
+    *, text: str, standing: str, is_class: bool | None = None
+) -> QuerySet[BilingualPattern]:
+    """Each with what is `submitted` for it, which may stand beside an older translation."""
+    waiting = Decision.objects.filter(UNINSPECTED, item__key=OuterRef("key")).order_by("pk")
+    wants_submitted = standing == Standing.SUBMITTED
+    found = search_patterns(
+        text=text, standing="" if wants_submitted else standing, is_class=is_class
+    )
+    found = found.filter(Exists(waiting)) if wants_submitted else found
+    return found.annotate(submitted=Subquery(waiting.values("chinese")[:1]))
+
+
+def submission(item: QueueItem, faults_in: Check | None = None) -> Submission:
     """`item` is one of `submitted_items`."""
     waiting: list[Decision] = item.uninspected  # type: ignore[attr-defined]
-    return Submission(item, [(d, errors_in(item.keys, d.chinese)) for d in waiting])
+    faults_in = faults_in or current_check()
+    return Submission(item, [(d, faults_in(item.keys, d.chinese)) for d in waiting])
 
 
 def derived_by_source() -> list[tuple[int | None, list[int]]]:
@@ -141,11 +167,12 @@ def derived_by_source() -> list[tuple[int | None, list[int]]]:
 def families(groups: Sequence[tuple[int | None, list[int]]]) -> list[Family]:
     ids = [pk for source, members in groups for pk in (source, *members[:MAX_FAMILY]) if pk]
     patterns = BilingualPattern.objects.select_related("parent").in_bulk(ids)
+    faults_in = current_check()
     return [
         Family(
             patterns.get(source),
             [
-                (pattern, errors_in(pattern.keys, pattern.chinese))
+                (pattern, faults_in(pattern.keys, pattern.chinese))
                 for pattern in filter(None, map(patterns.get, members[:MAX_FAMILY]))
             ],
             max(0, len(members) - MAX_FAMILY),

@@ -42,6 +42,8 @@ urlpatterns = [
         )
         for verdict in (Verdict.APPROVED.value, Verdict.MENDED.value, Verdict.WRONG.value)
     ),
+    path("inspection/set-aside/", inspection.set_aside, name="set_aside"),
+    path("inspection/drafts/<int:pk>/cancel/", pretranslation.cancel, name="cancel_drafts"),
     path("inspection/variants/", inspection.variants, name="variants"),
     path("inspection/twice/", inspection.twice, name="twice"),
     path("inspection/drafts/", pretranslation.overview, name="pretranslation"),

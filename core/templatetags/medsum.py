@@ -7,7 +7,7 @@ from django import template
 from django.utils.html import format_html
 
 from core import charts
-from core.models import User
+from core.models import Job, User
 from core.roles import Permission
 from language.standing import Standing
 
@@ -17,6 +17,12 @@ register = template.Library()
 @register.filter
 def can(user: object, permission: str) -> bool:
     return isinstance(user, User) and user.can(Permission(permission))
+
+
+@register.filter
+def job_ahead(job: Job) -> Job | None:
+    """The job that a worker is busy with, while this one waits in the same queue."""
+    return Job.objects.filter(queue=job.queue, status=Job.Status.RUNNING).order_by("pk").first()
 
 
 @register.simple_tag

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from core import audit, jobs
 from core.models import Job
-from patterns.mining.models import Chunk, CoverageSample, Run, Step
+from patterns.mining.models import Chunk, CoverageSample, Run, SharedWords, Step
 from patterns.mining.signals import run_finished
 from patterns.mining.steps.base import Outcome
 
@@ -43,10 +43,14 @@ def finish(chunk: Chunk, outcome: Outcome) -> None:
     if run.step != Step.CLUSTER:
         open_step(run, Step.values[Step.values.index(run.step) + 1], outcome.next_inputs)
         return
+    has_patterns = run.patterns.exists()
+    row.update(chosen_at=timezone.now() if has_patterns else None)
     _end(run, Run.Status.DONE)
-    CoverageSample.objects.exclude(run=run).delete()
     audit.record(run.created_by, "mining.finish", run)
-    run_finished.send(Run, run=run)
+    for model in (CoverageSample, SharedWords):
+        (model.objects.exclude if has_patterns else model.objects.filter)(run=run).delete()
+    if has_patterns:
+        run_finished.send(Run, run=run)
 
 
 @transaction.atomic
@@ -60,6 +64,7 @@ def stop(run: Run, status: Run.Status, error: str = "") -> bool:
     _end(run, status, error)
     run.patterns.all().delete()
     CoverageSample.objects.filter(run=run).delete()
+    SharedWords.objects.filter(run=run).delete()
     return True
 
 

@@ -9,7 +9,7 @@ from patterns.mining.models import Clustering, QueueOrder, Run
 
 _FUNNEL_COLUMNS = ("ngrams", "frequent", "candidates", "phrases", "uncovered", "class", "lexical")
 # The order that the others are measured against comes first, in the chart and in the table.
-_ORDERS = (QueueOrder.NEW_TEXT, QueueOrder.ROUND_ROBIN, QueueOrder.FREQUENCY)
+_ORDERS = (QueueOrder.NEW_TEXT, QueueOrder.GAIN, QueueOrder.ROUND_ROBIN, QueueOrder.FREQUENCY)
 
 Row = dict[str, Any]
 
@@ -55,18 +55,19 @@ def coverage(run: Run) -> list[Row]:
     def percent(tokens: int) -> float:
         return round(100 * tokens / (run.token_count or 1), 2)
 
+    orders = [o for o in _ORDERS if all(o in queue["curves"] for queue in run.coverage.values())]
     titles = {"class": _("Class patterns"), "lexical": _("Lexical patterns")}
     return [
         {
             "title": title,
             "approved": percent(queue["approved"]),
-            "orders": [order.label for order in _ORDERS],
+            "orders": [order.label for order in orders],
             "series": {
                 str(order.label): [(n, percent(tokens)) for n, tokens in queue["curves"][order]]
-                for order in _ORDERS
+                for order in orders
             },
             "needed": [
-                (percent(goal["tokens"]), [goal[order] for order in _ORDERS])
+                (percent(goal["tokens"]), [goal[order] for order in orders])
                 for goal in queue["needed"]
             ],
         }

@@ -6,10 +6,12 @@ from django.db.models import QuerySet
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from summaries.blocks import Kind
 from summaries.models import CorpusImport, Sentence, Summary
 from summaries.sections import KINDS
 
 OTHER_SECTIONS = "other"  # Under an unknown heading, or none.
+PROSE = (Kind.SENTENCE, Kind.INSTRUCTION)  # Rules write the other rows, and fields hold names.
 
 
 def section_titles() -> dict[str, str]:
@@ -43,7 +45,7 @@ class Scope:
         return chosen
 
     def sentences(self, summary_ids: list[int]) -> QuerySet[Sentence]:
-        chosen = Sentence.objects.filter(section__summary_id__in=summary_ids)
+        chosen = Sentence.objects.filter(section__summary_id__in=summary_ids, kind__in=PROSE)
         if self.sections:
             chosen = chosen.filter(section__key__in=self._section_keys())
         return chosen.order_by("section__summary_id", "section__position", "position")

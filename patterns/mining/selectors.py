@@ -8,23 +8,30 @@ from django.db.models import OuterRef, QuerySet, Subquery
 
 from core.caching import Latest
 from language.slots import Slot, Unit
+from language.text import within
 from patterns import notation
 from patterns.mining.algorithms import text_coverage
 from patterns.mining.algorithms.bundles import unpack
-from patterns.mining.algorithms.corpus import Corpus
-from patterns.mining.models import CoverageSample, MinedPattern, Run
+from patterns.mining.algorithms.corpus import Corpus, Ints
+from patterns.mining.algorithms.shared_words import unshared_in
+from patterns.mining.models import CoverageSample, MinedPattern, Run, SharedWords
 from patterns.models import BilingualPattern
-from summaries.identifiers import Identifier, find_identifiers
+from summaries.identifiers import Identifier, Kind, find_identifiers
 from summaries.models import Sentence
 from terminology.selectors import current_tagger
 
 _sampled_corpus: Latest[Corpus] = Latest()
+_words: Latest[Ints] = Latest()
 
 
 class Sample(NamedTuple):
-    """A sentence with its identifiers masked. `text[start:end]` is the pattern."""
+    """A sentence with identifiers and its patient's own words masked.
+
+    `text[start:end]` is the pattern.
+    """
 
     sentence_id: int
+    summary_id: int
     text: str
     start: int
     end: int
@@ -37,8 +44,9 @@ class Sample(NamedTuple):
 
 
 def latest_run() -> Run | None:
-    """The run that fills the queues: the last one to have finished."""
-    return Run.objects.filter(status=Run.Status.DONE).order_by("-pk").first()
+    """The run that fills the queues: the last to have found patterns, or an admin's choice."""
+    done = Run.objects.filter(status=Run.Status.DONE, chosen_at__isnull=False)
+    return done.order_by("-chosen_at", "-pk").first()
 
 
 def running_run() -> Run | None:
@@ -83,7 +91,7 @@ def with_translations(patterns: QuerySet[MinedPattern]) -> QuerySet[MinedPattern
 def samples(key: str) -> list[Sample]:
     """From the latest finished run that found the pattern."""
     done = Run.objects.filter(status=Run.Status.DONE)
-    mined = MinedPattern.objects.filter(run__in=done, key=key).order_by("-run_id").first()
+    mined = MinedPattern.objects.filter(run__in=done, key=key).order_by("-run__chosen_at").first()
     return samples_of(mined) if mined else []
 
 
@@ -94,19 +102,46 @@ def samples_of(pattern: MinedPattern) -> list[Sample]:
         .defer("section__summary__text")
         .in_bulk(pattern.sample_ids)
     )
+    words = _shared_words()
     tagger, wanted, found = current_tagger(), list(pattern.keys), []
     for sentence in filter(None, map(sentences.get, pattern.sample_ids)):
         tagged = tagger.tag(sentence.text)
         keys = tagged.keys
         for start in range(len(keys)):
             if keys[start : start + len(wanted)] == wanted:
-                found.append(_masked(sentence, tagged.units[start : start + len(wanted)]))
+                found.append(_masked(sentence, tagged.units[start : start + len(wanted)], words))
                 break
     return found
 
 
-def _masked(sentence: Sentence, units: Sequence[Unit]) -> Sample:
-    identifiers = find_identifiers(sentence.text, sentence.section.summary.known_identifiers)
+def _shared_words() -> Ints:
+    stored = SharedWords.objects.filter(run__status=Run.Status.DONE).order_by("-run")
+    newest = stored.values_list("pk", flat=True).first()
+    hashes = stored.values_list("hashes", flat=True)
+    return _words.get(newest, lambda: np.frombuffer(hashes.first() or b"", "<i8"))
+
+
+def _to_mask(sentence: Sentence, units: Sequence[Unit], words: Ints) -> list[Identifier]:
+    """The pattern's own words are shared, or it would not have been mined."""
+    found = find_identifiers(sentence.text, sentence.section.summary.known_identifiers)
+    spared = [(unit.start, unit.end) for unit in units if not unit.slot]
+    spared += [(identifier.start, identifier.end) for identifier in found]
+    masks = [*found]
+    for span in unshared_in(sentence.text, words):
+        if not any(within(span, other) for other in spared):
+            masks.append(Identifier(*span, Kind.OWN))
+    merged: list[Identifier] = []
+    for mask in sorted(masks):
+        gap = sentence.text[merged[-1].end : mask.start] if merged else "."
+        if not gap or (gap in (" ", "-") and mask.kind is merged[-1].kind is Kind.OWN):
+            merged[-1] = merged[-1]._replace(end=max(mask.end, merged[-1].end))
+        else:
+            merged.append(mask)
+    return merged
+
+
+def _masked(sentence: Sentence, units: Sequence[Unit], words: Ints) -> Sample:
+    identifiers = _to_mask(sentence, units, words)
     text = sentence.text
     for identifier in reversed(identifiers):
         text = text[: identifier.start] + identifier.mask + text[identifier.end :]
@@ -119,7 +154,7 @@ def _masked(sentence: Sentence, units: Sequence[Unit]) -> Sample:
                 slot = slot._replace(text=shown, chinese=shown, other_readings=())
             slots[position] = slot._replace(start=start, end=end)
     span = _masked_span(units[0].start, units[-1].end, identifiers)
-    return Sample(sentence.pk, text, *span, slots)
+    return Sample(sentence.pk, sentence.section.summary_id, text, *span, slots)
 
 
 def _masked_span(start: int, end: int, identifiers: Sequence[Identifier]) -> tuple[int, int]:
@@ -140,12 +175,11 @@ def coverage_after(groups: Iterable[Iterable[str]]) -> list[float]:
     Exact up to half a million tokens; above that, measured on a random sample of that size.
     """
     added = [[notation.split_key(key) for key in group] for group in groups]
-    run = latest_run()
-    if run is None:
+    stored = CoverageSample.objects.filter(run__status=Run.Status.DONE).order_by("-run")
+    newest = stored.values_list("pk", flat=True).first()
+    if newest is None:
         return [0.0] * len(added)
-    corpus = _sampled_corpus.get(
-        run.pk, lambda: unpack(CoverageSample.objects.get(run=run).corpus)["corpus"]
-    )
+    corpus = _sampled_corpus.get(newest, lambda: unpack(stored.get(pk=newest).corpus)["corpus"])
     footprints = text_coverage.find_footprints(corpus, [p for group in added for p in group])
     covered = np.zeros(len(corpus.tokens), np.bool_)
     gains = [sum(text_coverage.cover(covered, group, footprints)) for group in added]

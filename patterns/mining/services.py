@@ -1,13 +1,15 @@
 """Starting, finishing, cancelling and reordering mining runs."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import F
+from django.db.models import F, Model
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
@@ -19,12 +21,13 @@ from patterns.mining.models import Clustering, QueueOrder, Run, Step
 from patterns.mining.models.run import NO_PARSER
 from patterns.mining.parser_choice import choose_parser
 from patterns.mining.scope import Scope
-from patterns.mining.selectors import running_run
+from patterns.mining.selectors import Sample, running_run
 from patterns.mining.signals import run_finished
 from patterns.mining.steps import tag
 
 MAX_NUMBER = 1_000_000_000
 _POLL_SECONDS = 0.2
+_DOUBLE_CLICK = timedelta(seconds=30)
 
 
 def start_run(
@@ -35,7 +38,7 @@ def start_run(
     parser: str = "",
     seed: int = 0,
     clustering: str = Clustering.SINGLE_LINK,
-    queue_order: str = QueueOrder.ROUND_ROBIN,
+    queue_order: str = QueueOrder.GAIN,
 ) -> Run:
     """Queue a run for the workers. With no user, the command line is acting."""
     _require_permission(user)
@@ -72,6 +75,14 @@ def start_run(
         audit.record(user, "mining.start", run, min_count=min_count, parser=run.parser)
         chunks.open_step(run, Step.TAG, inputs)
     return run
+
+
+def started_just_now(*, user: User, scope: Scope, **options: Any) -> Run | None:
+    """The run that the first click of a double click started with these options."""
+    runs = Run.objects.filter(
+        created_by=user, created_at__gt=timezone.now() - _DOUBLE_CLICK, **options
+    )
+    return next((run for run in runs if run.scope == asdict(scope) and run.is_active), None)
 
 
 def work_until_over(*, run: Run, report: Callable[[Run], None] | None = None) -> Run:
@@ -121,16 +132,28 @@ def cancel_run(*, run: Run, user: User | None) -> None:
 
 @transaction.atomic
 def choose_order(*, run: Run, queue_order: str, user: User | None) -> None:
-    """Serve the latest run's queues in another of its orders."""
+    """Fill the queues from this run, the latest or an earlier one, in one of its orders."""
     _require_permission(user)
     order = QueueOrder(queue_order)
-    done = Run.objects.filter(status=Run.Status.DONE)
-    if not done.filter(pk=run.pk).update(queue_order=order) or done.filter(pk__gt=run.pk).exists():
-        raise ConflictError(_("Only the latest finished run fills the queues."))
+    done = Run.objects.filter(pk=run.pk, status=Run.Status.DONE, chosen_at__isnull=False)
+    if not done.update(queue_order=order, chosen_at=timezone.now()):
+        raise ConflictError(_("Only a finished run that found patterns can fill the queues."))
     run.patterns.filter(position__isnull=False).update(position=F(order.field))
     run.refresh_from_db()
     audit.record(user, "mining.reorder", run, order=order.value)
     run_finished.send(Run, run=run)
+
+
+def record_view(user: User, subject: Model, samples: Sequence[Sample]) -> None:
+    """Call it before samples are shown."""
+    if samples:
+        audit.record(
+            user,
+            "queue.view_samples",
+            subject,
+            sentences=[sample.sentence_id for sample in samples],
+            summaries=sorted({sample.summary_id for sample in samples}),
+        )
 
 
 def _require_permission(user: User | None) -> None:

@@ -46,6 +46,8 @@ def start(request: SignedInRequest) -> HttpResponse:
                 "mining:run", services.start_run(user=request.user, **form.options()).pk
             )
         except UserError as error:
+            if run := services.started_just_now(user=request.user, **form.options()):
+                return redirect("mining:run", run.pk)
             form.add_error(None, str(error))
     context = {
         "form": form,
@@ -104,7 +106,7 @@ def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
 def choose_order(request: SignedInRequest, pk: int) -> HttpResponse:
     form = OrderForm(request.POST)
     if not form.is_valid():
-        raise InputError(_("Choose one of the three orders."))
+        raise InputError(_("Choose one of the orders."))
     services.choose_order(run=get_object_or_404(Run, pk=pk), user=request.user, **form.cleaned_data)
     messages.success(request, _("The queues now follow this order."))
     return redirect("mining:run", pk)
@@ -134,11 +136,13 @@ def pattern_page(request: SignedInRequest, pk: int) -> HttpResponse:
     pattern = get_object_or_404(selectors.with_translations(finished), pk=pk)
     siblings = selectors.cluster_of(pattern)
     wholes = pattern.covered_by.select_related("whole", "part").order_by("-whole__count", "pk")
+    samples = selectors.samples_of(pattern)
+    services.record_view(request.user, pattern, samples)
     context = {
         "run": pattern.run,
         "pattern": pattern,
         "share": 100 * pattern.token_count / pattern.run.token_count,
-        "samples": selectors.samples_of(pattern),
+        "samples": samples,
         "page": page_of(request, siblings, _SHOWN_RELATIVES),
         "parts": pattern.covers.select_related("whole", "part").order_by("pk"),
         "wholes": wholes[:_SHOWN_RELATIVES],

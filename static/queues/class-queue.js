@@ -7,6 +7,7 @@ import { Stopwatch, keepLeases, openDialog, request, showSamples } from "./sessi
 const queue = document.getElementById("queue");
 const report = document.getElementById("report");
 const stopwatch = new Stopwatch();
+const typed = new Map(); // By item, so that going back to a pattern finds its text again.
 let form;
 let editor;
 let lastAnswer;
@@ -14,6 +15,7 @@ let lastAnswer;
 function mount() {
   form = queue.querySelector("form");
   if (!form) return queue.querySelector("[data-finished]").focus();
+  form.elements.chinese.value ||= typed.get(form.dataset.item) ?? "";
   editor = new PatternEditor(form.querySelector("[data-editor]"), {
     onEnter: actions.translated,
     onChange: () => {
@@ -34,6 +36,7 @@ async function showDetails(aside, itsEditor) {
 async function send(url, body) {
   if (queue.ariaBusy === "true") return;
   queue.ariaBusy = "true";
+  if (form) typed.set(form.dataset.item, editor.value);
   const { html, refusal, conflict } = await request(url, body);
   queue.ariaBusy = "false";
   if (html) {
@@ -50,12 +53,13 @@ async function send(url, body) {
 
 function answer(fields) {
   lastAnswer = fields;
-  const typed = { chinese: editor.value, seconds: stopwatch.seconds };
-  send(form.action, { ...Object.fromEntries(new FormData(form)), ...typed, ...fields });
+  const own = { chinese: editor.value, seconds: stopwatch.seconds };
+  send(form.action, { ...Object.fromEntries(new FormData(form)), ...own, ...fields });
 }
 
 const actions = {
   translated: () => answer({ outcome: "translated" }),
+  right: () => answer({ outcome: "right" }),
   ignored: () => answer({ outcome: "ignored" }),
   skipped: () => answer({ outcome: "skipped" }),
   replace: () => answer({ ...lastAnswer, replace: 1 }),
@@ -88,6 +92,7 @@ queue.addEventListener("click", (event) => event.detail < 2 && act(event.target.
 bindKeys(document, {
   "Alt+0": key("draft"),
   "Alt+I": key("ignored"),
+  "Alt+R": key("right"),
   "Alt+S": key("skipped"),
   "Alt+V": key("samples"),
   "Alt+W": key("report"),

@@ -52,10 +52,11 @@ async function answer(row, fields) {
   row.querySelector("[data-conflict]").innerHTML = conflict;
   if (id) {
     row.dataset.decision = id;
-    row.elements.chinese.value = body.get("chinese");
+    row.dataset.typed = row.elements.chinese.value;
+    row.elements.chinese.value = body.get("chinese") || row.dataset.typed;
     const badge = row.querySelector("[data-closed] .badge");
     badge.textContent = label;
-    badge.classList.toggle("success", fields.outcome === "translated");
+    badge.classList.toggle("success", ["translated", "right"].includes(fields.outcome));
     answered.push(row);
   } else focus(row);
   show(row);
@@ -66,6 +67,7 @@ async function undo(row) {
   if (!row || isOpen(row)) return;
   if ((await request(review.dataset.undo, { decision: row.dataset.decision })).failed) return;
   delete row.dataset.decision;
+  row.elements.chinese.value = row.dataset.typed;
   show(row);
   focus(row);
 }
@@ -78,6 +80,10 @@ async function saveTheRest() {
 
 const actions = {
   translated: (row) => answer(row, { outcome: "translated" }),
+  right(row) {
+    const chinese = row.querySelector("[data-do=right]")?.dataset.chinese;
+    if (chinese) answer(row, { outcome: "right", chinese });
+  },
   ignored: (row) => answer(row, { outcome: "ignored" }),
   skipped: (row) => answer(row, { outcome: "skipped" }),
   replace: (row) => answer(row, { outcome: row.dataset.outcome, replace: 1 }),
@@ -101,6 +107,7 @@ rows.forEach((row, index) => {
     "Ctrl+Enter": save,
     ArrowUp: () => focus(rows[index - 1]),
     ArrowDown: () => focus(rows[index + 1]),
+    "Alt+R": () => actions.right(row),
     "Alt+I": () => actions.ignored(row),
     "Alt+S": () => actions.skipped(row),
     "Alt+V": () => actions.samples(row),

@@ -1,4 +1,4 @@
-"""Cutting the remarks that a clinician added for one patient, and finding identifiers."""
+"""Cutting the remarks that a clinician added for one patient."""
 
 import re
 from collections.abc import Sequence
@@ -7,22 +7,13 @@ from language.flags import Span
 from language.slots import TaggedSentence
 from language.text import blank, within
 from language.tokens import HAN
-from summaries.identifiers import Kind, find_identifiers
+from patterns.privacy import identifies
 from translation.checks.comparison import Comparison
 from translation.learning.own_words import GRAMMAR, REGISTER
 
 _FREE = GRAMMAR.union(*REGISTER)
 _CLAUSE = re.compile(r"[（(][^（()）]*[)）]|[^，,；;。！!（(]+")
 _LATIN = re.compile("[A-Za-z]{2,}")
-
-
-def identifies(text: str, known: Sequence[str] = ()) -> bool:
-    """`known` holds the patient's name and chart number."""
-    # 高齡科醫師 holds a surname before a title, but is a specialty.
-    return any(
-        found.kind is not Kind.DATE and not text[found.start : found.end].endswith("科")
-        for found in find_identifiers(text, known)
-    )
 
 
 class _Account:

@@ -10,11 +10,11 @@ from core.caching import Latest
 from language.slots import TaggedSentence
 from language.standing import Standing
 from language.tagger import Tagger
+from patterns.common_words import character_pairs
 from patterns.models import BilingualPattern
 from patterns.selectors import book_version
 from summaries.identifiers import mask_identifiers
 from translation.engines.base import Engine, Request
-from translation.learning.common_words import character_pairs
 from translation.learning.models import Hold, MemoryEntry, Wording
 from translation.learning.rewording import Carried, Found, Wordings, apart, reword
 from translation.learning.template import Template, sentence_key, text_key, with_todays_terms
@@ -79,6 +79,10 @@ class StoredMemory:
 
     def similar(self, tagged: TaggedSentence) -> Sequence[Pair]:
         """The nearest released sentences, best first, with the other patients' dates masked."""
+        return [pair for pair, _summary_id in self.similar_with_sources(tagged)]
+
+    def similar_with_sources(self, tagged: TaggedSentence) -> list[tuple[Pair, int | None]]:
+        """Each with the id of its summary, unless it was imported."""
         added = MemoryEntry.objects.aggregate(last=Max("pk"), count=Count("pk"))
         sentences = _searched.get((added["last"], added["count"]), _sentences_to_search)
         nearest = process.extract(
@@ -89,12 +93,17 @@ class StoredMemory:
             limit=CANDIDATES,
         )
         ids = [entry_id for _, _, entry_id in nearest]
-        entries = MemoryEntry.objects.in_use().in_bulk(ids)
+        entries = (
+            MemoryEntry.objects.in_use().select_related("sentence__release__draft").in_bulk(ids)
+        )
         shapes: dict[str, MemoryEntry] = {}
         for entry in (entries[entry_id] for entry_id in ids if entry_id in entries):
             shapes.setdefault(entry.shape, entry)
         return [
-            Pair(mask_identifiers(entry.english), mask_identifiers(entry.chinese))
+            (
+                Pair(mask_identifiers(entry.english), mask_identifiers(entry.chinese)),
+                entry.sentence.release.draft.summary_id if entry.sentence else None,
+            )
             for entry in list(shapes.values())[:SIMILAR]
         ]
 

@@ -11,10 +11,10 @@ from itertools import groupby
 from language.flags import Span
 from language.slots import TaggedSentence
 from language.tokens import HAN, fold
+from patterns.common_words import character_pairs, common_english, common_pairs
 from summaries.identifiers import SURNAMES
 from translation.checks.comparison import Comparison
 from translation.checks.glossary import look_up
-from translation.learning.common_words import character_pairs, common_english, common_pairs
 
 # What Chinese supplies without any English: grammar, numerals and measure words,
 GRAMMAR = frozenset(

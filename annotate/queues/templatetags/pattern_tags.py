@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotate.queues import models
 from annotate.queues.examples import example
+from language.lexicon import Lexicon
 from patterns import notation
 from patterns.models import KeyedPattern
 
@@ -68,7 +69,7 @@ def token_editor(pattern: KeyedPattern, value: str = "") -> dict[str, Any]:
             "shortcut": shortcuts.get(position),
         }
         for position, (gap, unit) in enumerate(
-            zip(notation.gaps(keys), example(keys).units, strict=True)
+            zip(notation.gaps(keys), example(keys, Lexicon()).units, strict=True)
         )
     ]
     return {"units": units, "value": value, "has_slots": bool(names)}

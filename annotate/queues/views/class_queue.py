@@ -9,14 +9,16 @@ from django.views.decorators.http import require_POST
 
 from annotate.queues import decisions, leases, selectors
 from annotate.queues.forms import read_answer
+from annotate.queues.impact import impact_of
 from annotate.queues.models import Decision, QueueItem
+from annotate.queues.pretranslation import keep_current
 from annotate.queues.views.items import conflict
-from core import audit
 from core.models import User
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from patterns import notation
 from patterns.mining.selectors import latest_run, samples
+from patterns.mining.services import record_view
 
 resident = requires(Permission.TRANSLATE_CLASS_PATTERNS)
 
@@ -40,10 +42,12 @@ def _card_response(card: dict[str, Any]) -> JsonResponse:
 @resident
 def queue(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    keep_current()
     last = selectors.last_undoable(user, is_class=True)
     context = {
         **_next_card(user, last, leases.lease(user=user, is_class=True)),
         "is_newcomer": not Decision.objects.filter(user=user).exists(),
+        "impact": impact_of(user),
         "classes": notation.CHINESE_NAMES,
     }
     return render(request, "queues/class_queue.html", context)
@@ -78,8 +82,7 @@ def details(request: SignedInRequest, pk: int) -> HttpResponse:
     """What helps but need not be waited for: a real instance, the siblings, the evidence."""
     item = get_object_or_404(QueueItem, pk=pk, is_class=True)
     found = samples(item.key)
-    if found:
-        audit.record(request.user, "queue.view_samples", item, sentences=[found[0].sentence_id])
+    record_view(request.user, item, found[:1])
     context = {
         "item": item,
         "sample": found[0] if found else None,

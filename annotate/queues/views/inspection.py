@@ -15,6 +15,7 @@ from core.roles import Permission
 from core.web import page_of
 from patterns import notation, services
 from patterns.models import BilingualPattern, Origin
+from patterns.vetting import current_check
 
 PAGE_LENGTH = 25
 
@@ -28,7 +29,8 @@ def submitted(request: SignedInRequest, is_class: bool) -> HttpResponse:
         messages.success(request, _("Patterns approved: %(n)d.") % {"n": count})
         return redirect(request.path)
     page = page_of(request, selectors.submitted_items(is_class=is_class), PAGE_LENGTH)
-    submissions = [selectors.submission(item) for item in page]
+    faults_in = current_check()
+    submissions = [selectors.submission(item, faults_in) for item in page]
     context = {
         "page": page,
         "submissions": submissions,
@@ -60,6 +62,17 @@ def judge(request: SignedInRequest, pk: int, verdict: Verdict) -> HttpResponse:
     is_wrong = verdict == Verdict.WRONG
     return render(
         request, "queues/_judged.html", {"item": item, "pattern": pattern, "is_wrong": is_wrong}
+    )
+
+
+@admin
+def set_aside(request: SignedInRequest) -> HttpResponse:
+    if request.method == "POST":
+        if inspection.queue_again(item_ids=ids(request.POST, "item"), user=request.user):
+            messages.success(request, _("The pattern is at the front of its queue again."))
+        return redirect(request.path)
+    return render(
+        request, "queues/set_aside.html", {"page": page_of(request, selectors.set_aside())}
     )
 
 

@@ -9,10 +9,10 @@ from annotate.queues import leases, selectors
 from annotate.queues.decisions import AnsweredAlreadyError
 from annotate.queues.forms import ids
 from annotate.queues.models import QueueItem
-from core import audit
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from patterns.mining import selectors as mined
+from patterns.mining.services import record_view
 
 _DOCTORS = (Permission.TRANSLATE_CLASS_PATTERNS, Permission.REVIEW_LEXICAL_PATTERNS)
 
@@ -28,7 +28,7 @@ def conflict(error: AnsweredAlreadyError) -> JsonResponse:
 def samples(request: SignedInRequest, pk: int) -> HttpResponse:
     item = get_object_or_404(QueueItem, pk=pk)
     found = mined.samples(item.key)
-    audit.record(request.user, "queue.view_samples", item, sentences=[s.sentence_id for s in found])
+    record_view(request.user, item, found)
     context = {"item": item, "samples": found, "proposals": selectors.open_proposals(item)}
     return JsonResponse({"html": render_to_string("queues/_samples.html", context)})
 

@@ -7,7 +7,9 @@ from django.views.decorators.http import require_POST
 
 from annotate.queues import decisions, leases, selectors
 from annotate.queues.forms import ids, read_answer
+from annotate.queues.impact import impact_of
 from annotate.queues.models import WAITING, ErrorType, Outcome, QueueItem
+from annotate.queues.pretranslation import keep_current
 from annotate.queues.views.items import conflict
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
@@ -20,9 +22,11 @@ staff = requires(Permission.REVIEW_LEXICAL_PATTERNS)
 @staff
 def review(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    keep_current()
     waiting = leases.waiting(is_class=False)
     context = {
         "items": leases.lease(user=user, is_class=False, count=PAGE_LENGTH),
+        "impact": impact_of(user),
         "error_types": ErrorType.choices,
         "waiting": waiting.count(),
         "today": selectors.answered_today(user, is_class=False),

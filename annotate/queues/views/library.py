@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from annotate.queues import selectors
 from annotate.queues.forms import text
 from core.errors import ConflictError, InputError
 from core.permissions import SignedInRequest, requires
@@ -17,15 +18,14 @@ from core.web import download, page_of, uploaded
 from language.standing import standing_choices
 from patterns import exchange, services
 from patterns.models import BilingualPattern, PatternRevision
-from patterns.notation import MAX_LENGTH, NotationError
-from patterns.selectors import search_patterns
+from patterns.notation import MAX_LENGTH
 
 _KINDS = {"class": True, "lexical": False}
 
 
 def _library(request: SignedInRequest, status: int = 200, **more: Any) -> HttpResponse:
     query = {name: text(request.GET, name)[:MAX_LENGTH] for name in ("q", "standing", "kind")}
-    patterns = search_patterns(
+    patterns = selectors.library(
         text=query["q"], standing=query["standing"], is_class=_KINDS.get(query["kind"])
     )
     context = {"page": page_of(request, patterns), "standings": standing_choices(), **query, **more}
@@ -46,7 +46,7 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         try:
             messages.success(request, _change(request, pattern, value))
             return redirect("queues:pattern", pk)
-        except (NotationError, ConflictError) as error:
+        except (InputError, ConflictError) as error:
             problem = str(error)
     history = PatternRevision.objects.filter(key=pattern.key).select_related("user")
     context = {
@@ -84,7 +84,7 @@ def import_file(request: SignedInRequest) -> HttpResponse:
         )
     except InputError as error:
         return _library(request, 400, problem=str(error))
-    messages.success(request, str(result))
+    (messages.warning if result.faults else messages.success)(request, str(result))
     return redirect("queues:patterns")
 
 

@@ -3,7 +3,7 @@
 from django.conf import settings
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from annotate.queues import outbound, pretranslation
@@ -19,7 +19,8 @@ admin = requires(Permission.APPROVE_PATTERNS)
 
 
 def _latest(kind: str) -> Job | None:
-    return Job.objects.filter(kind=kind).order_by("-pk").first()
+    of_kind = Job.objects.filter(kind=kind).order_by("pk")
+    return of_kind.filter(status__in=Job.ACTIVE).first() or of_kind.last()
 
 
 @admin
@@ -62,4 +63,12 @@ def send_to_google(request: SignedInRequest) -> HttpResponse:
 @require_POST
 def resume_google(request: SignedInRequest) -> HttpResponse:
     outbound.resume_google(user=request.user)
+    return redirect("queues:pretranslation")
+
+
+@admin
+@require_POST
+def cancel(request: SignedInRequest, pk: int) -> HttpResponse:
+    job = get_object_or_404(Job, pk=pk, kind__in=(ENGINE_JOB, outbound.GOOGLE_JOB))
+    pretranslation.cancel(job=job, user=request.user)
     return redirect("queues:pretranslation")

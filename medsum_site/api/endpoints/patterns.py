@@ -5,12 +5,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotate.queues.selectors import library
 from core.roles import Permission
 from medsum_site.api.base import Endpoint, PageQuery, Text, operation, page_of
 from medsum_site.api.endpoints.terms import STANDINGS
 from patterns import services
 from patterns.models import BilingualPattern, Origin
-from patterns.selectors import search_patterns
 
 
 class ProposalSerializer(serializers.Serializer):
@@ -44,7 +44,7 @@ class Patterns(Endpoint):
     def get(self, request: Request) -> Response:
         """The translated patterns, latest change first."""
         query = self.query(PatternQuery)
-        found = search_patterns(text=query["query"], standing=query.get("standing", ""))
+        found = library(text=query["query"], standing=query.get("standing", ""))
         return self.page(found, PatternSerializer)
 
     @operation(

@@ -8,11 +8,11 @@ from rest_framework.response import Response
 
 from annotate.queues import decisions, inspection, leases
 from annotate.queues.models import UNINSPECTED, Decision, ErrorType, Outcome, QueueItem, Verdict
-from core import audit
 from core.errors import ConflictError
 from core.roles import Permission
 from medsum_site.api.base import Endpoint, PageQuery, Text, WholeNumber, operation, page_of
 from patterns.mining.selectors import samples
+from patterns.mining.services import record_view
 
 _DOCTORS = (Permission.TRANSLATE_CLASS_PATTERNS, Permission.REVIEW_LEXICAL_PATTERNS)
 
@@ -27,12 +27,12 @@ class ItemSerializer(serializers.Serializer):
     english = serializers.CharField()
     count = serializers.IntegerField(help_text="Its occurrences in the corpus.")
     draft = serializers.CharField()
+    engine_draft = serializers.CharField(help_text="What the built-in engine makes of it now.")
     samples = serializers.SerializerMethodField(help_text="Sentences, with identifiers masked.")
 
     def get_samples(self, item: QueueItem) -> list[str]:
         found = samples(item.key)
-        sentences = [sample.sentence_id for sample in found]
-        audit.record(self.context["request"].user, "queue.view_samples", item, sentences=sentences)
+        record_view(self.context["request"].user, item, found)
         return [sample.text for sample in found]
 
 
@@ -42,7 +42,12 @@ class LeasedSerializer(serializers.Serializer):
 
 class AnswerSerializer(serializers.Serializer):
     outcome = serializers.ChoiceField(
-        [Outcome.TRANSLATED.value, Outcome.IGNORED.value, Outcome.SKIPPED.value]
+        [
+            Outcome.TRANSLATED.value,
+            Outcome.RIGHT.value,
+            Outcome.IGNORED.value,
+            Outcome.SKIPPED.value,
+        ]
     )
     chinese = Text(default="")
     error_types = serializers.ListField(
@@ -82,7 +87,7 @@ class Leases(Endpoint):
 class Answer(Endpoint):
     @operation("answer_item", *_DOCTORS, body=AnswerSerializer, answers={200: DecisionSerializer})
     def post(self, request: Request, id: int) -> Response:
-        """Translate, ignore or skip an item. The same answer sent again changes nothing."""
+        """Translate, ignore or skip an item, or call the engine's own right. Safe to repeat."""
         given = self.body(AnswerSerializer)
         item = get_object_or_404(QueueItem, pk=id)
         answer = decisions.Answer(

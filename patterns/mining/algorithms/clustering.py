@@ -67,6 +67,24 @@ def round_robin(clusters: Iterable[Cluster]) -> list[Pattern]:
     return [pattern for _, _, pattern in sorted(places)]
 
 
+def in_rounds(
+    clusters: Iterable[Cluster], gains: Mapping[Pattern, float], size: int
+) -> list[Pattern]:
+    """The `size` patterns of most gain, round-robin across their clusters; then the next `size`.
+
+    One round-robin over everything would put each cluster of one before a large cluster's second.
+    """
+    cluster_of = {pattern: rank for rank, cluster in enumerate(clusters) for pattern in cluster}
+    ranked = sorted(gains, key=lambda pattern: (-gains[pattern], pattern))
+    order = []
+    for start in range(0, len(ranked), size):
+        members = defaultdict(list)
+        for pattern in ranked[start : start + size]:
+            members[cluster_of[pattern]].append(pattern)
+        order += round_robin(members.values())
+    return order
+
+
 def by_frequency(patterns: Iterable[Pattern], counts: Counts) -> list[Pattern]:
     return sorted(patterns, key=lambda pattern: (-counts[pattern], pattern))
 

@@ -16,6 +16,7 @@ class Ngrams:
     distinct: int  # Of any count.
     counts: Ints
     summary_counts: Ints
+    patient_counts: Ints
     positions: Ints  # Every occurrence: the first n-gram's, then the second's, and so on.
 
     def patterns(self, corpus: Corpus) -> list[Pattern]:
@@ -25,13 +26,19 @@ class Ngrams:
         return list(zip(*columns, strict=True))
 
 
-def count_ngrams(corpus: Corpus, summaries: Ints, min_count: int = 1) -> Iterator[Ngrams]:
+def count_ngrams(
+    corpus: Corpus, summaries: Ints, min_count: int = 1, patients: Ints | None = None
+) -> Iterator[Ngrams]:
     """Count each order in turn. `summaries` names each sentence's; equal ones must be adjacent.
 
+    So does `patients`; without it, each summary is another patient's.
     An n-gram is the number of its (n-1)-gram and one more token, so a sort groups equal ones
     with no hashing and no collisions.
     """
     summary_at = np.repeat(summaries.astype(np.int32), corpus.lengths)
+    patient_at = (
+        summary_at if patients is None else np.repeat(patients.astype(np.int32), corpus.lengths)
+    )
     positions: Ints = np.arange(len(corpus.tokens), dtype=np.int32)
     prefixes = corpus.tokens
     unique_room: Ints = np.empty(0, np.int32)
@@ -46,6 +53,8 @@ def count_ngrams(corpus: Corpus, summaries: Ints, min_count: int = 1) -> Iterato
         del keys
         firsts = np.flatnonzero(is_first)
         counts = np.diff(firsts, append=len(positions)).astype(np.int32)
+        is_first |= run_starts(patient_at[positions])
+        patient_counts = np.add.reduceat(is_first, firsts, dtype=np.int32)
         is_first |= run_starts(summary_at[positions])
         summary_counts = np.add.reduceat(is_first, firsts, dtype=np.int32)
         frequent = counts >= min_count
@@ -54,6 +63,7 @@ def count_ngrams(corpus: Corpus, summaries: Ints, min_count: int = 1) -> Iterato
             len(counts) + int(np.count_nonzero(unique_room >= order)),
             counts[frequent],
             summary_counts[frequent],
+            patient_counts[frequent],
             positions[np.repeat(frequent, counts)],
         )
         if min_count > 1:

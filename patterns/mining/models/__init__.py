@@ -1,6 +1,6 @@
 from patterns.mining.models.pattern import Cover, MinedPattern
 from patterns.mining.models.run import Clustering, QueueOrder, Run, Step
-from patterns.mining.models.work import CachedParse, Chunk, CoverageSample
+from patterns.mining.models.work import CachedParse, Chunk, CoverageSample, SharedWords
 
 __all__ = [
     "CachedParse",
@@ -11,5 +11,6 @@ __all__ = [
     "MinedPattern",
     "QueueOrder",
     "Run",
+    "SharedWords",
     "Step",
 ]

@@ -22,6 +22,7 @@ class MinedPattern(KeyedPattern):
     # positions start at 1. Clusters are numbered by rank, those of class patterns first.
     cluster = models.PositiveIntegerField(null=True, blank=True)
     position = models.PositiveIntegerField(null=True, blank=True)  # In the run's chosen order.
+    gain_position = models.PositiveIntegerField(null=True, blank=True)
     round_robin_position = models.PositiveIntegerField(null=True, blank=True)
     new_text_position = models.PositiveIntegerField(null=True, blank=True)
     frequency_position = models.PositiveIntegerField(null=True, blank=True)

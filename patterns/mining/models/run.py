@@ -22,6 +22,7 @@ class Clustering(models.TextChoices):
 
 
 class QueueOrder(models.TextChoices):
+    GAIN = "gain", _("Expected gain")
     ROUND_ROBIN = "round_robin", _("Round-robin across clusters")
     NEW_TEXT = "new_text", _("Text newly covered")
     FREQUENCY = "frequency", _("Plain frequency")
@@ -49,9 +50,7 @@ class Run(models.Model):
     parser = models.CharField(max_length=10)
     parser_signature = models.CharField(max_length=200, blank=True)
     clustering = models.CharField(max_length=20, choices=Clustering, default=Clustering.SINGLE_LINK)
-    queue_order = models.CharField(
-        max_length=20, choices=QueueOrder, default=QueueOrder.ROUND_ROBIN
-    )
+    queue_order = models.CharField(max_length=20, choices=QueueOrder, default=QueueOrder.GAIN)
 
     summary_count = models.PositiveIntegerField(default=0)
     sentence_count = models.PositiveIntegerField(default=0)
@@ -72,6 +71,8 @@ class Run(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     step_started_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True, blank=True)
+    # When it was last chosen to fill the queues. None if it found nothing to put in them.
+    chosen_at = models.DateTimeField(null=True, blank=True, default=timezone.now)
 
     class Meta:
         constraints = [

@@ -28,3 +28,10 @@ class CoverageSample(models.Model):
 
     run = models.OneToOneField(Run, models.CASCADE, related_name="+")
     corpus = models.BinaryField()
+
+
+class SharedWords(models.Model):
+    """The words that several patients of a run have. A sample masks every other word."""
+
+    run = models.OneToOneField(Run, models.CASCADE, related_name="+")
+    hashes = models.BinaryField()

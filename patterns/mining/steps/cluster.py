@@ -1,6 +1,7 @@
 """Step (e): cluster, put the two queues in each order, and store the run's patterns."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,8 @@ from patterns.mining.algorithms.bundles import Bundle, pack
 from patterns.mining.algorithms.clustering import Cluster
 from patterns.mining.algorithms.corpus import ORDERS, Corpus, Pattern
 from patterns.mining.algorithms.forms import keys_of
+from patterns.mining.algorithms.shared_words import shared
+from patterns.mining.gain import by_gain
 from patterns.mining.models import (
     Chunk,
     Clustering,
@@ -22,6 +25,7 @@ from patterns.mining.models import (
     MinedPattern,
     QueueOrder,
     Run,
+    SharedWords,
     Step,
 )
 from patterns.mining.steps.base import Outcome, outputs
@@ -63,6 +67,9 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
                 rows[pattern].cluster = numbered
         frequent_first = clustering.by_frequency(counts, counts)
         orders = {
+            QueueOrder.GAIN.value: by_gain(
+                found[run.clustering], counts, partial(context.progress, done, 4)
+            ),
             QueueOrder.NEW_TEXT.value: text_coverage.by_new_text(
                 frequent_first, footprints, covered
             ),
@@ -77,6 +84,11 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
         coverage[kind] = text_coverage.compare_orders(orders, footprints, covered)
 
     context.progress(3, 4)
+    words = shared(np.concatenate([part["holders"] for part in outputs(run, Step.TAG)]))
+    with context.step():
+        SharedWords.objects.update_or_create(
+            run=run, defaults={"hashes": words.astype("<i8").tobytes()}
+        )
     _store(run, list(rows.values()), kept["covers"], _sample(corpus, run.seed), context)
     return Outcome(run_fields={"coverage": coverage, "cluster_figures": figures})
 

@@ -14,6 +14,7 @@ from patterns.mining.algorithms.corpus import ORDERS, Corpus, Ints, Pattern, run
 from patterns.mining.algorithms.counting import count_ngrams
 from patterns.mining.algorithms.forms import keys_of, words_of
 from patterns.mining.algorithms.sampling import Samples, SharedOrder
+from patterns.mining.algorithms.shared_words import MIN_PATIENTS
 from patterns.mining.models import Chunk, Step
 from patterns.mining.steps.base import Outcome, outputs
 
@@ -25,9 +26,9 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
     run = chunk.run
     parts = list(outputs(run, Step.TAG))
     tagged = Corpus.join(part.pop("corpus") for part in parts)
-    sentence_ids, summary_ids, lottery = (
+    sentence_ids, summary_ids, patients, lottery = (
         np.concatenate([part[name] for part in parts])
-        for name in ("sentence_ids", "summary_ids", "lottery")
+        for name in ("sentence_ids", "summary_ids", "patients", "lottery")
     )
     corpus, words = keys_of(tagged), words_of(tagged)
     del tagged
@@ -36,7 +37,7 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
 
     keys: list[str] = []
     funnel, figures, sampled = {}, [], []
-    for grams in count_ngrams(corpus, summaries, run.min_count):
+    for grams in count_ngrams(corpus, summaries, run.min_count, patients):
         context.progress(grams.order - 1, len(ORDERS) + 1)
         if len(grams.counts) > MAX_FREQUENT_PER_ORDER:
             raise InputError(
@@ -44,6 +45,7 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
             )
         patterns = grams.patterns(corpus)
         wanted = np.fromiter(map(_is_candidate, patterns), np.bool_)
+        wanted &= grams.patient_counts >= MIN_PATIENTS
         counts = grams.counts[wanted]
         funnel[grams.order] = {
             "ngrams": grams.distinct,

@@ -14,6 +14,7 @@ from patterns.mining.models import Chunk, Step
 from patterns.mining.patient_names import naming_a_patient
 from patterns.mining.steps.base import Outcome, outputs
 from patterns.mining.steps.parse import proven
+from patterns.privacy import may_identify
 
 
 def work(chunk: Chunk, context: JobContext) -> Outcome:
@@ -26,7 +27,11 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
         kept = np.flatnonzero([looks_like_phrase(pattern) for pattern in candidates])
     samples = _samples(counted, kept)
     named = naming_a_patient([candidates[candidate] for candidate in samples], [*samples.values()])
-    chosen = [candidate for candidate in samples if candidates[candidate] not in named]
+    chosen = [
+        candidate
+        for candidate in samples
+        if candidates[candidate] not in named and not may_identify(counted["keys"][candidate])
+    ]
     numbers = {candidates[candidate]: number for number, candidate in enumerate(chosen)}
     covers = list(find_covers(numbers))
     uncovered = numbers.keys() - {cover.part for cover in covers}

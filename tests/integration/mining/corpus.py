@@ -59,6 +59,7 @@ def add_corpus(admin):
                 + (f"Endoscopy was performed on 2010/02/{day}.\n" * 2 if day < 16 else "")
             ),
             patient_name="Wang Mei",
+            chart_number=str(5000 + day),
             external_id=f"case-{day}",
             purpose=Summary.Purpose.CORPUS,
             user=None,

@@ -9,6 +9,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from patterns.mining.parsers import spacy_parser
+from patterns.mining.parsers.stanza_parser import StanzaParser
 
 META = json.dumps({"lang": "en", "name": "core_web_sm", "version": "3.8.0"})
 
@@ -87,3 +88,14 @@ def test_a_failed_download_is_only_a_notice_unless_strict(mirror, tmp_path):
     assert not list((tmp_path / "installed").iterdir())
     with pytest.raises(CommandError):
         run("get_parser", "--from", f"{mirror}/page.whl", "--strict")
+
+
+def test_stanza_is_not_ready_while_its_files_cannot_parse(monkeypatch):
+    def fail(self, sentences):
+        raise EOFError
+
+    monkeypatch.setattr(StanzaParser, "model_version", lambda self: "1 damaged")
+    monkeypatch.setattr(StanzaParser, "spans", fail)
+    monkeypatch.setattr(StanzaParser, "folder", None)
+    with pytest.raises(CommandError, match="not installed"):
+        run("get_parser", "stanza", "--strict")

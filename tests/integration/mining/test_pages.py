@@ -54,7 +54,8 @@ def test_lists_take_few_queries_whatever_is_asked(
 
 
 def test_markup_in_a_summary_stays_text(parser, site):
-    add_summary(text="She wrote <b>bold<i>words here.", user=None)
+    for who in ("She", "He"):
+        add_summary(text=f"{who} wrote <b>bold<i>words here.", user=None)
     run = services.mine_and_wait(min_count=1, parser="none")
     pattern = run.patterns.filter(key__contains="<").first()
     page = site.get(reverse("mining:pattern", args=[pattern.pk])).text

@@ -4,6 +4,7 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
+from annotate.queues.models import QueueItem
 from core import jobs
 from core.errors import ConflictError, InputError, UserError
 from core.models import AuditEvent, Job
@@ -16,6 +17,7 @@ from patterns.mining.steps import cluster, count, tag
 from patterns.models import BilingualPattern
 from patterns.services import approve_translations
 from summaries.models import Summary
+from summaries.services import add_summary
 from tests.integration.mining.corpus import result_of
 
 SURGERY = "SURGERY was performed on DATE"
@@ -173,11 +175,13 @@ def test_without_a_model_boundary_words_filter(corpus, parser):
     [
         (Scope(sections=["history"]), [IMPRESSION]),
         (Scope(sections=["course"], external_ids=["case-20", "case-21"]), [SURGERY]),
-        (Scope(sections=["course"], discharged_from="2010-03-01"), ["on DATE", TEST]),
+        (Scope(sections=["course"], discharged_from="2010-03-01"), [TEST, SURGERY]),
     ],
 )
 def test_only_the_chosen_summaries_and_sections_are_mined(corpus, scope, expected):
-    Summary.objects.filter(external_id="case-13").update(discharged_on=date(2010, 3, 1))
+    Summary.objects.filter(external_id__in=["case-13", "case-14"]).update(
+        discharged_on=date(2010, 3, 1)
+    )
     assert class_queue(mine(scope=scope)) == expected
 
 
@@ -214,7 +218,7 @@ def test_mining_again_keeps_decisions_and_puts_approved_text_last(corpus, admin)
     assert after.coverage["class"]["approved"] == 12 * 5
 
 
-def test_the_order_of_the_latest_run_can_change(corpus, admin):
+def test_the_order_can_change_and_an_earlier_run_can_fill_the_queues(corpus, admin):
     old = mine()
     announced = []
 
@@ -228,8 +232,37 @@ def test_the_order_of_the_latest_run_can_change(corpus, admin):
     run_finished.disconnect(listen)
 
     assert announced == [[SURGERY, IMPRESSION, TEST], [SURGERY, TEST, IMPRESSION]]
+    services.choose_order(run=old, queue_order="frequency", user=admin)
+    assert selectors.latest_run() == old
+
+
+def test_a_run_that_finds_nothing_leaves_the_queues_alone(corpus, admin):
+    full = mine()
+    empty = services.mine_and_wait(min_count=1000)
+
+    assert selectors.latest_run() == full
+    assert QueueItem.objects.exclude(position=None).count() == 4
+    assert selectors.samples(TEST)[0].text == "Endoscopy was performed on [date]."
     with pytest.raises(ConflictError):
-        services.choose_order(run=old, queue_order="frequency", user=admin)
+        services.choose_order(run=empty, queue_order="frequency", user=admin)
+
+
+def test_what_one_patient_alone_has_is_neither_mined_nor_shown(db, parser):
+    def admit(text, **patient):
+        add_summary(text=f"Brief History:\n{text}", user=None, **patient)
+
+    for day in range(1, 7):
+        chart = "" if day % 2 else "5001"
+        admit(f"Her niece zhu-fen came on 3/{day}.", patient_name="林淑芬", chart_number=chart)
+        admit(f"The wound was dry on 3/{day}.", patient_name=f"Other {day}")
+    admit("The wound was dry, said 禤翾翀 and rose kuo at 0987.654.329.", patient_name="郭美玲")
+
+    keys = mine(parser="none").patterns.values_list("key", flat=True)
+
+    assert "the wound was dry" in keys
+    assert not [key for key in keys if "niece" in key or "fen" in key]
+    texts = [sample.text for sample in selectors.samples("the wound was dry")]
+    assert "The wound was dry, […] [phone]." in texts
 
 
 def test_progress_and_time_left(corpus, small_chunks):

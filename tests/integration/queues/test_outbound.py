@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from annotate.queues import google as client
@@ -5,6 +7,7 @@ from annotate.queues import outbound, pretranslation
 from annotate.queues.models import QueueItem
 from core import jobs
 from core.errors import ConflictError, UserError
+from core.models import Job
 from tests.fake_google import API_KEY, running_google
 from tests.queue_support import finish_run, item
 
@@ -88,3 +91,26 @@ def test_without_a_key_nothing_is_cleared(admin):
 @pytest.mark.parametrize("chinese", ["在DATE接受", "DATE DATE SURGERY", "在D A T E接受SURGERY"])
 def test_a_draft_that_lost_or_doubled_a_slot_is_not_offered(chinese):
     assert pretranslation.usable_draft("received SURGERY on DATE", chinese) == ""
+
+
+def test_a_blank_answer_keeps_the_draft_and_is_not_asked_for_again(google, admin):
+    finish_run("for help", drafts={"for help": "求助"})
+    google.dictionary["for help"] = ""
+
+    send(admin)
+
+    assert item("for help").draft == "求助"
+    assert not outbound.cleared().exists()
+
+
+def test_a_job_that_waits_for_google_can_be_cancelled(google, admin, monkeypatch):
+    finish_run("for help")
+    google.script = [(500, "Backend Error")] * client.MAX_TRIES
+    monkeypatch.setattr(jobs, "_PROGRESS_SECONDS", 0)
+    cancel = SimpleNamespace(
+        sleep=lambda _: pretranslation.cancel(job=Job.objects.get(), user=admin)
+    )
+    monkeypatch.setattr("annotate.queues.jobs.time", cancel)
+
+    assert send(admin).status == "cancelled"
+    assert len(google.requests) == 1

@@ -148,7 +148,7 @@ def test_table_14_time_and_progress(visiting_staff):
     assert reports.lexical_unchanged().rows == [("google", 3, 1, 33.33)]
     assert reports.lexical_errors().rows[:2] == [("Word sense", 2, 100.0), ("Style", 1, 50.0)]
     assert [row[1:] for row in reports.time_per_pattern().rows] == [(1, 2.0), (2, 155.0)]
-    assert reports.people().rows == [("staff", 3, 3, 0, 0, 0, 5.2)]
+    assert reports.people().rows == [("staff", 3, 3, 0, 0, 0, 5.2, 0, 0)]
 
 
 def test_an_uploaded_table_is_imported_or_refused_by_row(admin, client_for):

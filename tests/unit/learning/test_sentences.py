@@ -2,8 +2,9 @@
 
 import pytest
 
+from patterns.privacy import identifies
 from terminology.starter import starter_tagger
-from translation.learning.additions import identifies, without_remarks
+from translation.learning.additions import without_remarks
 from translation.learning.corrections import find_fixes
 from translation.learning.held_out import split
 from translation.learning.own_words import likely_names, own_chinese, own_english

@@ -18,13 +18,14 @@ from language.flags import Flag, Severity
 from language.slots import TaggedSentence
 from language.standing import Standing
 from language.tagger import Tagger
+from patterns.common_words import character_pairs, common_pairs
+from patterns.privacy import identifies
 from terminology.models import LexiconState
 from terminology.selectors import current_tagger
 from translation.checks import check_translation
 from translation.drafts.models import ReleasedSentence
 from translation.drafts.selectors import ReleasedPair, released_pairs
-from translation.learning.additions import identifies, without_remarks
-from translation.learning.common_words import character_pairs, common_pairs
+from translation.learning.additions import without_remarks
 from translation.learning.models import (
     LEARNED_KINDS,
     Hold,

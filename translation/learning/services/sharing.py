@@ -10,6 +10,7 @@ from core import audit
 from core.models import User
 from core.roles import Permission
 from language.slots import TaggedSentence
+from patterns.privacy import identifies
 from patterns.selectors import current_patterns
 from patterns.store import batched
 from summaries.identifiers import Record, patient_numbers
@@ -17,7 +18,7 @@ from translation.drafts import findings
 from translation.drafts.models import Draft, Release
 from translation.drafts.selectors import segments_of
 from translation.drafts.services.changes import request_learning
-from translation.learning.additions import identifies, without_remarks
+from translation.learning.additions import without_remarks
 from translation.learning.memory import current_wordings
 from translation.learning.models import (
     LEARNED_KINDS,

@@ -7,6 +7,7 @@ from core.commands import MedSumCommand
 from core.errors import UserError
 from patterns.mining.parser_choice import parsers
 from patterns.mining.parsers import download
+from patterns.mining.parsers.base import Parser
 from patterns.mining.parsers.stanza_parser import PROCESSORS, StanzaParser
 
 
@@ -27,14 +28,14 @@ class Command(MedSumCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         name = options["name"]
         parser = parsers()[name]
-        if not parser.model_version():
+        if not self.works(parser):
             self.note(f"Getting the {name} model…")
             if isinstance(parser, StanzaParser):
                 self.get_stanza(parser)
             else:
                 download.install_model(settings.MEDSUM_SPACY_MODEL, options["from"], self.note)
-        if version := parser.model_version():
-            self.stdout.write(f"The {name} parser is ready: {version}")
+        if self.works(parser):
+            self.stdout.write(f"The {name} parser is ready: {parser.model_version()}")
             return
         notice = (
             f"The {name} model was not installed. With no parser, mining filters patterns by "
@@ -43,6 +44,18 @@ class Command(MedSumCommand):
         if options["strict"]:
             raise UserError(notice)
         self.note(notice)
+
+    def works(self, parser: Parser) -> bool:
+        """Stanza keeps files that fail their checksum, so only a parse shows that it works."""
+        if not parser.model_version():
+            return False
+        try:
+            if isinstance(parser, StanzaParser):
+                parser.parse([("The", "fever", "subsided", ".")])
+        except Exception as error:  # A damaged model fails anywhere in its library.
+            self.note(f"The {parser.name} model here cannot parse ({type(error).__name__}).")
+            return False
+        return True
 
     def get_stanza(self, parser: StanzaParser) -> None:
         if parser.folder is None:

@@ -26,7 +26,7 @@ class Command(MedSumCommand):
         add("--parser", default="", metavar="NAME", help="auto, stanza, spacy or none")
         add("--seed", type=int, default=0, help="of the sampling of sentences")
         add("--clustering", choices=Clustering.values, default=Clustering.SINGLE_LINK)
-        add("--order", choices=QueueOrder.values, default=QueueOrder.ROUND_ROBIN)
+        add("--order", choices=QueueOrder.values, default=QueueOrder.GAIN)
         add("--section", action="append", default=[], help="only this section; may be repeated")
         add("--import", action="append", default=[], metavar="NAME", help="only this import")
         add("--id", action="append", default=[], help="only the summary with this id")
@@ -59,6 +59,8 @@ class Command(MedSumCommand):
                 "No parser was used, so patterns were filtered by their boundary words. "
                 "`medsum get_parser` installs one."
             )
+        if run.chosen_at is None:
+            self.note("No pattern was found, so the queues are unchanged.")
         queue = selectors.queue(run, is_class=True).only("run", "key", "count", "cluster")
         if options["json"]:
             rows = [{"pattern": p.english, "count": p.count, "cluster": p.cluster} for p in queue]

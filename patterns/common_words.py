@@ -5,6 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 
 from language.starter import starter_pairs, starter_terms
+from summaries.identifiers import SURNAMES
+
+_TITLED = re.compile(
+    f"[{SURNAMES}].{{0,2}}(?=先生|小姐|女士|太太|醫師)"
+)  # The pack's fictional names.
 
 
 def character_pairs(texts: Iterable[str]) -> set[str]:
@@ -14,7 +19,8 @@ def character_pairs(texts: Iterable[str]) -> set[str]:
 @cache
 def common_pairs() -> frozenset[str]:
     """Every two characters that stand side by side in ordinary chart Chinese."""
-    texts = [pair.zh for pair in starter_pairs()] + [row["chinese"] for row in starter_terms()]
+    texts = [_TITLED.sub(" ", pair.zh) for pair in starter_pairs() if pair.en.isascii()]
+    texts += [row["chinese"] for row in starter_terms()]
     return frozenset(character_pairs(texts))
 
 
