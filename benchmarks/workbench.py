@@ -67,7 +67,7 @@ def in_the_browser(page: Any, draft: Any) -> dict[str, float]:
     page.goto(f"/summaries/{draft.pk}/")
     until_painted(lambda: None)
     loading = busy_ms()
-    flagged = page.locator(".line:not([data-state=clean])").count()
+    flagged = page.locator(".line[data-stop]").count()
     jumps = [until_painted(lambda: page.keyboard.press("Enter")) for _ in range(min(10, flagged))]
     page.locator(".line textarea").nth(draft.sentence_count // 2).click()
     keys = [until_painted(lambda: page.keyboard.insert_text("字")) for _ in range(KEYSTROKES)]
@@ -81,12 +81,20 @@ def in_the_browser(page: Any, draft: Any) -> dict[str, float]:
     }
 
 
+def served() -> str:
+    """The address of this installation, served on loopback until the process ends."""
+    from django.core.wsgi import get_wsgi_application
+    from waitress import create_server
+
+    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
+    threading.Thread(target=server.run, daemon=True).start()
+    return f"http://127.0.0.1:{server.effective_port}"
+
+
 def main() -> None:
     scratch_site()
     from django.conf import settings
-    from django.core.wsgi import get_wsgi_application
     from playwright.sync_api import sync_playwright
-    from waitress import create_server
 
     from core.models import User
     from translation.drafts import services
@@ -100,9 +108,7 @@ def main() -> None:
     ]
     columns = [on_the_server(client, draft) for draft in drafts]
 
-    server = create_server(get_wsgi_application(), host="127.0.0.1", port=0)
-    threading.Thread(target=server.run, daemon=True).start()
-    site = f"http://127.0.0.1:{server.effective_port}"
+    site = served()
     name = settings.SESSION_COOKIE_NAME
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -1,6 +1,6 @@
 """The workbench's forms. Rules about the text itself belong to the services."""
 
-from typing import Any
+from typing import Any, Self
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
@@ -10,10 +10,12 @@ from core.errors import InputError
 from core.models import User
 from language.slots import SlotClass
 from summaries.documents import MAX_FIELD_CHARACTERS
+from summaries.models import Summary
 from translation.drafts.models import Cause
 
 LARGEST_INTEGER = 2**31 - 1
 NO_AUTOFILL = {"autocomplete": "off"}
+_DAY = forms.DateInput({"type": "date"}, format="%Y-%m-%d")
 
 
 class PatientForm(forms.Form):
@@ -29,6 +31,28 @@ class PatientForm(forms.Form):
     )
 
 
+class DetailsForm(PatientForm):
+    admitted_on = forms.DateField(label=_("Admitted"), required=False, widget=_DAY)
+    discharged_on = forms.DateField(label=_("Discharged"), required=False, widget=_DAY)
+    allergies = forms.CharField(
+        label=_("Allergies"),
+        required=False,
+        max_length=2000,
+        help_text=_("One on each line, with any reaction in brackets: Penicillin (rash)"),
+        widget=forms.Textarea({"rows": 3, "spellcheck": "false", **NO_AUTOFILL}),
+    )
+
+    @classmethod
+    def showing(cls, summary: Summary) -> Self:
+        initial = {name: getattr(summary, name) for name in cls.base_fields}
+        return cls(initial=initial | {"allergies": "\n".join(summary.allergies)})
+
+    def clean_allergies(self) -> list[str]:
+        return [
+            line.strip() for line in self.cleaned_data["allergies"].splitlines() if line.strip()
+        ]
+
+
 class PasteForm(PatientForm):
     text = forms.CharField(
         label=_("English discharge summary"),
@@ -38,6 +62,9 @@ class PasteForm(PatientForm):
         widget=forms.Textarea(
             {"rows": 15, "lang": "en", "spellcheck": "false", "autofocus": True, **NO_AUTOFILL}
         ),
+    )
+    full = forms.BooleanField(
+        label=_("The family wants the full translation, and not only the sheet"), required=False
     )
 
 

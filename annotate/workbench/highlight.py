@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from language.flags import Flag, Severity, Span
 from language.slots import Slot
+from translation.pipeline.confidence import DOUBTFUL
 
 # One character for one, so that offsets hold: full-width forms and capitals.
 _FOLD = {code: ord(chr(code - 0xFEE0).lower()) for code in range(0xFF01, 0xFF5F)} | {
@@ -22,6 +23,7 @@ class Run(NamedTuple):
     text: str
     slot: int | None = None  # An index into the sentence's slots, the same on both sides.
     severity: Severity | None = None
+    is_doubtful: bool = False  # The stretch that its engine was least sure of.
 
 
 class Highlights(NamedTuple):
@@ -40,14 +42,24 @@ def highlight(
     target_spans = find_partners(slots, target, drafted or {})
     # A flag on a slot of the English is about that slot's Chinese too.
     partner = {source_spans[index]: span for index, span in target_spans.items()}
-    in_source = [(flag.source_span, flag.severity) for flag in flags]
+    in_source = [(flag.source_span, flag) for flag in flags]
     in_target = [
-        (flag.target_span or (flag.source_span and partner.get(flag.source_span)), flag.severity)
+        (flag.target_span or (flag.source_span and partner.get(flag.source_span)), flag)
         for flag in flags
     ]
     return Highlights(
         _runs(source, source_spans, in_source), _runs(target, target_spans, in_target)
     )
+
+
+def cut_into_cells(runs: Sequence[Run], separator: str) -> list[list[Run]]:
+    """The runs of a table's row, cell by cell. Empty cells are kept."""
+    cells: list[list[Run]] = [[]]
+    for run in runs:
+        first, *others = run.text.split(separator.strip())
+        cells[-1].append(run._replace(text=first))
+        cells += [[run._replace(text=text)] for text in others]
+    return cells
 
 
 def find_partners(
@@ -87,15 +99,16 @@ def _occurrences(wanted: str, text: str) -> Iterable[Span]:
 
 
 def _runs(
-    text: str, slots: Mapping[int, Span], flagged: Iterable[tuple[Span | None, Severity]]
+    text: str, slots: Mapping[int, Span], flagged: Iterable[tuple[Span | None, Flag]]
 ) -> list[Run]:
-    findings = [(span, severity) for span, severity in flagged if span]
+    findings = [(span, flag) for span, flag in flagged if span]
     spans = [*slots.values(), *(span for span, _ in findings)]
     cuts = sorted({0, len(text), *(min(edge, len(text)) for span in spans for edge in span)})
     runs = []
     for start, end in pairwise(cuts):
         slot = next((index for index, span in slots.items() if span[0] <= start < span[1]), None)
-        severities = {severity for span, severity in findings if span[0] <= start < span[1]}
+        over = [flag for span, flag in findings if span[0] <= start < span[1]]
+        severities = {flag.severity for flag in over if flag.check != DOUBTFUL}
         worst = Severity.ERROR if Severity.ERROR in severities else next(iter(severities), None)
-        runs.append(Run(text[start:end], slot, worst))
+        runs.append(Run(text[start:end], slot, worst, any(f.check == DOUBTFUL for f in over)))
     return runs

@@ -1,27 +1,32 @@
 """What the editor shows for each sentence."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from django.utils.html import escape
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.translation import get_language, pgettext
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
-from annotate.workbench.highlight import Run, highlight
+from annotate.workbench.highlight import Run, cut_into_cells, highlight
+from annotate.workbench.origins import Carried, carried_wordings
+from language.analysis import Analysis
 from language.flags import Flag, Severity, Span
-from language.slots import Slot, TaggedSentence
+from language.slots import Slot
 from language.standing import Standing
+from summaries.blocks import CELL_SEPARATOR, Block, Kind
 from terminology.classes import class_label
-from translation.drafts import findings
-from translation.drafts.models import Draft, Override, Revision, Segment
+from translation.drafts import findings, selectors
+from translation.drafts.models import Draft, Override, Segment
 from translation.drafts.readings import as_written, reading_key, readings_of
-from translation.learning.models import MemoryEntry
-from translation.pieces import Origin
+from translation.pipeline.confidence import english_with_terms
 
 AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
+_ROW_NUMBER = re.compile(r"no\.?|#|序號?|項次|編號", re.IGNORECASE)
+_NAME_COLUMN = re.compile("drug|medic|name|item|test|藥[品名物]|名稱|項目", re.IGNORECASE)
 
 
 class Term(NamedTuple):
@@ -50,71 +55,82 @@ class Note(NamedTuple):
 @dataclass(frozen=True)
 class Line:
     segment: Segment
+    block: Block
     number: int
     state: str
+    is_covered: bool  # By the release to come.
     source_html: SafeString
     target_html: SafeString
+    target_cells: SafeString  # A table row's Chinese, as it is shown until it is edited.
+    gloss: str  # For a row without Chinese: the English with its terms.
     terms: list[Term]
     notes: list[Note]
+    carried: list[Carried]
+
+    @property
+    def is_stop(self) -> bool:
+        """Whether Enter stops here."""
+        return self.is_covered and self.state != "drafting" and self.segment.needs_a_look
+
+    @property
+    def is_movable(self) -> bool:
+        return selectors.is_movable(self.segment)
+
+    @property
+    def is_reworded(self) -> bool:
+        """A medicine that the sheet prints as text, having no fields for its grid."""
+        segment = self.segment
+        is_order = segment.kind == Kind.MEDICINE and segment.on_sheet and not self.block.is_header
+        return is_order and segment.editor_id is not None and not segment.medicines
 
 
-def present(draft: Draft, segments: Sequence[Segment]) -> list[Line]:
-    tagged = findings.tag_segments(segments)
+def present(
+    draft: Draft, segments: Sequence[Segment], numbers: Mapping[int, int] | None = None
+) -> list[Line]:
+    carried = carried_wordings(segments)
     return [
-        _line(draft, segment, tags, index + 1)
-        for index, (segment, tags) in enumerate(zip(segments, tagged, strict=True))
+        _line(draft, each, analysis, (numbers or {}).get(each.pk, 0), carried.get(each.pk, []))
+        for each, analysis in zip(segments, findings.tag_segments(segments), strict=True)
     ]
 
 
-def origins_of(machine: Revision) -> list[tuple[str, str, str]]:
-    """A machine draft as stretches of text, each with its origin and that origin's label."""
-    stretches: list[list[str]] = []
-    for piece in machine.pieces:
-        if stretches and (piece["origin"] == stretches[-1][1] or not piece["text"].strip()):
-            stretches[-1][0] += piece["text"]
-        else:
-            stretches.append([piece["text"], piece["origin"]])
-    ids = {piece["entry_id"] for piece in machine.pieces if piece["origin"] == Origin.MEMORY}
-    entry = MemoryEntry.objects.filter(pk__in=ids).first()
-    about = (
-        {Origin.MEMORY.value: [entry.written_by, Standing(entry.standing).label]} if entry else {}
-    )
-    return [
-        (text, origin, " · ".join(filter(None, [_origin_label(origin), *about.get(origin, [])])))
-        for text, origin in stretches
-    ]
-
-
-def _origin_label(origin: str) -> str:
-    return {
-        Origin.RULE: pgettext("origin of a piece", "Written by rule"),
-        Origin.LIBRARY: pgettext("origin of a piece", "Instruction library"),
-        Origin.CORRECTION: pgettext("origin of a piece", "Earlier correction"),
-        Origin.MEMORY: pgettext("origin of a piece", "Memory"),
-        Origin.PATTERN: pgettext("origin of a piece", "Approved pattern"),
-        Origin.TERM: pgettext("origin of a piece", "Term"),
-        Origin.ENGINE: pgettext("origin of a piece", "Engine"),
-        Origin.UNKNOWN: pgettext("origin of a piece", "Not translated"),
-    }[Origin(origin)]
-
-
-def _line(draft: Draft, segment: Segment, tagged: TaggedSentence, number: int) -> Line:
-    state = _state(draft, segment)
-    slots = [as_written(slot, segment.target) for slot in tagged.slots]
+def _line(
+    draft: Draft, segment: Segment, analysis: Analysis, number: int, carried: list[Carried]
+) -> Line:
+    state, block = _state(draft, segment), segment.block
+    slots = [as_written(slot, segment.target) for slot in analysis.slots]
+    if block.kind == Kind.FIELD or block.cells or segment.medicines:
+        # The rules read these in their own way: "Sex: M" holds no metres.
+        slots = [slot for slot in slots if slot.chinese in segment.target]
     language = get_language()
     terms = [
         Term(index, slot, _about(slot.slot_class, slot.source, slot.standing, language))
         for index, slot in enumerate(slots)
     ]
-    notes = [] if state in ("drafting", "withheld") else _notes(segment, terms)
+    is_shown = state not in ("drafting", "withheld")
+    notes = _notes(segment, terms) if is_shown else []
     standing = [note.flag for note in notes if not note.override]
     runs = highlight(segment.source, segment.target, slots, standing, _drafted_places(segment))
-    source_html, target_html = _html(runs.source, terms, True), _html(runs.target, terms, False)
-    return Line(segment, number, state, source_html, target_html, terms, notes)
+    is_row = bool(block.cells) and block.kind != Kind.FIELD
+    is_table = is_row and CELL_SEPARATOR.strip() in segment.target
+    return Line(
+        segment,
+        block,
+        number,
+        state,
+        draft.covers(segment),
+        _cells(runs.source, block, terms, True) if is_row else _html(runs.source, terms, True),
+        _html(runs.target, terms, False),
+        _cells(runs.target, block, terms, False) if is_table else mark_safe(""),
+        english_with_terms(analysis) if is_shown and not segment.target.strip() else "",
+        terms,
+        notes,
+        carried,
+    )
 
 
 def _state(draft: Draft, segment: Segment) -> str:
-    if segment.awaits_draft and draft.is_being_drafted and not segment.editor_id:
+    if segment.awaits_draft and draft.is_being_drafted and not segment.is_touched:
         return "drafting"
     if segment.withheld:
         return "withheld"
@@ -157,11 +173,31 @@ def _drafted_places(segment: Segment) -> dict[Span, Span]:
     return places
 
 
+def _cells(runs: list[Run], block: Block, terms: list[Term], described: bool) -> SafeString:
+    """The rows of a table line up, because their headings alone settle each column's width."""
+    cells = cut_into_cells(runs, CELL_SEPARATOR)
+    headings = block.columns or (block.cells if block.is_header else ())
+    widths = ["narrow" if _ROW_NUMBER.fullmatch(heading) else "" for heading in headings]
+    widths += [""] * (len(cells) + 1)
+    named = [at for at, heading in enumerate(headings) if _NAME_COLUMN.search(heading)]
+    widths[named[0] if named else widths.index("")] = "wide"
+    return format_html(
+        '<span class="cells">{}</span>',
+        format_html_join(
+            "",
+            '<span class="{}">{}</span>',
+            zip(widths, (_html(cell, terms, described) for cell in cells), strict=False),
+        ),
+    )
+
+
 def _html(runs: list[Run], terms: list[Term], described: bool) -> SafeString:
     """Not a template: a long summary has thousands of runs."""
     parts = []
     for run in runs:
         data: dict[str, object] = {"severity": run.severity} if run.severity else {}
+        if run.is_doubtful:
+            data["doubtful"] = ""
         if run.slot is not None:
             slot, about = terms[run.slot].slot, terms[run.slot].about
             data |= {"slot": run.slot, "class": slot.slot_class}

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 from annotate.workbench import diff
 from language.flags import Severity
-from translation.checks import check_translation
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Segment
 from translation.learning.selectors import current_memory
@@ -18,24 +17,36 @@ class Suggestion(NamedTuple):
     changes: list[diff.Change]  # From the text as it stands.
     error_count: int  # What the checks would say of it here.
     english_changes: list[diff.Change]  # How a similar sentence's English differs from this one.
+    fault: str = ""  # Why a model's answer was refused.
+    summary_id: int | None = None  # Where a similar sentence comes from.
 
 
 def suggestions_for(segment: Segment) -> list[Suggestion]:
-    (tagged,) = findings.tag_segments([segment])
+    (analysis,) = findings.tag_segments([segment])
 
-    def suggest(cause: Cause, chinese: str, english: str = "") -> Suggestion:
-        errors = sum(f.severity == Severity.ERROR for f in check_translation(tagged, chinese))
+    def suggest(cause: Cause, chinese: str, english: str = "", fault: str = "") -> Suggestion:
+        flags = findings.check_wording(segment.block, analysis, chinese)
+        errors = sum(flag.severity == Severity.ERROR for flag in flags)
         english_changes = diff.changes(segment.source, english) if english else []
-        return Suggestion(
-            cause, chinese, diff.changes(segment.target, chinese), errors, english_changes
-        )
+        changes = diff.changes(segment.target, chinese)
+        return Suggestion(cause, chinese, changes, errors, english_changes, fault)
 
-    machine = selectors.latest_machine_draft(segment)
-    texts = dict.fromkeys([machine.target, *machine.alternatives] if machine else [])
+    # Newest first: a model's draft may have come too late, or replaced a better one.
+    drafts = selectors.machine_drafts(segment)
+    texts = dict.fromkeys(
+        [*(it.target for it in drafts), *(drafts[0].alternatives if drafts else [])]
+    )
     alternatives = [suggest(Cause.ALTERNATIVE, text) for text in texts if text != segment.target]
     alternatives.sort(key=lambda suggestion: suggestion.error_count)
-    similar = [suggest(Cause.SIMILAR, zh, en) for en, zh in current_memory().similar(tagged)]
+    refused = {it["text"]: it["fault"] for draft in drafts[:1] for it in draft.refused}
+    others = [
+        *(suggest(Cause.ALTERNATIVE, text, fault=fault) for text, fault in refused.items()),
+        *(
+            suggest(Cause.SIMILAR, zh, en)._replace(summary_id=summary_id)
+            for (en, zh), summary_id in current_memory().similar_with_sources(analysis)
+        ),
+    ]
     return [
         *alternatives[:MOST_ALTERNATIVES],
-        *(it for it in similar if it.chinese != segment.target),
+        *(it for it in others if it.chinese != segment.target),
     ]

@@ -1,7 +1,7 @@
 from django.urls import include, path
 from django.utils.translation import gettext_lazy
 
-from annotate.workbench.views import copies, editor, sentence, worklist
+from annotate.workbench.views import copies, editor, release, sentence, worklist
 from core import navigation
 
 app_name = "workbench"
@@ -16,21 +16,29 @@ summary_patterns = [
     path("stop-drafting/", editor.stop_drafting, name="stop_drafting"),
     path("hand-over/", editor.hand_over, name="hand_over"),
     path("patient/", editor.correct_patient, name="patient"),
-    path("release/", editor.release, name="release"),
-    path("withdraw/", editor.withdraw, name="withdraw"),
+    path("full/", editor.set_full, name="set_full"),
+    path("sensitive/", release.decide_on_sensitive, name="sensitive"),
+    path("release/", release.release, name="release"),
+    path("withdraw/", release.withdraw, name="withdraw"),
     path("dialog/hand-over/", editor.hand_over_dialog, name="hand_over_dialog"),
     path("dialog/patient/", editor.patient_dialog, name="patient_dialog"),
     path("dialog/record/", editor.record_dialog, name="record_dialog"),
-    path("dialog/release/", editor.release_dialog, name="release_dialog"),
-    path("dialog/withdraw/", editor.withdraw_dialog, name="withdraw_dialog"),
+    path("dialog/release/", release.release_dialog, name="release_dialog"),
+    path("dialog/withdraw/", release.withdraw_dialog, name="withdraw_dialog"),
     path("copy/", copies.print_page, name="copy"),
     path("copy/printing/", copies.printing, name="printing"),
+    path("copy.pdf", copies.download_pdf, name="pdf"),
     path("copy.docx", copies.download_docx, name="docx"),
     path("copy.txt", copies.download_text, name="text"),
 ]
 
 sentence_patterns = [
     path("save/", sentence.save, name="save"),
+    path("confirm/", sentence.confirm, name="confirm"),
+    path("medicines/", sentence.save_medicines, name="medicines"),
+    path("move/", sentence.move, name="move"),
+    path("offers/", sentence.offers, name="offers"),
+    path("take-offers/", sentence.take_offers, name="take_offers"),
     path("english/", sentence.rewrite_english, name="english"),
     path("join/", sentence.join, name="join"),
     path("override/", sentence.override, name="override"),
@@ -38,6 +46,7 @@ sentence_patterns = [
     path("withhold/", sentence.withhold, name="withhold"),
     path("panel/changes/", sentence.changes_panel, name="changes_panel"),
     path("panel/english/", sentence.english_panel, name="english_panel"),
+    path("panel/medicine/", sentence.medicine_panel, name="medicine_panel"),
     path("panel/override/", sentence.override_panel, name="override_panel"),
     path("panel/propose/", sentence.propose_panel, name="propose_panel"),
     path("panel/suggestions/", sentence.suggestions_panel, name="suggestions_panel"),

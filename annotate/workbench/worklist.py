@@ -1,18 +1,21 @@
-"""The worklist's queries. None counts or scans the released summaries, which only ever grow."""
+"""The worklist's queries. Only a search by given name goes through the released summaries."""
 
+import re
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
 from core.models import User
 from core.roles import Permission
+from language.tokens import HAN
 from summaries.search import matching
 from translation.drafts.models import OPEN_STATUSES, Draft, Status
 
 PAGE_SIZE = 30
 NOBODY = "nobody"
+_GIVEN_NAME = re.compile(f"[{HAN}]{{1,3}}")
 
 
 class Page(NamedTuple):
@@ -48,7 +51,11 @@ def in_status(drafts: QuerySet[Draft], status: str) -> QuerySet[Draft]:
 
 
 def search(query: str) -> QuerySet[Draft]:
-    return Draft.objects.filter(matching(query, "summary_id")).order_by("-summary_id")
+    found = matching(query, "summary_id")
+    if _GIVEN_NAME.fullmatch(query):
+        # The index knows the starts of words, and a Chinese name is one word, surname first.
+        found |= Q(summary__patient_name__contains=query)
+    return Draft.objects.filter(found).order_by("-summary_id")
 
 
 def page_of(drafts: QuerySet[Draft], number: int) -> Page:

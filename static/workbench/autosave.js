@@ -9,14 +9,14 @@ const RETRY_MS = 3000;
 
 /** Dispatches "change" whenever there may be more or less to save. */
 export class Autosave extends EventTarget {
-  #sheet;
+  #rows;
   #waiting = new Set();
   #timer = null;
   #waitingSince = null;
 
-  constructor(sheet) {
+  constructor(rows) {
     super();
-    this.#sheet = sheet;
+    this.#rows = rows;
   }
 
   get hasUnsaved() {
@@ -47,7 +47,7 @@ export class Autosave extends EventTarget {
 
   #save(line) {
     // Looked at only when its turn comes: a second click on Save then finds nothing to send.
-    return this.#sheet.inTurn(async (post) => {
+    return this.#rows.inTurn(async (post) => {
       while (line.isUnsaved && !isComposing(line.field)) {
         const isRetry = line.unanswered !== null;
         await post(`${line.url}save/`, line.nextSave(), (answer) => line.answered(answer));

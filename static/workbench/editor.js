@@ -4,12 +4,15 @@ import { bindKeys, insertText } from "../shared/keys.js";
 import { Autosave } from "./autosave.js";
 import { Line } from "./line.js";
 import { Link } from "./link.js";
+import { Lock } from "./lock.js";
 import { reflect } from "./mirror.js";
 import { Panels } from "./panels.js";
 import { watchPointing } from "./pointing.js";
-import { Sheet } from "./sheet.js";
+import { Reading } from "./reading.js";
+import { Rows } from "./rows.js";
 
-const POLL_WHILE_DRAFTING_MS = 1000;
+const POLL_DRAFTS_MS = 1000;
+const POLL_MODEL_MS = 3000;
 const MOST_POLLS = 300; // With no worker, endless polling would keep an idle sign-in alive.
 const COMPARE_AFTER_MS = 2500;
 
@@ -17,13 +20,21 @@ const byId = (id) => document.getElementById(id);
 const root = byId("editor");
 const tools = byId("line-tools");
 const link = new Link(root.dataset.user);
-const sheet = new Sheet(root, link);
-const autosave = new Autosave(sheet);
-const panels = new Panels({ sheet, autosave, dialog: byId("dialog"), notice: byId("notice") });
+const rows = new Rows(root, link);
+const autosave = new Autosave(rows);
+const reading = new Reading(rows, autosave);
+const lock = new Lock(rows, byId("unlocking"));
+const panels = new Panels({
+  rows,
+  autosave,
+  dialog: byId("dialog"),
+  notice: byId("notice"),
+  offers: byId("offers"),
+});
 
 let active = null;
+let corrected = null; // The line being typed in, whose correction has not been offered yet.
 let selectedEnglish = "";
-let unlocked = false;
 let syncTimer = null;
 let polls = 0;
 
@@ -43,35 +54,15 @@ function activate(line) {
 }
 
 function step(direction) {
-  const { elements } = sheet;
-  Line.around(elements[elements.indexOf(active?.element) + direction])?.enter();
+  const shown = rows.elements.filter((element) => !element.closest("details:not([open])"));
+  Line.around(shown[shown.indexOf(active?.element) + direction])?.enter();
 }
 
-/** Warnings are passed once; errors come round again; then on to Release. */
-function goToFlag(direction) {
-  const elements = direction > 0 ? sheet.elements : sheet.elements.reverse();
-  const ahead = elements.slice(elements.indexOf(active?.element) + 1);
-  const next =
-    ahead.find(({ dataset }) => ["error", "warning"].includes(dataset.state)) ??
-    elements.find((element) => element.dataset.state === "error" && element !== active?.element);
-  if (next) return Line.around(next).enter();
-  const from = document.activeElement;
-  autosave.flush().then(() => {
-    if (document.activeElement !== from) return;
-    if (active?.element.dataset.state === "error") active.enter();
-    else byId("primary-action").focus();
-  });
-}
-
-function openPanel(name, fields) {
+function openPanel(name) {
   if (!active) return;
   const { field } = active;
   const chinese = field.value.slice(field.selectionStart, field.selectionEnd);
-  panels.openDrawer(
-    active,
-    name,
-    name === "propose" ? { english: selectedEnglish, chinese } : fields,
-  );
+  panels.openDrawer(active, name, name === "propose" ? { english: selectedEnglish, chinese } : {});
 }
 
 function closeMenu() {
@@ -87,29 +78,29 @@ function openDialog(url) {
   panels.tell(root.dataset.resolveFirst);
 }
 
-/** A released translation is read-only until someone says that they mean to change it. */
-function showLock() {
-  if (root.dataset.status !== "released") unlocked = false;
-  const locked = !("canEdit" in root.dataset) || (root.dataset.status === "released" && !unlocked);
-  if (locked === root.classList.contains("is-locked")) return;
-  root.classList.toggle("is-locked", locked);
-  for (const field of root.querySelectorAll(".line-target textarea")) field.readOnly = locked;
+function showSaveState() {
+  const state = byId("save-state");
+  if (!state) return;
+  const troubled = root.dataset.trouble || root.querySelector(".line-problem:not(:empty)");
+  if (root.querySelector(".line-conflict:not(:empty)")) state.dataset.state = "failed";
+  else if (!autosave.hasUnsaved) state.dataset.state = "saved";
+  else state.dataset.state = troubled ? "failed" : "saving";
 }
 
-function showSaveState() {
-  const troubled = root.dataset.trouble || root.querySelector(".line-problem:not(:empty)");
-  const unsaved = troubled ? "failed" : "saving";
-  byId("save-state").dataset.state = autosave.hasUnsaved ? unsaved : "saved";
+function hasUnsavedText() {
+  const conflict = root.querySelector(".line-conflict:not(:empty)");
+  return autosave.hasUnsaved || panels.hasUnsent || Boolean(conflict);
 }
 
 function syncIn(milliseconds) {
   clearTimeout(syncTimer);
-  syncTimer = setTimeout(() => sheet.send(root.dataset.syncUrl).catch(() => {}), milliseconds);
+  syncTimer = setTimeout(() => rows.send(root.dataset.syncUrl).catch(() => {}), milliseconds);
 }
 
 function pollWhileDrafting() {
-  polls = root.querySelector('.line[data-state="drafting"]') ? polls + 1 : 0;
-  if (polls > 0 && polls <= MOST_POLLS) syncIn(POLL_WHILE_DRAFTING_MS);
+  const isDrafting = root.querySelector('.line[data-state="drafting"]');
+  polls = isDrafting || byId("improving") ? polls + 1 : 0;
+  if (polls > 0 && polls <= MOST_POLLS) syncIn(isDrafting ? POLL_DRAFTS_MS : POLL_MODEL_MS);
 }
 
 function reconnect() {
@@ -120,6 +111,7 @@ function reconnect() {
 
 function resolveConflict(button, keepMine) {
   const line = Line.around(button);
+  if (button.dataset.withdraws) lock.open(button.dataset.withdraws);
   line.resolveConflict(keepMine);
   autosave.changed(line);
   autosave.flush();
@@ -127,17 +119,23 @@ function resolveConflict(button, keepMine) {
 
 const actions = {
   close: (button) => panels.close(button),
+  confirm: () => reading.next(active),
   dialog: (button) => openDialog(button.dataset.url),
   help: () => byId("help").showModal(),
   insert: (button) => insertText(active.field, button.dataset.text),
   keepMine: (button) => resolveConflict(button, true),
   keepTheirs: (button) => resolveConflict(button, false),
-  nextFlag: () => goToFlag(1),
-  panel: ({ dataset }) => openPanel(dataset.panel, dataset.flag && { flag: dataset.flag }),
+  move: (button) =>
+    panels.send(button, `${active.url}move/`, () => ({ on_sheet: button.dataset.onSheet })),
+  next: () => reading.next(active),
+  panel: ({ dataset }) => openPanel(dataset.panel),
   save: reconnect,
   reading(button) {
-    active.chooseReading(button.dataset);
-    autosave.changed(active);
+    const line = active;
+    lock.through(() => {
+      line.chooseReading(button.dataset);
+      autosave.changed(line);
+    });
   },
   show(button) {
     byId("dialog").close();
@@ -147,10 +145,12 @@ const actions = {
     active.take(button.dataset.text, button.dataset.via);
     panels.closeDrawer();
   },
+  tickAll(button) {
+    for (const box of button.form.querySelectorAll("[type=checkbox]:enabled")) box.checked = true;
+  },
   unlock() {
-    unlocked = true;
-    showLock();
-    (active ?? Line.around(sheet.elements[0])).enter();
+    lock.open();
+    (active ?? Line.around(rows.elements[0])).enter();
   },
 };
 
@@ -162,6 +162,7 @@ root.addEventListener("click", (event) => {
   if (button) actions[button.dataset.action](button);
 });
 root.addEventListener("submit", (event) => {
+  if (event.target.method === "dialog") return;
   event.preventDefault();
   panels.submit(event.target, event.submitter);
 });
@@ -170,13 +171,17 @@ const lineTypedIn = ({ target }) => target.matches(".line-target textarea") && L
 
 root.addEventListener("focusin", (event) => {
   const line = lineTypedIn(event);
-  if (line) activate(line);
+  if (line || event.target.matches(".line")) activate(Line.around(event.target));
   if (line) line.stopwatch.tick();
 });
 root.addEventListener("focusout", (event) => {
   const line = lineTypedIn(event);
   if (line) line.stopwatch.stop();
   if (line?.isUnsaved) autosave.changed(line);
+  if (line && line === corrected) {
+    corrected = null;
+    panels.offer(line);
+  }
 });
 root.addEventListener("beforeinput", (event) => {
   if (lineTypedIn(event) && event.inputType === "insertLineBreak") event.preventDefault();
@@ -187,6 +192,7 @@ for (const type of ["input", "compositionend"]) {
     if (!line) return;
     reflect(line.mirror, line.field.value);
     line.stopwatch.tick();
+    corrected = line;
     autosave.changed(line);
     syncIn(COMPARE_AFTER_MS);
   });
@@ -198,22 +204,33 @@ root.addEventListener("mouseup", ({ target }) => {
 });
 
 /** Enter keeps its usual meaning on buttons, links and other forms. */
-const onSheet = (handler) => (event) =>
+const onRows = (handler) => (event) =>
   lineTypedIn(event) || !event.target.closest("a, button, summary, form, dialog")
     ? handler()
     : false;
 const outsideDialogs = (handler) => (event) => (event.target.closest("dialog") ? false : handler());
 const press = (selector) =>
   outsideDialogs(() => {
-    const button = active?.element.querySelector(selector);
-    if (button?.offsetParent) button.click();
+    const buttons = [...(active?.element.querySelectorAll(selector) ?? [])];
+    buttons.find((button) => button.checkVisibility())?.click();
   });
+const submit = (selector) => outsideDialogs(() => root.querySelector(selector)?.requestSubmit());
+
+/** A plain key presses the button that shows it, in the dialog or panel that has the focus. */
+const pressShown = (key) => (event) => {
+  const around = event.target.closest("dialog, .panel");
+  const button = around?.querySelector(`[data-shortcut="${key}"]`);
+  return button ? button.click() : false;
+};
 
 bindKeys(document, {
-  Enter: onSheet(() => goToFlag(1)),
-  "Shift+Enter": onSheet(() => goToFlag(-1)),
+  Enter: onRows(() => reading.next(active)),
+  "Shift+Enter": onRows(() => reading.previous(active)),
   "Alt+ArrowDown": outsideDialogs(() => step(1)),
   "Alt+ArrowUp": outsideDialogs(() => step(-1)),
+  "Alt+R": press('[data-panel="medicine"], .if-field'),
+  "Alt+A": submit("#offers form"),
+  "Alt+T": submit("#scope"),
   "Alt+S": press('[data-panel="suggestions"]'),
   "Alt+C": press('[data-panel="changes"]'),
   "Alt+M": press('[data-panel="english"]'),
@@ -228,8 +245,9 @@ bindKeys(document, {
   },
   Escape: outsideDialogs(() => {
     closeMenu();
-    return panels.closeDrawer();
+    return panels.closeDrawer() || panels.closeOffers();
   }),
+  ...Object.fromEntries([..."1234KRSW"].map((key) => [key, pressShown(key)])),
   "?": outsideDialogs(actions.help),
 });
 
@@ -240,10 +258,13 @@ link.addEventListener("trouble", ({ detail: reason }) => {
   if (reason === "offline") pollWhileDrafting();
   showSaveState();
 });
-sheet.addEventListener("update", () => {
+rows.addEventListener("update", () => {
   if (active && !active.element.isConnected) active = null;
-  showLock();
   pollWhileDrafting();
+});
+rows.addEventListener("rearranged", async () => {
+  await autosave.flush();
+  if (!hasUnsavedText()) location.reload();
 });
 autosave.addEventListener("change", showSaveState);
 window.addEventListener("online", reconnect);
@@ -251,11 +272,10 @@ document.addEventListener("visibilitychange", () =>
   document.hidden ? autosave.flush() : reconnect(),
 );
 window.addEventListener("beforeunload", (event) => {
-  if (!autosave.hasUnsaved) return;
+  if (!hasUnsavedText()) return;
   autosave.flush();
   event.preventDefault();
 });
 
 watchPointing(root, byId("tip"));
-showLock();
 pollWhileDrafting();

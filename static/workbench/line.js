@@ -5,6 +5,8 @@ import { marksOf, reflect } from "./mirror.js";
 import { Stopwatch } from "./stopwatch.js";
 
 const lines = new WeakMap();
+const STATES = ["state", "kind", "stop", "read"];
+const PARTS = [".line-source", ".line-notes", ".line-state", ".line-reading", ".line-cells"];
 
 export class Line {
   /** The line that holds `node`, if any. */
@@ -21,6 +23,8 @@ export class Line {
   unanswered = null;
   /** The other person's text and its version, until one of the two is chosen. */
   conflict = null;
+  /** When a text that may have been read on this page was replaced by another. */
+  replacedAt = null;
 
   constructor(element) {
     this.element = element;
@@ -34,6 +38,11 @@ export class Line {
 
   get isUnsaved() {
     return this.field.value !== this.stored || this.unanswered !== null || "via" in this.cause;
+  }
+
+  /** Its flags, by check and place in the English, which stay the same while one types. */
+  get findings() {
+    return [...this.element.querySelectorAll("[data-finding]")].map((it) => it.dataset.finding);
   }
 
   /** The next save, or the unanswered one again. */
@@ -67,8 +76,11 @@ export class Line {
 
   /** Show the server's rendering of this line, without touching text that is being typed. */
   refresh(fresh) {
-    this.element.dataset.state = fresh.dataset.state;
-    for (const part of [".line-source", ".line-notes", ".line-state"]) {
+    for (const name of STATES) {
+      if (name in fresh.dataset) this.element.dataset[name] = fresh.dataset[name];
+      else delete this.element.dataset[name];
+    }
+    for (const part of PARTS) {
       const [old, next] = [this.element, fresh].map((line) => line.querySelector(part));
       if (old.innerHTML === next.innerHTML) continue;
       if (old.contains(document.activeElement)) this.field.focus();
@@ -77,8 +89,14 @@ export class Line {
     const freshField = fresh.querySelector(".line-target textarea");
     this.field.setAttribute("aria-invalid", freshField.getAttribute("aria-invalid"));
     if (!this.isUnsaved && !this.conflict && !isComposing(this.field)) {
+      const wasInView = this.element.getBoundingClientRect().top < window.innerHeight;
+      const isReplaced = this.stored && this.stored !== freshField.defaultValue;
+      if (isReplaced && wasInView) this.replacedAt = performance.now();
       this.#adopt(freshField.defaultValue, fresh.dataset.version);
     }
+    const { dataset } = this.element;
+    if ("read" in dataset || dataset.state === "withheld") this.replacedAt = null;
+    if (this.replacedAt && "covered" in dataset) dataset.stop = "replaced";
     this.mirror.replaceChildren(...fresh.querySelector(".mirror").childNodes);
     reflect(this.mirror, this.field.value);
   }
@@ -113,10 +131,13 @@ export class Line {
 
   /** Focus the text, with the caret after the first flagged word. */
   enter() {
-    const flagged = marksOf(this.mirror).find(({ node }) => node.dataset.severity);
-    const caret = flagged?.end ?? this.field.value.length;
-    this.field.focus({ preventScroll: true });
-    this.field.setSelectionRange(caret, caret);
+    this.element.closest("details")?.setAttribute("open", "");
+    const isFlagged = ({ node }) => node.matches("[data-severity], [data-doubtful]");
+    const caret = marksOf(this.mirror).find(isFlagged)?.end ?? this.field.value.length;
+    // An on-screen keyboard would cover the row that is to be read.
+    const isTouch = matchMedia("(pointer: coarse)").matches;
+    (isTouch ? this.element : this.field).focus({ preventScroll: true });
+    if (!isTouch) this.field.setSelectionRange(caret, caret);
     this.element.scrollIntoView({ block: "center" });
   }
 

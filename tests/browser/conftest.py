@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from django.conf import settings
 
@@ -19,9 +21,13 @@ def pytest_collection_modifyitems(items):
 def browser():
     from playwright.sync_api import sync_playwright
 
-    chromium = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        launched = playwright.chromium.launch(executable_path=chromium)
+        if os.environ.get("MEDSUM_TEST_BROWSER") == "firefox":
+            firefox = program("firefox-esr", "firefox")
+            launched = playwright.firefox.launch(channel="moz-firefox", executable_path=firefox)
+        else:
+            chromium = program("chromium", "chromium-browser", "google-chrome")
+            launched = playwright.chromium.launch(executable_path=chromium)
         yield launched
         launched.close()
 

@@ -8,10 +8,12 @@ from django.utils import timezone
 
 from core import jobs
 from core.models import User
+from summaries.samples import sample_summaries
 from translation.drafts import selectors, services
 from translation.drafts.models import Draft
 
 DEMO_SUMMARIES = Path(__file__).parent / "demo_summaries.json"
+OTHER_LAYOUTS = ("copd", "cesarean", "diabetes")
 
 
 def open_demo_summaries(*, clinician: User) -> list[Draft]:
@@ -23,6 +25,7 @@ def open_demo_summaries(*, clinician: User) -> list[Draft]:
             user=clinician,
             idempotency_key=f"demo-{case['chart_number']}",
             assign=case["assigned"],
+            full=case["full"],
             patient_name=case["patient_name"],
             chart_number=case["chart_number"],
         )
@@ -31,6 +34,16 @@ def open_demo_summaries(*, clinician: User) -> list[Draft]:
             received = timezone.now() - timedelta(hours=case["hours_ago"])
             Draft.objects.filter(pk=draft.pk).update(created_at=received)
             _review(draft, case["corrections"], case["released"], clinician)
+        drafts.append(draft)
+    for subject in OTHER_LAYOUTS:
+        draft, is_new = services.submit_text(
+            text=sample_summaries()[subject],
+            user=clinician,
+            idempotency_key=f"demo-{subject}",
+            assign=False,
+        )
+        if is_new and draft.job:
+            jobs.finish_here(draft.job)
         drafts.append(draft)
     return drafts
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from language.lexicon import Lexicon
-from language.slots import Reading, Slot, TaggedSentence
+from language.analysis import Analysis
+from language.slots import Reading, Slot
 
 
 def readings_of(slot: Slot) -> list[Reading]:
@@ -15,24 +15,24 @@ def reading_key(slot: Slot) -> str:
     return f"{slot.start}:{slot.text}"
 
 
-def with_flagged_words(tagged: TaggedSentence, lexicon: Lexicon) -> TaggedSentence:
+def with_flagged_words(tagged: Analysis) -> Analysis:
     """An abbreviation that was read as an ordinary word has no slot. Give it one, to choose by."""
     spans = {flag.source_span for flag in tagged.flags}
     spans -= {(slot.start, slot.end) for slot in tagged.slots}
     if not spans:
         return tagged
-    words = {(word.start, word.end): word for word in lexicon.words(tagged.units, tagged.text)}
+    words = {(it.start, it.end): it for it in tagged.lexicon.words(tagged.units, tagged.text)}
     units = [
         unit._replace(slot=words.get(span)) if (span := (unit.start, unit.end)) in spans else unit
         for unit in tagged.units
     ]
-    return TaggedSentence(tagged.text, units, tagged.flags)
+    return tagged.with_units(units, tagged.flags)
 
 
-def with_readings(
-    tagged: TaggedSentence, chosen: Mapping[str, str], chinese: str
-) -> TaggedSentence:
+def with_readings(tagged: Analysis, chosen: Mapping[str, str], chinese: str) -> Analysis:
     """Apply each chosen reading and drop its flag, for as long as the Chinese uses it."""
+    if not chosen:
+        return tagged
     units, settled = [], set()
     for unit in tagged.units:
         choice = unit.slot and chosen.get(reading_key(unit.slot))
@@ -43,7 +43,7 @@ def with_readings(
                 settled.add((slot.start, slot.end))
         units.append(unit)
     flags = tuple(flag for flag in tagged.flags if flag.source_span not in settled)
-    return TaggedSentence(tagged.text, units, flags)
+    return tagged.with_units(units, flags)
 
 
 def as_written(slot: Slot, chinese: str) -> Slot:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from summaries.blocks import Block, Kind
+from summaries.sections import KINDS, Role
 
 ALLERGIES = "allergies"  # The key of the section, and the name of the header field.
 
@@ -19,9 +20,8 @@ class Part(StrEnum):
 
 
 _PARTS = {
+    **{kind.key: Part.MEDICINES for kind in KINDS if kind.role is Role.MEDICINES},
     ALLERGIES: Part.ALLERGIES,
-    "discharge_medication": Part.MEDICINES,
-    "medication": Part.MEDICINES,
     "discharge_instructions": Part.INSTRUCTIONS,
     "follow_up": Part.FOLLOW_UP,
     "discharge_diagnosis": Part.DIAGNOSES,
@@ -29,25 +29,32 @@ _PARTS = {
     "principal_diagnosis": Part.DIAGNOSES,
     "secondary_diagnosis": Part.DIAGNOSES,
 }
+SHEET_SECTIONS = _PARTS.keys() - {"medication", "diagnosis"}
+_END_OF_STAY = {"course", "discharge_medication", "discharge_instructions", "follow_up"}
 
 
 def part_of(section_key: str, block: Block) -> Part:
-    """Where a row that is on the sheet goes. One that a clinician added is an instruction."""
+    """Where a row that is on the sheet goes. One from any other section is an order."""
     if block.field == ALLERGIES:
         return Part.ALLERGIES
-    return _PARTS.get(section_key, Part.INSTRUCTIONS)
+    otherwise = Part.MEDICINES if block.kind == Kind.MEDICINE else Part.INSTRUCTIONS
+    return _PARTS.get(section_key, otherwise)
 
 
 def is_on_sheet(block: Block, index: int, section_keys: Sequence[str]) -> bool:
-    """For a block of the section at `index`, among all the summary's sections."""
-    if block.ticked is False:
+    """For a block as it was read, in the section at `index` among all the summary's sections."""
+    if block.ticked is False or block.action == "past":
         return False
     if block.kind == Kind.FIELD:
         return block.field == ALLERGIES
-    key, later = section_keys[index], section_keys[index + 1 :]
+    if block.kind in (Kind.MEDICINE, Kind.INSTRUCTION):
+        return True
+    key, earlier, later = section_keys[index], section_keys[:index], section_keys[index + 1 :]
+    if not key:
+        return block.kind == Kind.BOX and not _END_OF_STAY.isdisjoint(earlier)
     # A plain "Medication" or "Diagnosis" above the course may be what the patient came with.
     if key == "medication":
-        return "discharge_medication" not in section_keys and "course" not in later
+        return "discharge_medication" not in later and "course" not in later
     if _PARTS.get(key) == Part.DIAGNOSES and key != "discharge_diagnosis":
         return "discharge_diagnosis" not in later
     return key in _PARTS

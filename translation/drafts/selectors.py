@@ -19,6 +19,8 @@ from translation.drafts.models import (
     Segment,
     Withholding,
 )
+from translation.drafts.scope import SHEET_SECTIONS
+from translation.orders import Medicine
 
 
 class ReleasedPair(NamedTuple):
@@ -52,6 +54,20 @@ def segments_of(draft: Draft) -> QuerySet[Segment]:
     return segments.select_related("machine", "section", "editor").prefetch_related(overrides)
 
 
+def is_movable(segment: Segment) -> bool:
+    """Whether it may be put on the sheet or taken off. The sheet's own sections are withheld."""
+    block = segment.block
+    is_text = block.kind != Kind.FIELD and not (block.cells or segment.is_heading)
+    return is_text and block.ticked is not False and segment.section.key not in SHEET_SECTIONS
+
+
+def latest_medicines(segment: Segment) -> list[Medicine]:
+    """Its fields, or those that it last had before it was reworded by hand."""
+    earlier = segment.revisions.filter(source=segment.source).reverse()
+    stored = segment.medicines or next(filter(None, (each.medicines for each in earlier)), [])
+    return [Medicine.from_stored(row) for row in stored]
+
+
 def next_in_section(segment: Segment) -> Segment | None:
     later = Segment.objects.filter(section=segment.section_id, position__gt=segment.position)
     return later.filter(joined_to=None).first()
@@ -68,8 +84,9 @@ def history_of(segment: Segment) -> list[Revision | Override | Withholding]:
     return sorted(events, key=lambda event: (event.created_at, event.pk), reverse=True)
 
 
-def latest_machine_draft(segment: Segment) -> Revision | None:
-    return segment.revisions.filter(cause=Cause.MACHINE, source=segment.source).last()
+def machine_drafts(segment: Segment) -> list[Revision]:
+    """Of its English as it stands, newest first."""
+    return list(segment.revisions.filter(cause=Cause.MACHINE, source=segment.source).reverse())
 
 
 def current_release(draft: Draft) -> Release | None:
@@ -83,7 +100,9 @@ def sentences_as_they_stand(draft: Draft) -> list[ReleasedSentence]:
     What the clinician is not asked to review counts as withheld, so no copy can print it.
     """
     segments = list(segments_of(draft))
-    titles = {each.section_id: each.target for each in segments if each.is_heading}
+    titles = {
+        each.section_id: each.target for each in segments if each.is_heading and draft.covers(each)
+    }
     return [
         ReleasedSentence(
             segment=segment,
@@ -99,7 +118,7 @@ def sentences_as_they_stand(draft: Draft) -> list[ReleasedSentence]:
             layout=segment.layout,
             medicines=segment.medicines,
             on_sheet=segment.on_sheet,
-            withheld=segment.withheld or not (draft.is_full or segment.on_sheet),
+            withheld=segment.withheld or not draft.covers(segment),
             machine=segment.machine,
             editor=segment.editor,
             flags=[flag.stored() for flag in segment.flags],

@@ -5,6 +5,7 @@ from functools import wraps
 from itertools import pairwise
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -20,6 +21,10 @@ from core.permissions import SignedInRequest, refusal, requires
 from core.roles import Permission
 from translation.drafts import selectors, services
 from translation.drafts.models import Draft, Segment
+from translation.drafts.other_names import OTHER_NAME
+from translation.drafts.services import changes
+
+MOST_NAMES = 3
 
 Answer = dict[str, Any]
 Action = Callable[..., Answer | None]
@@ -46,7 +51,7 @@ def editor_action(permission: Permission) -> Callable[[Action], Callable[..., Ht
             since = cleaned(VersionForm(request.POST))["since"]
             if segment_id:
                 segment = get_object_or_404(
-                    Segment.objects.select_related("machine"), pk=segment_id
+                    Segment.objects.select_related("machine", "section"), pk=segment_id
                 )
                 answer, pk = action(request, segment), segment.draft_id
             else:
@@ -61,6 +66,52 @@ def editor_action(permission: Permission) -> Callable[[Action], Callable[..., Ht
         return view
 
     return decorate
+
+
+def asks_before_withdrawing(action: Action) -> Action:
+    """For a change: if it would withdraw a release that its sender has not given up, ask first."""
+
+    @wraps(action)
+    @transaction.atomic
+    def guarded(request: SignedInRequest, subject: Draft | Segment) -> Answer | None:
+        draft = changes.lock(subject.pk if isinstance(subject, Draft) else subject.draft_id)
+        if may_withdraw(request, draft):
+            return action(request, subject)
+        fields = [(name, value) for name, values in request.POST.lists() for value in values]
+        release = selectors.current_release(draft)
+        html = fragment(
+            request, "dialogs/ask_first", release=release, address=request.path, fields=fields
+        )
+        return {"html": html}
+
+    return guarded
+
+
+def may_withdraw(request: SignedInRequest, draft: Draft) -> bool:
+    release = selectors.current_release(draft) if draft.is_released else None
+    return release is None or request.POST.get("withdraws") == str(release.number)
+
+
+def chosen_ids(request: SignedInRequest, name: str) -> list[int]:
+    return [int(text) for text in request.POST.getlist(name) if text.isdecimal() and len(text) < 18]
+
+
+def page_parts(draft: Draft) -> dict[str, Any]:
+    """What the editor's bar and banner are drawn from."""
+    segments = draft.segments.filter(joined_to=None)
+    flagged = segments.filter(warning_count__gt=0).exclude(summary_flags=[])
+    return {
+        "draft": draft,
+        "release": selectors.current_release(draft) if draft.is_released else None,
+        "is_improving": segments.filter(awaits_model=True).exists(),
+        # Wherever it stands: text from another chart puts every row in doubt.
+        "other_names": [
+            (segment.pk, flag)
+            for segment in flagged
+            for flag in segment.flags
+            if flag.check == OTHER_NAME
+        ][:MOST_NAMES],
+    }
 
 
 def fragment(request: SignedInRequest, name: str, **context: Any) -> str:
@@ -90,10 +141,12 @@ def _update(request: SignedInRequest, draft: Draft, since: int) -> Answer:
     order = list(draft.segments.values_list("pk", "section", "joined_to", "changed_in"))
     present = [(pk, section) for pk, section, joined_to, _version in order if not joined_to]
     after = {pk: before[0] for before, (pk, section) in pairwise(present) if before[1] == section}
-    release = selectors.current_release(draft) if draft.is_released else None
+    parts = page_parts(draft)
     return {
         "version": draft.version,
         "status": draft.status,
+        "release": parts["release"].number if parts["release"] else "",
+        "full": draft.is_full,
         "lines": [
             {
                 "id": line.segment.pk,
@@ -106,7 +159,7 @@ def _update(request: SignedInRequest, draft: Draft, since: int) -> Answer:
             pk for pk, _section, joined_to, version in order if joined_to and version > since
         ],
         "parts": {
-            f"editor-{part}": fragment(request, f"_editor_{part}", draft=draft, release=release)
+            f"editor-{part}": fragment(request, f"_editor_{part}", **parts)
             for part in ("title", "progress", "banner")
         },
     }

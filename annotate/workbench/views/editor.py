@@ -1,27 +1,26 @@
 """The editor's page, and what it does to the summary as a whole."""
 
-from itertools import groupby
-
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from annotate.workbench import presenting, worklist
-from annotate.workbench.forms import PatientForm, VersionForm, cleaned
+from annotate.workbench import arranging, presenting, worklist
+from annotate.workbench.forms import DetailsForm, cleaned
 from annotate.workbench.views.answers import (
     Answer,
+    asks_before_withdrawing,
     chosen_owner,
     editor_action,
     fragment,
     load_draft,
+    page_parts,
 )
-from core.errors import ConflictError
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
-from translation.drafts import findings, selectors, services
+from translation.drafts import selectors, services
 from translation.drafts.models import Draft, Status
-from translation.drafts.services.releasing import obstacle_to_release
+from translation.drafts.scope import Part
 
 
 @requires(Permission.VIEW_SUMMARIES)
@@ -32,12 +31,22 @@ def editor(request: SignedInRequest, pk: int) -> HttpResponse:
     context = {"draft": draft, "can_edit": request.user.can(Permission.EDIT_SUMMARIES)}
     if draft.status == Status.DRAFTING:
         return render(request, "workbench/drafting.html", context)
-    lines = presenting.present(draft, list(selectors.segments_of(draft)))
-    sections = [(key, list(group)) for key, group in groupby(lines, lambda it: it.segment.section)]
-    release = selectors.current_release(draft)
-    return render(
-        request, "workbench/editor.html", {**context, "sections": sections, "release": release}
-    )
+    segments = list(selectors.segments_of(draft))
+    lines = presenting.present(draft, segments, arranging.numbers(segments))
+    by_id = {line.segment.pk: line for line in lines}
+    groups = [
+        (group, [by_id[segment.pk] for segment in group.segments])
+        for group in arranging.arrange(segments)
+    ]
+    rest = [(group, members) for group, members in groups if not group.part]
+    context |= {
+        "printed": [(group, members) for group, members in groups if group.part],
+        "has_allergies": any(group.part == Part.ALLERGIES for group, _members in groups),
+        "rest": rest,
+        "rest_count": sum(len(members) for _group, members in rest),
+        "may_discard": not draft.releases.exists(),
+    }
+    return render(request, "workbench/editor.html", context | page_parts(draft))
 
 
 @requires(Permission.EDIT_SUMMARIES)
@@ -81,63 +90,25 @@ def hand_over(request: SignedInRequest, draft: Draft) -> Answer:
 
 @editor_action(Permission.EDIT_SUMMARIES)
 def patient_dialog(request: SignedInRequest, draft: Draft) -> Answer:
-    form = PatientForm(
-        initial={name: getattr(draft.summary, name) for name in PatientForm.base_fields}
-    )
+    form = DetailsForm.showing(draft.summary)
     return {"html": fragment(request, "dialogs/patient", draft=draft, form=form)}
 
 
 @editor_action(Permission.EDIT_SUMMARIES)
+@asks_before_withdrawing
 def correct_patient(request: SignedInRequest, draft: Draft) -> None:
-    services.correct_patient(draft=draft, user=request.user, **cleaned(PatientForm(request.POST)))
+    fields = cleaned(DetailsForm(request.POST))
+    sent = {name: value for name, value in fields.items() if name in request.POST}
+    services.correct_patient(draft=draft, user=request.user, **sent)
 
 
-@editor_action(Permission.RELEASE_SUMMARIES)
-def release_dialog(request: SignedInRequest, draft: Draft) -> Answer:
-    services.refresh_flags(draft=draft, each_sentence=True)
-    draft = load_draft(draft.pk)
-    if draft.is_released:
-        return {"error": _("This translation is already released.")}
-    numbered = list(enumerate(selectors.segments_of(draft), 1))
-    html = fragment(
-        request,
-        "dialogs/release",
-        draft=draft,
-        reviewer=request.user,
-        obstacle=obstacle_to_release(draft),
-        blocking=[(number, each) for number, each in numbered if each.error_count],
-        warned=[(number, each) for number, each in numbered if each.warning_count],
-        edited=sum(each.editor_id is not None for _number, each in numbered),
-        withheld=sum(each.withheld for _number, each in numbered),
-        overridden=sum(len(findings.overrides_in_force(each)) for _number, each in numbered),
-        by_others=[
-            (number, each) for number, each in numbered if each.editor not in (None, request.user)
-        ],
-    )
-    return {"html": html}
-
-
-@editor_action(Permission.RELEASE_SUMMARIES)
-def release(request: SignedInRequest, draft: Draft) -> Answer:
-    seen = cleaned(VersionForm({"since": request.POST.get("version")}))["since"]
-    try:
-        services.release(draft=draft, version=seen, user=request.user)
-    except ConflictError as error:
-        return {"error": str(error)}  # With the update that shows what changed.
-    return {"message": _("Released. The patient's copy is ready."), "focus": "primary-action"}
-
-
-@editor_action(Permission.RELEASE_SUMMARIES)
-def withdraw_dialog(request: SignedInRequest, draft: Draft) -> Answer:
-    return {"html": fragment(request, "dialogs/withdraw", draft=draft)}
-
-
-@editor_action(Permission.RELEASE_SUMMARIES)
-def withdraw(request: SignedInRequest, draft: Draft) -> None:
-    services.withdraw_release(draft=draft, reason=request.POST.get("reason", ""), user=request.user)
+@editor_action(Permission.EDIT_SUMMARIES)
+@asks_before_withdrawing
+def set_full(request: SignedInRequest, draft: Draft) -> None:
+    services.set_full(draft=draft, is_full=request.POST.get("full") == "1", user=request.user)
 
 
 @editor_action(Permission.VIEW_SUMMARIES)
 def record_dialog(request: SignedInRequest, draft: Draft) -> Answer:
-    releases = draft.releases.select_related("withdrawn_by").reverse()
+    releases = list(draft.releases.select_related("withdrawn_by").reverse())
     return {"html": fragment(request, "dialogs/record", draft=draft, releases=releases)}

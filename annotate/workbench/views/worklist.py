@@ -11,7 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from annotate.workbench import worklist
 from annotate.workbench.forms import PasteForm, WorklistForm
-from annotate.workbench.views.answers import chosen_owner
+from annotate.workbench.views.answers import chosen_ids, chosen_owner
 from core import audit
 from core.errors import InputError, UserError
 from core.permissions import SignedInRequest, requires
@@ -43,7 +43,8 @@ def show_worklist(request: SignedInRequest) -> HttpResponse:
     drafts = worklist.search(query) if query else worklist.in_status(mine, status)
     page = worklist.page_of(drafts, form.cleaned_data.get("page") or 1)
     if query:
-        audit.record(request.user, "worklist.search", found=[it.summary_id for it in page.drafts])
+        found = [it.summary_id for it in page.drafts]
+        audit.record(request.user, "worklist.search", summaries=found)
     counts = worklist.open_counts(mine)
     tabs = [("", _("All open"), sum(counts.values()))] + [
         (each.value, each.label, counts.get(each))
@@ -72,8 +73,7 @@ def show_worklist(request: SignedInRequest) -> HttpResponse:
 @requires(Permission.VIEW_SUMMARIES)
 @require_POST
 def hand_over_several(request: SignedInRequest) -> HttpResponse:
-    ids = [text for text in request.POST.getlist("draft") if text.isdecimal() and len(text) < 18]
-    drafts = list(Draft.objects.filter(pk__in=ids))
+    drafts = list(Draft.objects.filter(pk__in=chosen_ids(request, "draft")))
     if not drafts:
         raise InputError(_("Tick the summaries to hand over first."))
     owner = chosen_owner(request)
@@ -104,13 +104,13 @@ def new_summary(request: SignedInRequest) -> HttpResponse:
 
 def _submit(request: SignedInRequest, form: PasteForm) -> list[services.Submitted]:
     fields = form.cleaned_data
-    patient = {name: fields[name] for name in ("patient_name", "chart_number")}
+    given = {name: fields[name] for name in ("patient_name", "chart_number", "full")}
     if "file" not in request.FILES:
-        return [services.submit_text(text=fields["text"], user=request.user, **patient)]
+        return [services.submit_text(text=fields["text"], user=request.user, **given)]
     if fields["text"].strip():
         raise InputError(_("Paste a summary or choose a file, not both."))
     file = uploaded(request, limit=MAX_UPLOAD_BYTES)
-    return services.submit_file(file=file, user=request.user, **patient)
+    return services.submit_file(file=file, user=request.user, **given)
 
 
 def _next_page(request: SignedInRequest, submitted: list[services.Submitted]) -> str:
@@ -121,4 +121,8 @@ def _next_page(request: SignedInRequest, submitted: list[services.Submitted]) ->
     added = sum(each.is_new for each in submitted)
     counts = {"added": added, "known": len(submitted) - added}
     messages.success(request, _("Summaries added: %(added)d. Already here: %(known)d.") % counts)
+    for draft, _is_new in submitted:
+        for note in draft.summary.left_out_notes:
+            name = _("Summary %(number)s") % {"number": draft.pk}
+            messages.warning(request, f"{name}: {note}")
     return reverse("workbench:worklist")

@@ -14,16 +14,19 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotate.workbench.copies.loading import patient_copy
-from annotate.workbench.copies.text import as_text
+from annotate.sheets.loading import patient_copy
+from annotate.sheets.writers.text import as_text
 from core.errors import ConflictError, InputError
 from core.files import File
 from core.roles import Permission
 from medsum_site.api.base import Endpoint, PageQuery, Text, operation, page_of
 from medsum_site.api.parsers import JsonParser, document_parser
+from summaries.blocks import Kind
 from translation.drafts import services
-from translation.drafts.models import Draft
+from translation.drafts.models import Draft, ReleasedSentence
 from translation.drafts.models.draft import Status
+from translation.drafts.scope import Part, part_of
+from translation.orders import Medicine
 
 DOCUMENT_TYPES = {
     "text/plain": "summary.txt",
@@ -31,6 +34,11 @@ DOCUMENT_TYPES = {
     "text/xml": "summary.xml",
     "application/fhir+xml": "summary.xml",
     "application/fhir+json": "summary.json",
+    "application/pdf": "summary.pdf",
+    "application/rtf": "summary.rtf",
+    "text/rtf": "summary.rtf",
+    "text/html": "summary.html",
+    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": "summary.docx",
 }
 
 
@@ -43,6 +51,12 @@ class NewSummarySerializer(serializers.Serializer):
     discharged_on = serializers.DateField(required=False)
 
 
+class SubmitQuery(serializers.Serializer):
+    full = serializers.BooleanField(
+        default=False, help_text="Have the full translation reviewed, and not only the sheet."
+    )
+
+
 class SummarySerializer(serializers.Serializer):
     """It holds nothing that was written about the patient."""
 
@@ -51,6 +65,7 @@ class SummarySerializer(serializers.Serializer):
     status = serializers.ChoiceField(Status.values)
     drafting_failed = serializers.BooleanField(source="has_failed")
     owner = serializers.CharField(source="owner.username", allow_null=True)
+    full = serializers.BooleanField(source="is_full", help_text="False for the family sheet alone.")
     sentence_count = serializers.IntegerField()
     error_count = serializers.IntegerField()
     warning_count = serializers.IntegerField()
@@ -61,6 +76,14 @@ class SummarySerializer(serializers.Serializer):
     def get_workbench_url(self, draft: Draft) -> str:
         path = reverse("workbench:editor", args=[draft.pk])
         return str(self.context["request"].build_absolute_uri(path))
+
+
+class SubmittedSerializer(SummarySerializer):
+    left_out = serializers.ListField(
+        source="summary.left_out_notes",
+        child=serializers.CharField(),
+        help_text="What the file held that was not read. The reviewer is told too.",
+    )
 
 
 class SummaryQuery(PageQuery):
@@ -85,20 +108,48 @@ class SectionSerializer(serializers.Serializer):
     paragraphs = ParagraphSerializer(many=True)
 
 
+class RowSerializer(serializers.Serializer):
+    section = serializers.CharField(source="section_key")
+    kind = serializers.ChoiceField(list(Kind))
+    source = serializers.CharField()  # type: ignore[assignment]
+    target = serializers.CharField()
+    marker = serializers.CharField(source="block.marker", help_text="A list's number or bullet.")
+    ticked = serializers.BooleanField(source="block.ticked", allow_null=True)
+    on_sheet = serializers.BooleanField(help_text="Whether the family sheet prints it.")
+    edited = serializers.SerializerMethodField()
+    confidence = serializers.SerializerMethodField(help_text="The machine draft's, from 0 to 1.")
+    medicine = serializers.SerializerMethodField(help_text="The first of `medicines`, or null.")
+    medicines = serializers.SerializerMethodField(help_text="Empty if it was reworded by hand.")
+
+    def get_edited(self, row: ReleasedSentence) -> bool:
+        return row.editor_id is not None
+
+    def get_confidence(self, row: ReleasedSentence) -> float | None:
+        return row.machine.confidence if row.machine else None
+
+    def get_medicine(self, row: ReleasedSentence) -> dict[str, Any] | None:
+        return next(iter(self.get_medicines(row)), None)
+
+    def get_medicines(self, row: ReleasedSentence) -> list[dict[str, Any]]:
+        return [Medicine.from_stored(each).public() for each in row.medicines]
+
+
 class TranslationSerializer(serializers.Serializer):
     """The patient's copy. Withheld sentences are not in it."""
 
-    release = serializers.IntegerField(source="review.number")
-    reviewer = serializers.CharField(source="review.reviewer")
-    released_at = serializers.DateTimeField(source="review.released_at")
-    patient_name = serializers.CharField(source="patient.name")
-    chart_number = serializers.CharField(source="patient.chart_number")
-    sections = SectionSerializer(many=True)
-    notes = ParagraphSerializer(many=True)
-    text = serializers.SerializerMethodField(help_text="The whole copy, ready to print.")
-
-    def get_text(self, copy: Any) -> str:
-        return as_text(copy)
+    release = serializers.IntegerField(source="frozen.number")
+    full = serializers.BooleanField(
+        source="frozen.is_full", help_text="False if it has only what the family sheet prints."
+    )
+    reviewer = serializers.CharField(source="frozen.reviewer_name")
+    released_at = serializers.DateTimeField(source="frozen.released_at")
+    patient_name = serializers.CharField(source="frozen.patient_name")
+    chart_number = serializers.CharField(source="frozen.chart_number")
+    allergies = serializers.ListField(child=serializers.CharField())
+    sections = SectionSerializer(source="copy.sections", many=True)
+    notes = ParagraphSerializer(source="copy.notes", many=True)
+    rows = RowSerializer(many=True)
+    text = serializers.CharField(help_text="The whole copy, ready to print.")
 
 
 def _drafts() -> QuerySet[Draft]:
@@ -135,15 +186,18 @@ class Summaries(Endpoint):
                 description="Sending the same summary under the same key again adds nothing.",
             )
         ],
-        answers={200: SummarySerializer, 201: SummarySerializer},
+        query=SubmitQuery,
+        answers={200: SubmittedSerializer, 201: SubmittedSerializer},
     )
     def post(self, request: Request) -> Response:
-        """Send one summary to be drafted: as JSON, plain text, CDA R2 or a FHIR document bundle.
+        """Send one summary to be drafted: as JSON, text, PDF, docx, RTF, HTML, CDA or FHIR.
 
         The answer is 201 for a new summary and 200 for one that was sent before.
         """
         key = request.headers.get("Idempotency-Key", "")
+        asked = self.query(SubmitQuery)
         sender = {"user": request.user, "idempotency_key": key, "assign": False}
+        sender["full"] = asked["full"]
         if request.stream is None and request.content_type in DOCUMENT_TYPES:
             raise InputError(_("It is empty."))
         if isinstance(request.data, File):
@@ -154,7 +208,7 @@ class Summaries(Endpoint):
         else:
             submitted = services.submit_text(**self.body(NewSummarySerializer), **sender)
         draft = _drafts().get(pk=submitted.draft.pk)
-        return self.show(SummarySerializer, draft, 201 if submitted.is_new else 200)
+        return self.show(SubmittedSerializer, draft, 201 if submitted.is_new else 200)
 
 
 class OneSummary(Endpoint):
@@ -204,4 +258,10 @@ class Translation(Endpoint):
             bilingual=bilingual,
             release=copy.review.number,
         )
-        return self.show(TranslationSerializer, copy)
+        frozen = draft.releases.get(number=copy.review.number)
+        rows = list(frozen.sentences.filter(withheld=False).select_related("machine"))
+        told = any(part_of(row.section_key, row.block) == Part.ALLERGIES for row in rows)
+        shown = {"frozen": frozen, "copy": copy, "rows": rows, "text": as_text(copy)}
+        return self.show(
+            TranslationSerializer, shown | {"allergies": frozen.allergies if told else []}
+        )

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.integration.workbench.ward import colleague, draft, engine, submit  # noqa: F401
+from tests.integration.workbench.ward import colleague, draft, engine, submit, whole  # noqa: F401
 
 
 @pytest.fixture

@@ -1,8 +1,14 @@
 from playwright.sync_api import expect
 
+from translation.drafts.models import Segment
+
 
 def row(page, index):
-    return page.locator(".line").nth(index)
+    """By its place in the summary, or by words of its English."""
+    if isinstance(index, str):
+        return page.locator(".line", has=page.locator(".line-source", has_text=index))
+    rows = Segment.objects.filter(draft=page.url.split("/")[4], joined_to=None)
+    return page.locator(f"#line-{rows[index].pk}")
 
 
 def field(page, index):

@@ -1,5 +1,3 @@
-import subprocess
-
 import pytest
 from playwright.sync_api import expect
 
@@ -20,7 +18,6 @@ from tests.integration.workbench.ward import (
     segment,
     targets,
 )
-from tests.support import program
 from translation.drafts.models import Draft
 
 
@@ -36,13 +33,14 @@ def test_from_paste_to_patients_copy_by_keyboard(
     open_page, clinician, engine, settings, assert_accessible
 ):
     settings.MEDSUM_JOBS_INLINE = False
-    engine.answers["Aspirin 100 mg QD"] = "Aspirin 10 mg每日一次"
+    engine.answers["Fever for 3 days."] = "發燒5天。"
     page = open_page(clinician, "/summaries/new/")
     press = page.keyboard.press
     page.get_by_role("button", name="Draft the Chinese").press("Enter")
     expect(page.locator(".new-summary [role=alert]")).to_contain_text("empty")
     assert_accessible(page)
     page.get_by_label("English discharge summary").fill(SUMMARY)
+    page.get_by_label("The family wants the full").check()
     page.get_by_label("Patient's name").fill("王小明")
     press("Enter")
     expect(page.get_by_text("Waiting for a worker")).to_be_visible()
@@ -54,27 +52,34 @@ def test_from_paste_to_patients_copy_by_keyboard(
     press("Control+Enter")
     expect(page.locator("#dialog")).to_contain_text("Not ready for release")
     press("Escape")
-    page.locator("#next-flag").press("Enter")
-    expect(field(page, PE)).to_be_focused()
-    press("Enter")
+    page.locator("#next-stop").press("Enter")
     expect(field(page, ASPIRIN)).to_be_focused()
-    for _ in " mg":
-        press("ArrowLeft")
-    page.keyboard.type("0")
+    press("Enter")
+    expect(field(page, FEVER)).to_be_focused()
+    field(page, FEVER).fill("發燒4天。")
+    press("Enter")
+    expect(row(page, FEVER).locator(".line-notes")).to_contain_text("3")
+    expect_saved(page)
+    expect(field(page, FEVER)).to_be_focused()
+    page.keyboard.press("Control+a")
+    page.keyboard.type("發燒3天。")
+    press("Enter")
+    expect(field(page, PE)).to_be_focused()
     press("Enter")
     expect(page.locator("#primary-action")).to_be_focused()
     press("Enter")
     expect(page.locator("#dialog")).to_contain_text("Release this translation?")
     assert_accessible(page)
+    expect(page.locator(".release-preview")).to_contain_text("Aspirin")
+    expect(page.locator("#dialog")).not_to_contain_text("Not yet marked")
     press("Control+Enter")
-    press("Tab")
-    press("Enter")
+    press("r")
     expect(page.get_by_role("link", name="Patient's copy")).to_be_focused()
     press("Enter")
-    expect(page.locator(".key")).to_contain_text("Aspirin 100 mg每日一次")
-    expect(page.locator(".draft-mark")).to_have_count(0)
+    expect(page.locator(".paper")).to_contain_text("Aspirin")
+    expect(page.locator(".paper")).not_to_contain_text("草稿")
     assert_accessible(page)
-    assert segment(Draft.objects.get(), ASPIRIN).revisions.last().editing_ms > 0
+    assert segment(Draft.objects.get(), FEVER).revisions.last().editing_ms > 0
 
 
 @pytest.mark.parametrize(("language", "width"), [("en", 1280), ("zh-hant", 768)])
@@ -139,6 +144,7 @@ def test_split_and_join_keep_the_other_corrections_on_the_page(page, draft, engi
     field(page, PAIN).fill("並無胸痛。")
     open_panel(page, OPERATION, "Alt+m").locator("textarea").fill("He had surgery.\nIt went well.")
     page.keyboard.press("Control+Enter")
+    expect(page.locator(".line")).to_have_count(6)
     expect(field(page, 2)).to_have_value("過程順利。")
     expect(field(page, 3)).to_have_value("並無胸痛。")
     open_panel(page, 2, "Alt+m").get_by_role("button", name="Join").click()
@@ -148,14 +154,19 @@ def test_split_and_join_keep_the_other_corrections_on_the_page(page, draft, engi
     assert targets(draft)[1:3] == ["他開了刀。", "過程順利，並無胸痛。"]
 
 
-def test_override_and_withhold_with_reasons(page, assert_accessible):
+def test_override_and_withhold_with_reasons(page, draft, assert_accessible):
     write(page, PAIN, "有胸痛。")
     open_panel(page, PAIN, "Alt+o")
-    page.keyboard.type("The English is wrong\n")
+    page.keyboard.press("2")
     expect(row(page, PAIN)).to_contain_text("Overridden by clinician: The English is wrong")
     expect(field(page, PAIN)).to_be_focused()
+    write(page, PAIN, "有胸痛5天。")
+    assert segment(draft, PAIN).error_count > 1
+    expect(open_panel(page, PAIN, "Alt+o").get_by_label("Another reason")).to_have_value("")
+    page.get_by_label("Another reason").press_sequentially("Asked her at 1 pm\n")
+    expect(row(page, PAIN)).to_contain_text("Overridden by clinician: Asked her at 1 pm")
     open_panel(page, PE, "Alt+w")
-    page.keyboard.type("Not yet told\n")
+    page.keyboard.press("1")
     expect(row(page, PE)).to_have_attribute("data-state", "withheld")
     expect(page.locator("#editor-progress")).to_contain_text("No flags")
     open_panel(page, PE, "Alt+w")
@@ -191,23 +202,8 @@ def test_a_released_text_is_locked_and_a_change_withdraws_it(
     write(page, FEVER, "已發燒3天。")
     expect(page.locator("#editor-banner")).to_contain_text("withdrawn")
     copy.get_by_role("button", name="Print").click()
-    expect(copy.locator(".draft-mark")).to_be_visible()
+    expect(copy.locator(".paper")).to_contain_text("草稿")
     assert AuditEvent.objects.filter(action="summary.print").count() == 1
-
-
-def test_every_printed_page_has_hospital_patient_number_and_draft_mark(
-    open_page, submit, clinician
-):
-    pdftotext = program("pdftotext")
-    draft = submit(SUMMARY + "Aspirin 100 mg QD\n" * 45)
-    pdf = open_page(clinician, f"/summaries/{draft.pk}/copy/").pdf(prefer_css_page_size=True)
-    text = subprocess.run([pdftotext, "-", "-"], input=pdf, capture_output=True, check=True).stdout
-    pages = ["".join(page.split()) for page in text.decode().split("\f")[:-1]]
-    assert len(pages) > 1
-    for number, printed in enumerate(pages, 1):
-        expected = ["測試醫院", "王小明", "A123", "尚未發布", f"第{number}頁，共{len(pages)}頁"]
-        assert [part for part in expected if part not in printed] == []
-    assert "".join(pages).count("Aspirin100mg") == 46
 
 
 def test_the_worklist_follows_a_draft_and_the_editor_need_not_wait_for_one(

@@ -6,6 +6,7 @@ from tests.integration.workbench.ward import (
     FEVER,
     PE,
     SUMMARY,
+    WHOLE,
     edit,
     release,
     running_jobs,
@@ -27,7 +28,7 @@ FHIR = """{"resourceType": "Bundle", "type": "document", "entry": [{"resource": 
 def test_a_record_system_follows_a_summary_from_submission_to_release(api, clinician):
     system = api(clinician)
     with running_jobs():
-        sent = system.post("summaries/", {"text": SUMMARY, "patient_name": "王小明"})
+        sent = system.post("summaries/?full=true", {"text": SUMMARY, "patient_name": "王小明"})
     assert (sent.status_code, sent.json()["status"]) == (201, "drafting")
     draft = Draft.objects.get()
     path = f"summaries/{draft.pk}/"
@@ -48,6 +49,26 @@ def test_a_record_system_follows_a_summary_from_submission_to_release(api, clini
     edit(draft, FEVER, "已發燒3天。", clinician)
     assert system.get(path).json()["status"] == "withdrawn"
     assert system.get(path + "translation/").status_code == 409
+
+
+def test_a_family_sheet_gives_its_rows_as_data_and_nothing_unreviewed(api, clinician):
+    system = api(clinician)
+    with running_jobs():
+        sent = system.post("summaries/", WHOLE, "text/plain").json()
+    assert (sent["full"], sent["left_out"]) == (False, [])
+    release(Draft.objects.get(), clinician)
+    answer = system.get(f"summaries/{sent['id']}/translation/")
+    released = answer.json()
+    assert (released["full"], released["allergies"]) == (False, ["Penicillin (rash)"])
+    orders = [row["medicine"] for row in released["rows"] if row["medicine"]]
+    assert [(it["name"], it["per_day"], it["days"]) for it in orders] == [
+        ("Cephalexin", 4, 5),
+        ("Famotidine", 2, 7),
+    ]
+    boxes = [(row["source"], row["ticked"]) for row in released["rows"] if row["kind"] == "box"]
+    assert boxes == [("Soft diet", True)]
+    assert all(0 <= row["confidence"] <= 1 for row in released["rows"])
+    assert "胸痛" not in answer.content.decode()
 
 
 @pytest.mark.parametrize(
@@ -81,9 +102,10 @@ def test_an_idempotency_key_stands_for_one_summary(api, clinician):
         ({"text": "a\0b"}, "application/json", 422),
         ({"text": "a" * 3_000_000}, "application/json", 413),
         ("<a>", "application/xml", 422),
-        ("%PDF", "application/pdf", 415),
+        ("%PDF", "application/pdf", 422),
+        ("GIF89a", "image/gif", 415),
     ],
-    ids=["number", "broken", "deep", "empty", "binary", "large", "xml", "pdf"],
+    ids=["number", "broken", "deep", "empty", "binary", "large", "xml", "pdf", "picture"],
 )
 def test_bad_input_gets_the_one_error_shape_and_stores_nothing(
     api, clinician, body, content_type, status

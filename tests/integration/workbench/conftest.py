@@ -1,1 +1,1 @@
-from tests.integration.workbench.ward import colleague, draft, engine, submit  # noqa: F401
+from tests.integration.workbench.ward import colleague, draft, engine, submit, whole  # noqa: F401

@@ -10,8 +10,8 @@ from core.models import Job
 from language.flags import Flag, Severity
 from summaries.models import Summary
 from tests.integration.workbench.ward import (
-    ASPIRIN,
     FEVER,
+    OPERATION,
     PAIN,
     SUMMARY,
     edit,
@@ -122,7 +122,7 @@ def test_drafting_again_never_overwrites_an_edit_even_one_made_meanwhile(draft, 
     engine.answers |= {
         "Fever for 3 days.": "發熱3天。",
         "There was no chest pain.": "無胸痛。",
-        "Aspirin 100 mg QD": "Aspirin 100 mg，每天一次",
+        "He received appendectomy on 2024/3/5.": "他於2024年3月5日接受闌尾切除術。",
     }
     engine.before_answering = lambda sentences: (
         "There was no chest pain." in sentences and edit(draft, PAIN, "並無胸痛。", clinician)
@@ -131,9 +131,9 @@ def test_drafting_again_never_overwrites_an_edit_even_one_made_meanwhile(draft, 
         services.draft_again(draft=draft, user=clinician)
     now = targets(draft)
     assert (now[FEVER], now[PAIN]) == ("已發燒3天。", "並無胸痛。")
-    assert now[ASPIRIN] == "Aspirin 100 mg，每天一次"
-    assert [flag.check for flag in segment(draft, ASPIRIN).flags] == ["drafted_again"]
-    assert selectors.latest_machine_draft(segment(draft, FEVER)).target == "發熱3天。"
+    assert now[OPERATION] == "他於2024年3月5日接受闌尾切除術。"
+    assert [flag.check for flag in segment(draft, OPERATION).flags] == ["drafted_again"]
+    assert selectors.machine_drafts(segment(draft, FEVER))[0].target == "發熱3天。"
     assert segment(draft, FEVER).machine.target == "發燒3天。"
 
 

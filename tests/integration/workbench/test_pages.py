@@ -54,7 +54,13 @@ def test_the_worklist_filters_by_status_owner_and_age(client, submit, clinician)
 def test_a_search_finds_any_status_and_is_kept_nowhere(client, submit, clinician):
     first, second = submit(), submit("Cough for a week.", "李四", "B9")
     release(first, clinician)
-    for query, found in [("王小", [first]), ("b9", [second]), ("append", [first]), ("'%", [])]:
+    for query, found in [
+        ("王小", [first]),
+        ("小明", [first]),
+        ("b9", [second]),
+        ("append", [first]),
+        ("'%", []),
+    ]:
         assert listed(client.post(WORKLIST, {"query": query})) == found
     assert listed(client.get(WORKLIST, {"query": "王小"})) == [second]
     assert "王小" not in str([dict(client.session), *AuditEvent.objects.values()])

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import PermissionDenied
 
-from annotate.workbench.copies.loading import patient_copy
+from annotate.sheets.loading import patient_copy
 from core.errors import ConflictError, InputError
 from core.models import AuditEvent
 from language.entries import Entry
@@ -9,7 +9,6 @@ from language.lexicon import Lexicon
 from language.slots import SlotClass
 from language.tagger import Tagger
 from tests.integration.workbench.ward import (
-    ASPIRIN,
     FEVER,
     PAIN,
     edit,
@@ -133,13 +132,13 @@ def test_a_withheld_section_is_on_the_record_and_holds_nothing_up(draft, clinici
 def test_learning_gets_each_pair_with_its_draft_flags_author_and_time(
     submit, engine, clinician, colleague
 ):
-    engine.answers["Aspirin 100 mg QD"] = "Aspirin 10 mg每日一次"
+    engine.answers["Fever for 3 days."] = "發燒5天。"
     draft = submit()
-    edit(draft, ASPIRIN, "Aspirin 100 mg", colleague, editing_ms=1000)
-    edit(draft, ASPIRIN, "Aspirin 100 mg每天一次", colleague, editing_ms=500)
+    edit(draft, FEVER, "發燒", colleague, editing_ms=1000)
+    edit(draft, FEVER, "發燒3天。", colleague, editing_ms=500)
     release(draft, clinician)
-    untouched, *_, pair = selectors.released_pairs()
-    assert (pair.zh, pair.draft) == ("Aspirin 100 mg每天一次", "Aspirin 10 mg每日一次")
+    pair, untouched, *_ = selectors.released_pairs()
+    assert (pair.zh, pair.draft) == ("發燒3天。", "發燒5天。")
     assert (pair.engine, pair.model, pair.editing_ms) == ("scripted", "script 1", 1500)
     assert (pair.editor_id, pair.reviewer_id, untouched.editor_id) == (
         colleague.pk,

@@ -5,7 +5,7 @@ from django.test import TestCase
 
 from core.roles import Role
 from terminology.starter import starter_tagger
-from translation.drafts import selectors, services
+from translation.drafts import findings, selectors, services
 from translation.drafts.models import Draft
 from translation.engines.base import Engine, Health
 from translation.pieces import Origin, Piece, Translation
@@ -20,6 +20,28 @@ Aspirin 100 mg QD
 """
 FEVER, OPERATION, PAIN, PE, ASPIRIN = range(5)
 
+WHOLE = """Name: 王小明     Chart No: A123
+Admission Date: 2024/03/04     Discharge Date: 2024/03/09
+Allergy: Penicillin (rash)
+Discharge Diagnosis:
+1. Acute appendicitis
+Chief Complaint:
+Fever for 3 days.
+Laboratory:
+Item     03/04     03/08     Unit
+WBC      15200 H   8100      /uL
+CRP      9.1 H               mg/dL
+Course and Treatment:
+There was no chest pain.
+Discharge Medication:
+Drug                   Dose     Freq    Route   Days
+Cephalexin 500mg/cap   1 cap    QID     PO      5
+Famotidine 20mg/tab    1 tab    BID     PO      7
+Discharge Instructions:
+Keep the wound dry.
+[V] Soft diet     [ ] Bed rest
+"""
+
 
 class ScriptedEngine(Engine):
     name = "scripted"
@@ -30,8 +52,9 @@ class ScriptedEngine(Engine):
             "Fever for 3 days.": "發燒3天。",
             "He received appendectomy on 2024/3/5.": "他在2024年3月5日接受闌尾切除術。",
             "There was no chest pain.": "沒有胸痛。",
+            "Acute appendicitis": "急性闌尾炎",
+            "Keep the wound dry.": "請保持傷口乾燥。",
             "PE was suspected.": "疑似肺栓塞。",
-            "Aspirin 100 mg QD": "Aspirin 100 mg每日一次",
         }
         self.alternatives = {"Fever for 3 days.": ("發燒5天。", "已發燒3天。")}
         self.flags = ()
@@ -57,7 +80,7 @@ class ScriptedEngine(Engine):
 def engine(monkeypatch, settings):
     scripted = ScriptedEngine()
     drafter = Drafter(starter_tagger(), scripted)
-    monkeypatch.setattr("translation.drafts.jobs.current_drafter", lambda: drafter)
+    monkeypatch.setattr("translation.drafts.jobs.current_drafter", lambda name=None: drafter)
     monkeypatch.setattr("translation.drafts.findings.current_tagger", starter_tagger)
     monkeypatch.setattr("translation.learning.jobs.start_study", lambda user: None)
     settings.MEDSUM_HOSPITAL = "測試醫院"
@@ -70,13 +93,14 @@ def running_jobs():
 
 @pytest.fixture
 def submit(engine, clinician):
-    def submit_text(text=SUMMARY, patient_name="王小明", chart_number="A123", **more):
+    def submit_text(text=SUMMARY, patient_name="王小明", chart_number="A123", full=True, **more):
         with running_jobs():
             submitted = services.submit_text(
                 text=text,
                 user=clinician,
                 patient_name=patient_name,
                 chart_number=chart_number,
+                full=full,
                 **more,
             )
         return Draft.objects.get(pk=submitted.draft.pk)
@@ -87,6 +111,12 @@ def submit(engine, clinician):
 @pytest.fixture
 def draft(submit):
     return submit()
+
+
+@pytest.fixture
+def whole(submit):
+    """A whole summary, to be released as a family sheet."""
+    return submit(WHOLE, patient_name="", chart_number="", full=False)
 
 
 @pytest.fixture
@@ -116,7 +146,13 @@ def release(draft, user):
 
 def override_all(draft, index, user, reason="Checked against the chart"):
     current = segment(draft, index)
-    for flag in current.flags:
-        if flag.severity == "error":
-            key = current.finding_key(flag)
-            services.override_error(segment=current, finding_key=key, reason=reason, user=user)
+    keys = findings.open_errors(current)
+    services.override_errors(segment=current, finding_keys=keys, reason=reason, user=user)
+
+
+def row_with(draft, words):
+    return selectors.segments_of(draft).get(source__contains=words)
+
+
+def confirm(row, user):
+    services.confirm(segment=row, base=row.version, user=user)

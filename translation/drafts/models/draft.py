@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
 from core.models import Job
+from translation.drafts.models.row import Row
 
 
 class Status(models.TextChoices):
@@ -37,6 +38,7 @@ class Draft(models.Model):
     # Counts changes. A page asks for those since the version it shows, and a release names the
     # version that its reviewer saw.
     version = models.PositiveIntegerField(default=0)
+    content_version = models.PositiveIntegerField(default=0)  # When what it covers last changed.
     # Whether the full translation is to be reviewed and released, and not only the family sheet.
     is_full = models.BooleanField(default=True)
     sentence_count = models.PositiveIntegerField(default=0)
@@ -50,6 +52,10 @@ class Draft(models.Model):
             models.Index(fields=["status", "created_at"]),
             models.Index(fields=["owner", "status", "created_at"]),
         ]
+
+    def covers(self, row: Row) -> bool:
+        """Whether the row is under review. No other row is released, or holds a release up."""
+        return self.is_full or row.on_sheet
 
     @property
     def is_released(self) -> bool:

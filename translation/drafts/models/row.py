@@ -21,3 +21,8 @@ class Row(models.Model):
     @property
     def block(self) -> Block:
         return Block.from_stored(self.source, self.kind, self.starts_line, self.layout)
+
+    @block.setter
+    def block(self, block: Block) -> None:
+        self.source, self.kind = block.text, block.kind.value
+        self.starts_line, self.layout = block.starts_line, block.layout()

@@ -9,6 +9,7 @@ from django.utils.translation import pgettext_lazy
 from language.flags import Flag
 from translation.drafts.models.draft import Draft
 from translation.drafts.models.row import Row
+from translation.drafts.scope import Part, part_of
 
 
 class Segment(Row):
@@ -28,11 +29,12 @@ class Segment(Row):
     )  # The machine draft that the editing began from.
     editor = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
-    )  # Once this is set, no machine draft replaces the Chinese.
+    )
     confirmed_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, blank=True, related_name="+"
-    )  # Who read this draft and let it stand.
+    )  # Who has read it as it stands, flags and all.
     awaits_draft = models.BooleanField(default=True)
+    awaits_model = models.BooleanField(default=False)  # The built-in draft stands in meanwhile.
     source_changed = models.BooleanField(default=False)  # Since the Chinese was last edited.
     withheld = models.BooleanField(default=False)
     readings = models.JSONField(default=dict, blank=True)
@@ -52,8 +54,25 @@ class Segment(Row):
         return [Flag.from_stored(row) for row in [*self.own_flags, *self.summary_flags]]
 
     @property
-    def is_read(self) -> bool:
+    def is_touched(self) -> bool:
+        """No machine draft replaces a sentence that somebody has edited or confirmed."""
         return self.editor_id is not None or self.confirmed_by_id is not None
+
+    @property
+    def must_read(self) -> bool:
+        """Whether the family will act on it, and it is not in wording that was approved."""
+        return self.states_allergies or (self.machine is not None and self.machine.must_read)
+
+    @property
+    def states_allergies(self) -> bool:
+        return self.on_sheet and part_of(self.section.key, self.block) == Part.ALLERGIES
+
+    @property
+    def needs_a_look(self) -> bool:
+        if self.withheld:
+            return False
+        is_unread = self.confirmed_by_id is None
+        return bool(self.error_count or (is_unread and (self.warning_count or self.must_read)))
 
     def finding_key(self, flag: Flag) -> str:
         """Names a flag on exactly this wording, so an override lapses when the text changes."""

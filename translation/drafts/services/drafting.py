@@ -12,6 +12,7 @@ from core.models import User
 from core.roles import Permission
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
+from translation.catalogue.engines.registry import BUILTIN
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Draft, Segment, Status
 from translation.drafts.services import changes
@@ -19,6 +20,7 @@ from translation.pieces import Piece
 from translation.pipeline.result import SentenceDraft
 
 DRAFTING_JOB = "drafts.draft"
+MODEL_JOB = "drafts.draft_by_model"
 REDRAFTED = Flag(
     "drafted_again",
     Severity.WARNING,
@@ -33,7 +35,7 @@ def request_drafts(draft: Draft, user: User | None) -> None:
 
 @transaction.atomic
 def draft_again(*, draft: Draft, user: User) -> None:
-    """Draft with today's terms, patterns and model. An edited sentence only gains a suggestion."""
+    """Draft with today's terms, patterns and model. One that was read only gains a suggestion."""
     user.require(Permission.EDIT_SUMMARIES)
     draft = changes.lock(draft.pk)
     if draft.is_released:
@@ -62,22 +64,71 @@ def skip_drafting(*, draft: Draft, user: User) -> None:
     audit.record(user, "summary.skip_drafting", draft.summary)
 
 
-def store_drafts(draft_id: int, asked: Sequence[Segment], answers: Sequence[SentenceDraft]) -> None:
-    """Store a batch of answers, in the job's transaction. Storing one twice adds nothing."""
+def store_drafts(
+    draft_id: int, asked: Sequence[Segment], answers: Sequence[SentenceDraft], *, then_model: bool
+) -> None:
+    """Store a batch of answers, in the job's transaction. Storing one twice adds nothing.
+
+    With `then_model`, what the built-in engine wrote is to be drafted by the chosen engine too.
+    """
     draft = changes.lock(draft_id)
-    waiting = selectors.segments_of(draft).filter(awaits_draft=True)
+    answered = _still_waiting(draft, asked, answers, awaits_draft=True)
+    for segment, answer in answered:
+        is_changed = segment.target not in ("", answer.target) and not segment.is_touched
+        _store(segment, answer, [REDRAFTED] if is_changed else [])
+        segment.awaits_draft = False
+        segment.awaits_model = then_model and answer.engine == BUILTIN and not segment.is_touched
+    if answered:
+        changes.publish(draft, [segment for segment, _answer in answered])
+
+
+def store_model_drafts(
+    draft_id: int, asked: Sequence[Segment], answers: Sequence[SentenceDraft]
+) -> None:
+    """The same for the chosen engine's. They replace only what nobody has edited or confirmed."""
+    draft = changes.lock(draft_id)
+    if draft.is_released:
+        return
+    answered = _still_waiting(draft, asked, answers, awaits_draft=False)
+    for segment, answer in answered:
+        if not findings.without_chinese(answer.flags):
+            _store(segment, answer, [])
+        segment.awaits_model = False
+    if answered:
+        changes.publish(draft, [segment for segment, _answer in answered])
+
+
+def _still_waiting(
+    draft: Draft, asked: Sequence[Segment], answers: Sequence[SentenceDraft], *, awaits_draft: bool
+) -> list[tuple[Segment, SentenceDraft]]:
+    waiting = selectors.segments_of(draft).filter(awaits_draft=awaits_draft)
     current = waiting.in_bulk([segment.pk for segment in asked])
-    stored = []
-    for old, answer in zip(asked, answers, strict=True):
-        segment = current.get(old.pk)
-        if segment and segment.source == old.source:
-            _store(segment, answer)
-            stored.append(segment)
-    changes.publish(draft, stored)
+    return [
+        (current[old.pk], answer)
+        for old, answer in zip(asked, answers, strict=True)
+        if old.pk in current and current[old.pk].source == old.source
+    ]
 
 
 def finish_drafting(draft_id: int) -> None:
-    _open_for_review(changes.lock(draft_id))
+    draft = changes.lock(draft_id)
+    if draft.status == Status.DRAFTING:
+        _open_for_review(draft)
+    request_model_drafts(draft)
+
+
+def request_model_drafts(draft: Draft) -> None:
+    if selectors.segments_of(draft).filter(awaits_model=True).exists():
+        jobs.enqueue(MODEL_JOB, {"draft": draft.pk}, key=str(draft.pk))
+
+
+@transaction.atomic
+def give_up_on_model(draft_id: int) -> None:
+    draft = changes.lock(draft_id)
+    segments = list(selectors.segments_of(draft).filter(awaits_model=True))
+    for segment in segments:
+        segment.awaits_model = False
+    changes.publish(draft, segments, ["awaits_model"], is_content=False)
 
 
 def _open_for_review(draft: Draft, segments: Sequence[Segment] = ()) -> None:
@@ -86,27 +137,32 @@ def _open_for_review(draft: Draft, segments: Sequence[Segment] = ()) -> None:
     changes.publish(draft, segments)
 
 
-def _store(segment: Segment, answer: SentenceDraft) -> None:
+def _store(segment: Segment, answer: SentenceDraft, remarks: list[Flag]) -> None:
     translation = answer.translation
-    engine_flags = list(translation.flags)
-    if segment.target not in ("", answer.target) and segment.editor_id is None:
-        engine_flags.append(REDRAFTED)
     revision = changes.add_revision(
         segment,
         Cause.MACHINE,
         answer.target,
-        applied=segment.editor_id is None,
+        applied=not segment.is_touched,
+        medicines=[medicine.stored() for medicine in answer.medicines],
         engine=answer.engine,
         model=answer.model,
+        confidence=answer.confidence,
+        must_read=answer.must_read,
         pieces=[_stored_piece(piece) for piece in translation.pieces],
         alternatives=list(translation.alternatives),
-        engine_flags=[flag.stored() for flag in engine_flags],
+        engine_flags=[flag.stored() for flag in [*translation.flags, *remarks]],
         flags=[flag.stored() for flag in answer.flags],
     )
     if revision.applied or segment.machine is None:
-        segment.machine = revision
-    segment.awaits_draft = False
-    findings.assess(segment)
+        segment.machine, segment.kind = revision, answer.kind
+    if revision.applied and (hopeless := findings.without_chinese(answer.flags)):
+        segment.target, segment.medicines = "", []
+        findings.set_flags(segment, hopeless)
+    elif revision.applied and not segment.readings:
+        findings.set_flags(segment, [*answer.flags, *remarks])  # The drafter has just checked it.
+    else:
+        findings.assess(segment)
 
 
 def _stored_piece(piece: Piece) -> dict[str, Any]:

@@ -14,10 +14,11 @@ from core.files import File
 from core.models import User
 from core.roles import Permission
 from summaries.models import Summary
-from summaries.services import add_from_upload, add_summary, set_patient
+from summaries.services import add_from_upload, add_summary
 from translation.drafts.models import Draft, Segment, Submission
-from translation.drafts.scope import is_on_sheet
+from translation.drafts.scope import Part, is_on_sheet, part_of
 from translation.drafts.services import changes
+from translation.drafts.services.details import allergy_block
 from translation.drafts.services.drafting import request_drafts
 
 MAX_KEY_LENGTH = 200
@@ -29,21 +30,34 @@ class Submitted(NamedTuple):
 
 
 def submit_text(
-    *, text: str, user: User, idempotency_key: str = "", assign: bool = True, **patient: Any
+    *,
+    text: str,
+    user: User,
+    idempotency_key: str = "",
+    assign: bool = True,
+    full: bool = False,
+    **patient: Any,
 ) -> Submitted:
     """Store a summary and queue its draft. `patient` holds what `add_summary` takes.
 
     With `assign` it goes to the sender's worklist; without, to the first clinician who edits it.
+    Unless the `full` translation is asked for, one with orders is reviewed as a family sheet.
     """
 
     def add() -> list[Summary]:
         return [add_summary(text=text, user=user, **patient)]
 
-    return _submit(add, [text, patient], user, idempotency_key, assign)[0]
+    return _submit(add, [text, patient], user, idempotency_key, assign, full)[0]
 
 
 def submit_file(
-    *, file: File, user: User, idempotency_key: str = "", assign: bool = True, **patient: Any
+    *,
+    file: File,
+    user: User,
+    idempotency_key: str = "",
+    assign: bool = True,
+    full: bool = False,
+    **patient: Any,
 ) -> list[Submitted]:
     """The same for every summary of a file in any known format, or for none of them."""
 
@@ -51,12 +65,17 @@ def submit_file(
         return add_from_upload(file=file, user=user, **patient)
 
     content = [hashlib.sha256(file.content).hexdigest(), patient]
-    return _submit(add, content, user, idempotency_key, assign)
+    return _submit(add, content, user, idempotency_key, assign, full)
 
 
 @transaction.atomic
 def _submit(
-    add: Callable[[], list[Summary]], content: list[Any], user: User, key: str, assign: bool
+    add: Callable[[], list[Summary]],
+    content: list[Any],
+    user: User,
+    key: str,
+    assign: bool,
+    full: bool,
 ) -> list[Submitted]:
     submission = None
     if key:
@@ -73,23 +92,29 @@ def _submit(
         if not is_new and (earlier := list(submission.drafts.order_by("pk"))):
             return [Submitted(draft, False) for draft in earlier]
     owner = user if assign and user.can(Permission.EDIT_SUMMARIES) else None
-    submitted = [_open_draft(summary, user, owner) for summary in add()]
+    submitted = [_open_draft(summary, user, owner, full) for summary in add()]
     if submission:
         submission.drafts.set(each.draft for each in submitted)
     return submitted
 
 
-def _open_draft(summary: Summary, user: User, owner: User | None) -> Submitted:
+def _open_draft(summary: Summary, user: User, owner: User | None, full: bool) -> Submitted:
     draft, is_new = Draft.objects.get_or_create(summary=summary, defaults={"owner": owner})
     if is_new:
         segments = _segments_of(summary)
         for position, segment in enumerate(segments):
             segment.draft, segment.position = draft, position
         Segment.objects.bulk_create(segments)
+        draft.is_full = full or not any(map(_is_order, segments))
         request_drafts(draft, user)
         changes.publish(draft)
         audit.record(user, "summary.submit", summary, draft=draft.pk)
     return Submitted(draft, is_new)
+
+
+def _is_order(segment: Segment) -> bool:
+    part = part_of(segment.section.key, segment.block)
+    return segment.on_sheet and part not in (Part.ALLERGIES, Part.DIAGNOSES)
 
 
 def _segments_of(summary: Summary) -> list[Segment]:
@@ -97,17 +122,22 @@ def _segments_of(summary: Summary) -> list[Segment]:
     sections = list(summary.sections.prefetch_related("sentences"))
     keys = [section.key for section in sections]
     for index, section in enumerate(sections):
-        sentences = list(section.sentences.all())
-        if sentences and section.english_title and not section.chinese_title:
-            segments.append(Segment(section=section, source=section.english_title, is_heading=True))
-        for each in sentences:
-            segment = Segment(
-                section=section, sentence=each, source=each.text, starts_line=each.starts_line
-            )
-            segment.on_sheet = is_on_sheet(segment.block, index, keys)
-            segments.append(segment)
+        rows = [Segment(section=section, sentence=each) for each in section.sentences.all()]
+        for row, sentence in zip(rows, section.sentences.all(), strict=True):
+            row.block, row.on_sheet = sentence.block, is_on_sheet(sentence.block, index, keys)
+        if rows and section.english_title and not section.chinese_title:
+            heading = Segment(section=section, source=section.english_title, is_heading=True)
+            heading.on_sheet = any(row.on_sheet for row in rows)
+            segments.append(heading)
+        segments += rows
     if not segments:
         raise InputError(_("The summary has headings, but no text under them."))
+    # The sheet prints only rows, so an allergy that was told elsewhere gets one.
+    written = " ".join(each.source for each in segments if each.states_allergies).casefold()
+    if untold := [it for it in summary.allergies if it.split()[0].casefold() not in written]:
+        row = Segment(section=segments[0].section, on_sheet=True)
+        row.block = allergy_block(untold)
+        segments.insert(0, row)
     return segments
 
 
@@ -122,15 +152,3 @@ def hand_over(*, draft: Draft, owner: User | None, user: User) -> None:
         draft.owner = owner
         draft.save(update_fields=["owner"])
         audit.record(user, "summary.hand_over", draft.summary, to=owner.username if owner else "")
-
-
-@transaction.atomic
-def correct_patient(*, draft: Draft, patient_name: str, chart_number: str, user: User) -> None:
-    user.require(Permission.EDIT_SUMMARIES)
-    draft = changes.lock(draft.pk)
-    summary = draft.summary
-    if (summary.patient_name, summary.chart_number) != (patient_name, chart_number):
-        set_patient(
-            summary=summary, patient_name=patient_name, chart_number=chart_number, user=user
-        )
-        changes.publish_edit(draft, user)

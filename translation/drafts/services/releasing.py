@@ -30,12 +30,12 @@ def release(*, draft: Draft, version: int, user: User) -> Release:
             return draft.releases.get(withdrawn_at=None)
         if obstacle := obstacle_to_release(draft):
             raise ConflictError(obstacle)
-        if draft.version != version:
+        if not draft.content_version <= version <= draft.version:
             raise ConflictError(
                 _("The translation has changed since you read it. Close this and look again.")
             )
         frozen = _freeze(draft, user)
-        draft.segments.update(awaits_draft=False)
+        draft.segments.update(awaits_draft=False, awaits_model=False)
         draft.status, draft.changed_at = Status.RELEASED, frozen.released_at
         draft.owner_id = draft.owner_id or user.pk
         changes.publish(draft)
@@ -46,7 +46,9 @@ def release(*, draft: Draft, version: int, user: User) -> Release:
 
 def obstacle_to_release(draft: Draft) -> str:
     segments = selectors.segments_of(draft)
-    awaited = segments.filter(awaits_draft=True, editor=None)
+    if not draft.is_full:
+        segments = segments.filter(on_sheet=True)
+    awaited = segments.filter(awaits_draft=True, editor=None, confirmed_by=None)
     if draft.status == Status.DRAFTING or (draft.is_being_drafted and awaited.exists()):
         return _("Some sentences are still being drafted.")
     if draft.error_count:
@@ -71,6 +73,7 @@ def _freeze(draft: Draft, user: User) -> Release:
         chart_number=summary.chart_number,
         admitted_on=summary.admitted_on,
         discharged_on=summary.discharged_on,
+        allergies=summary.allergies,
         is_full=draft.is_full,
     )
     spent: dict[int, int] = {}

@@ -12,9 +12,10 @@ from core.models import User
 from core.roles import Permission
 from summaries.models import Sentence
 from summaries.services import replace_sentences
-from translation.drafts import findings, selectors
+from translation.drafts import selectors
 from translation.drafts.models import Cause, Draft, Segment
 from translation.drafts.services import changes
+from translation.drafts.services.details import read_allergies_again
 from translation.drafts.services.drafting import request_drafts
 
 MAX_PARTS = 20
@@ -45,7 +46,7 @@ def rewrite_english(*, segment: Segment, text: str, base: int, user: User) -> No
         each.sentence = sentence
         correction = corrections[index] if index < len(corrections) else None
         each.editor_id = first.editor_id if correction is not None else None
-        _rewrite(each, sentence.text, correction, cause, user)
+        changes.rewrite_source(each, sentence.block, correction, cause, user)
     _finish(draft, segments, cause, user)
 
 
@@ -58,11 +59,14 @@ def join_with_next(*, segment: Segment, base: int, user: User) -> None:
         raise InputError(_("This is the last sentence of its section."))
     if first.withheld != second.withheld:
         raise InputError(_("One of the two sentences is withheld. Put it back first."))
+    if first.on_sheet != second.on_sheet:
+        raise InputError(_("Only one of the two sentences is on the family sheet."))
     source = changes.checked_text(f"{first.source} {second.source}")
-    (first.sentence,) = _replace_in_summary([first, second], [source], user)
+    (sentence,) = _replace_in_summary([first, second], [source], user)
+    first.sentence = sentence
     first.editor_id = first.editor_id or second.editor_id
     correction = _run_together(first.target, second.target) if first.editor_id else None
-    _rewrite(first, source, correction, Cause.JOIN, user)
+    changes.rewrite_source(first, sentence.block, correction, Cause.JOIN, user)
     second.joined_to, second.sentence = first, None
     second.absorbed.update(joined_to=first)
     _finish(draft, [first, second], Cause.JOIN, user)
@@ -91,7 +95,6 @@ def _add_after(first: Segment, offset: int, user: User) -> Segment:
         draft_id=first.draft_id,
         section_id=first.section_id,
         position=first.position + offset,
-        kind=first.kind,
         on_sheet=first.on_sheet,
         withheld=first.withheld,
     )
@@ -101,17 +104,9 @@ def _add_after(first: Segment, offset: int, user: User) -> Segment:
     return segment
 
 
-def _rewrite(
-    segment: Segment, source: str, correction: str | None, cause: Cause, user: User
-) -> None:
-    """A machine draft of other English is dropped; a correction stays, marked for comparing."""
-    segment.source, segment.machine, segment.summary_flags = source, None, []
-    segment.awaits_draft, segment.source_changed = True, correction is not None
-    changes.add_revision(segment, cause, correction or "", author=user)
-    findings.assess(segment)
-
-
 def _finish(draft: Draft, segments: list[Segment], cause: Cause, user: User) -> None:
     request_drafts(draft, user)
     changes.publish_edit(draft, user, segments)
+    if segments[0].states_allergies:
+        read_allergies_again(draft, user)
     audit.record(user, f"summary.{cause}", draft.summary, segments=[each.pk for each in segments])

@@ -2,10 +2,15 @@
 
 import { Line } from "./line.js";
 
-/** Dispatches "update" after each answer from the server has been shown. */
-export class Sheet extends EventTarget {
+/**
+ * Dispatches "update" after each answer from the server has been shown, and "rearranged" if rows
+ * have moved to or from the sheet, or other rows are under review.
+ */
+export class Rows extends EventTarget {
   #link;
   #queue = Promise.resolve();
+  /** The number of the release that this page's user has agreed to withdraw. */
+  withdraws = "";
 
   constructor(root, link) {
     super();
@@ -33,6 +38,7 @@ export class Sheet extends EventTarget {
   async #post(url, fields, beforeShowing) {
     const body = new URLSearchParams(fields);
     body.set("since", this.version);
+    if (this.withdraws && !body.has("withdraws")) body.set("withdraws", this.withdraws);
     const answer = await this.#link.post(url, body);
     beforeShowing?.(answer);
     if (answer.update) this.#show(answer.update);
@@ -40,11 +46,15 @@ export class Sheet extends EventTarget {
   }
 
   #show(update) {
+    let isRearranged = update.full !== "full" in this.root.dataset;
     for (const { id, html, after } of update.lines) {
       const fresh = parse(html);
       const line = Line.around(document.getElementById(`line-${id}`));
+      const before = document.getElementById(`line-${after}`);
+      const place = line?.element ?? before;
+      if (place?.hasAttribute("data-on-sheet") !== "onSheet" in fresh.dataset) isRearranged = true;
       if (line) line.refresh(fresh);
-      else document.getElementById(`line-${after}`).after(fresh);
+      else before?.after(fresh);
     }
     for (const id of update.removed) {
       const line = Line.around(document.getElementById(`line-${id}`));
@@ -62,7 +72,9 @@ export class Sheet extends EventTarget {
     });
     this.version = update.version;
     this.root.dataset.status = update.status;
+    this.root.dataset.release = update.release;
     this.dispatchEvent(new Event("update"));
+    if (isRearranged) this.dispatchEvent(new Event("rearranged"));
   }
 }
 
