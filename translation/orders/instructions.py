@@ -37,16 +37,19 @@ def may_be_an_order(reading: Reading) -> bool:
     texts = [word.text for word in reading.words]
     if not texts:
         return False
-    is_told = not word_list("telling-words.txt").isdisjoint(texts)
-    if not is_told and not {"was", "were", "had", "did"}.isdisjoint(texts):
+    is_obliged = not word_list("obliging-words.txt").isdisjoint(texts)
+    if not is_obliged and not {"was", "were", "had", "did"}.isdisjoint(texts):
         return False
     starts = [texts[0], *(b for a, b in pairwise(texts) if a in (",", ";"))]
     return (
-        is_told
+        is_obliged
         or not word_list("ordering-words.txt").isdisjoint(texts)
         or any(word in grammar().verbs and not word.endswith("ed") for word in starts)
         or any(slot.slot_class in ("DRUG", "PLACE") for slot in reading.analysis.slots)
-        or "NAME" in reading.chart.get((0, 1), {})
+        or any(
+            slot.slot_class == "FREQUENCY" or slot.kind == "dose" for slot in reading.analysis.slots
+        )
+        or not {"left", "right"}.isdisjoint(texts)
     )
 
 

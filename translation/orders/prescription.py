@@ -128,16 +128,21 @@ def write_name(medicine: Medicine) -> str:
 
 def write_directions(medicine: Medicine) -> str:
     """All but the name, with no full stop."""
+    steps = medicine.steps
     is_single = len(medicine.doses) == 1
-    doses = "；之後".join(_step(medicine, step) for step in medicine.steps)
+    doses = "；之後".join(_step(medicine, step) for step in steps)
     action, route = ACTIONS[medicine.action], ROUTES[medicine.route] if medicine.route else ""
     if medicine.action in _NEW_DOSE:
-        parts = [action + doses if doses else action.removesuffix("為"), route]
+        since, mark, rest = (
+            doses.partition("起") if steps and steps[0][0].since else ("", "", doses)
+        )
+        parts = [since + mark + action + rest if doses else action.removesuffix("為"), route]
     else:
         parts = [action, doses, route] if is_single else [action, route, doses]
     reason = _said(medicine.reason)
     if medicine.as_needed:
-        parts.append(f"需要時才使用（{reason}時）" if reason else "需要時才使用")
+        when = "的時候" if reason[-1:].isdigit() else "時"
+        parts.append(f"需要時才使用（{reason}{when}）" if reason else "需要時才使用")
     elif reason:
         parts.append(f"用於{reason}" if medicine.is_taken else f"原因：{reason}")
     if medicine.ceiling:
@@ -170,6 +175,9 @@ def write_frequency(dose: Dose) -> str:
     days = DATES[dose.dates] if dose.dates else ""
     if dose.weekdays:
         days = "每週" + "、".join(WEEKDAYS[day] for day in dose.weekdays)
+        days = days.replace("一、二、三、四、五、六", "一至週六").replace(
+            "一、二、三、四、五", "一至週五"
+        )
     period = PERIODS[dose.period or Period.DAY]
     often = "單次給藥" if dose.once else ""
     if dose.every == "2" and dose.period == Period.DAY:

@@ -62,10 +62,10 @@ class Rules:
         if block.kind == Kind.BOX:
             return self._instruction(reading, Kind.BOX)
         if block.kind == Kind.INSTRUCTION:
-            return self._ordered(reading) or self._instruction(reading, Kind.INSTRUCTION)
-        if section or not may_be_an_order(reading):
-            return None
-        return self._ordered(reading) or self._instruction(reading, Kind.SENTENCE)
+            return self._in_prose(reading, block.kind)
+        return (
+            None if section or not may_be_an_order(reading) else self._in_prose(reading, block.kind)
+        )
 
     def check(
         self,
@@ -146,14 +146,16 @@ class Rules:
         chinese = "；".join(filter(None, [medicine.note.chinese, drafted]))
         return replace(medicine, note=Wording(english, chinese))
 
-    def _ordered(self, reading: Reading) -> Written | None:
+    def _in_prose(self, reading: Reading, kind: Kind) -> Written | None:
         """A sentence is a medicine if it says how much of what to take, and when."""
-        if not any(word.is_number for word in reading.words) and not reading.whole("SENTENCE"):
-            return None
         medicines = [self._from_formulary(each) for each in read_line(reading, is_listed=False)]
-        if not medicines or not all(map(_is_complete, medicines)):
-            return None
-        return _of_medicines(medicines, reading)
+        is_medicine = bool(medicines) and all(_is_an_order(each, reading) for each in medicines)
+        if is_medicine and not any(medicine.unread for medicine in medicines):
+            return _of_medicines(medicines, reading)
+        is_a_line = is_medicine and reading.analysis.text.startswith(medicines[0].name)
+        if is_a_line and len(medicines) == 1 and not reading.whole("SENTENCE"):
+            return _of_medicines([self._with_drafted_note(medicines[0])], reading)
+        return self._instruction(reading, kind)
 
     def _instruction(self, reading: Reading, kind: Kind) -> Written | None:
         phrase = (
@@ -180,14 +182,18 @@ class Rules:
         return list(dict.fromkeys(flags))
 
 
-def _is_complete(medicine: Medicine) -> bool:
-    faults = [flag for flag in faults_of(medicine) if "amount" not in flag.params]
-    has_amount = any(dose.amount and dose.unit for dose in medicine.doses)
+def _is_an_order(medicine: Medicine, reading: Reading) -> bool:
+    doses = medicine.doses
     is_timed = medicine.as_needed or any(
         dose.times or dose.every or dose.at or dose.meal or dose.weekdays or dose.dates or dose.once
-        for dose in medicine.doses
+        for dose in doses
     )
-    return not faults and has_amount and (is_timed or len(medicine.doses) > 1)
+    is_shorthand = reading.analysis.text.startswith(medicine.name) and bool(
+        medicine.route or medicine.strength
+    )
+    has_amount = any(dose.amount and dose.unit for dose in doses)
+    is_od = medicine.unread == "OD"
+    return (has_amount or is_shorthand) and (is_timed or is_od or len(doses) > 1)
 
 
 def _of_medicines(medicines: Sequence[Medicine], reading: Reading) -> Written:

@@ -15,6 +15,7 @@ Chart = dict[tuple[int, int], Cell]
 """By first word and the word after the last."""
 
 _Started = dict[Node, tuple[float, tuple[Phrase, ...]]]
+_ONE_TO_A_CLAUSE = frozenset(["freq", "date", "span", "long", "ahead", "dose", "site", "hour"])
 _NOTHING = Phrase("")
 
 
@@ -95,6 +96,8 @@ def _keep(cell: Cell, category: str, phrase: Phrase) -> None:
 def _apply(rule: Rule, children: tuple[Phrase, ...], cost: float) -> Phrase | None:
     places = {part.place: child for part, child in zip(rule.parts, children, strict=True)}
     roles = [role for part in rule.parts if part.is_inherited for role in places[part.place].roles]
+    if len(roles) > 1 and _has_two_of_a_kind(roles):
+        return None
     if rule.template and (action := ACTIONS.get(rule.template[0])):
         made = action(*children)
         if made is None:
@@ -107,6 +110,12 @@ def _apply(rule: Rule, children: tuple[Phrase, ...], cost: float) -> Phrase | No
         if value := (text or name) if template is None else _fill(template, places):
             roles.append((name, value))
     return Phrase(text, tuple(roles), cost)
+
+
+def _has_two_of_a_kind(roles: list[tuple[str, str]]) -> bool:
+    """A second frequency or date belongs to another clause, whose verb is left out."""
+    names = [name for name, _ in roles if name in _ONE_TO_A_CLAUSE]
+    return len(names) != len(set(names))
 
 
 def _fill(template: Template, places: dict[int, Phrase]) -> str:

@@ -9,7 +9,8 @@ PLEASE = "請"
 _SHORT = 7  # Characters of a verb and its object that may stand inside "每日…一次".
 _FREQUENCY = re.compile(r"(.*?每.*?)((?:至少|最多)?[一兩二三四五六七八九十數\d至或]+次)").fullmatch
 _LIMIT_FIRST = re.compile("^(至少|最多)(每[日週月年晚])")
-_TAKES_NO_PREPOSITION = re.compile("每|在|從|自|只|一|越|之後|隨餐|.*(?:起|前後)$").match
+_STANDS_FIRST = re.compile("之後|這段|.*(?:起|.{4}時|期間)$").match
+_NEEDS_NO_AT = re.compile("每|在|隨餐|一開始|空腹").match
 
 
 def clause_text(phrase: Phrase) -> str:
@@ -30,13 +31,18 @@ def clause_text(phrase: Phrase) -> str:
     mood = "".join(bound["mood"][-1:])
     if is_negative:
         limits = [span + "內" for span in bound["span"]]
-        limits += [end + "前" for end in bound["until"]]
+        limits += [end.replace("已", "") + "前" for end in bound["until"]]
         limits += [f"未{act}前" for act in bound["without"]]
-        if "超過" in core:  # A ceiling holds for each day, not against taking it daily.
+        if (
+            "超過" in core or "以上" in core
+        ):  # A ceiling holds for each day, not against taking it daily.
             limits += bound.pop("often", [])
+        if "儘量" in bound["soon"]:
+            bound["soon"].remove("儘量")
+            mood += "儘量"
         opening = [time, *limits, "也" * bool(bound["even"]), mood, *bound["neg"]]
-    elif mood and not bound["happens"] and time and not _TAKES_NO_PREPOSITION(time):
-        opening = ["也" * bool(bound["even"]), mood, "於", time]
+    elif mood and not bound["happens"] and time and not _STANDS_FIRST(time):
+        opening = ["也" * bool(bound["even"]), mood, "" if _NEEDS_NO_AT(time) else "於", time]
     else:
         opening = [time, "也" * bool(bound["even"]), mood]
     before = [each for name in ("only", "often", "soon", "how", "where") for each in bound[name]]
@@ -45,15 +51,16 @@ def clause_text(phrase: Phrase) -> str:
         opening, subject = [*subject, *opening[1:]], [time]
         before += ["仍"] * (core.startswith("持續") and not before)
     main = [*bound["lead"], *subject, *opening, *bound["light"], *before, core]
-    clauses = [*front, "否則" * bool(bound["unless"]) + joined(main), *tails, *bound["tail"]]
-    return "，".join([*bound["unless"], *clauses])
+    if bound["unless"] and is_negative and not front:
+        front, main = bound.pop("unless"), ["否則", *main]
+    return "，".join([*front, joined(main), *tails, *bound["tail"], *bound["unless"]])
 
 
 def _core(text: str, bound: dict[str, list[str]], is_negative: bool) -> tuple[str, list[str]]:
     """The verb with the lengths and counts that follow it, and what is said after a comma."""
     after = [*bound["dose"], *bound["long"], *bound["count"]]
     tails = []
-    is_short = len(text) <= _SHORT and not re.search(r"\d|、", text)
+    is_short = 0 < len(text) <= _SHORT and not re.search(r"[\d、一兩三半]", text)
     for frequency in bound["freq"]:
         frequency = _LIMIT_FIRST.sub(r"\2\1", frequency)
         parts = _FREQUENCY(frequency)

@@ -20,7 +20,7 @@ def _may_follow(first: Phrase, second: Phrase) -> bool:
 
 def _carried(first: Phrase, second: Phrase) -> Roles:
     """What the next clause needs to know: the last verb, and whether any of them is an order."""
-    lasting = [role for role in first.roles if role[0] in ("order", "react")]
+    lasting = [role for role in first.roles if role[0] in ("order", "permits", "react")]
     return (*lasting, *second.roles)
 
 
@@ -62,12 +62,22 @@ def _then(first: Phrase, second: Phrase) -> Phrase:
 def _filled(first: Phrase, gap: Phrase) -> Phrase | None:
     """“…and heat afterwards” takes the verb of the clause before it."""
     frame = first.last("frame")
-    if not frame or (gap.has("objectless") and not first.has("timed", "where", "cond", "only")):
+    is_contrast = first.has("timed", "where", "cond", "only", "dose") or gap.has("sequel")
+    if not frame or not is_contrast:
         return None
     before, _, after = frame.partition(HOLE)
     verb = tuple(role for role in first.roles if role[0] in _OF_THE_VERB)
     kept = tuple(role for role in first.roles if role[0] in ("bare", "asked", "ban", "timed"))
-    return _clause(Phrase(joined([before, gap.text, after]), (*verb, *gap.roles, *kept)))
+    core = joined([before, gap.text, after]) if gap.text else before.removesuffix("將") + after
+    return _clause(Phrase(core, (*verb, *gap.roles, *kept)))
+
+
+def _passive(first: Phrase, participle: Phrase) -> Phrase | None:
+    """“…should be dissolved and taken at once” shares its subject and its “should”."""
+    if not first.has("subject") or not first.has("medicine", "frame") or first.has("bare"):
+        return None
+    link = "，也不可" if first.has("ban") else "，並"
+    return Phrase(first.text + link + clause_text(participle), first.roles)
 
 
 def _gap(join: Callable[[Phrase, Phrase], Phrase | None]) -> Callable[..., Phrase | None]:
@@ -86,6 +96,8 @@ ACTIONS: dict[object, Callable[..., Phrase | None]] = {
     "@but": _but,
     "@so": _so,
     "@then": _then,
+    "@and-passive": _passive,
+    "@apart-gap": _gap(_apart),
     "@and-gap": _gap(_and),
     "@then-gap": _gap(_then),
 }

@@ -124,8 +124,11 @@ def _add_verb(built: Grammar, pattern: Pattern, rule: Rule) -> None:
         target = None
     if target and target.symbol.category == "MED":
         rule = rule._replace(roles=(*rule.roles, ("medicine", None)))
-    frame = (("frame", _with_hole(rule.template, target.place)),) if target else ()
-    built.add((EXACT + verb, *rest), rule._replace(roles=rule.roles + frame))
+    if target and all(isinstance(each, str) or each[0] == target.place for each in rule.template):
+        rule = rule._replace(
+            roles=(*rule.roles, ("frame", _with_hole(rule.template, target.place)))
+        )
+    built.add((EXACT + verb, *rest), rule)
     for category, forms in (("DOES", [third]), ("ING", gerunds), ("ED", pasts)):
         for form in forms:
             built.add((EXACT + form, *rest), rule._replace(category=category))
@@ -146,6 +149,7 @@ def _add_object_first(built: Grammar, verb: str, target: Part, rest: Pattern, ru
     be, must, been = (Part(Symbol(name), _AUXILIARY, True) for name in ("BE", "MUST", "BEEN"))
     for form in inflections(verb)[2]:
         built.add((target, be, EXACT + form, *rest), passive)
+        built.add((EXACT + form, *rest), Rule("PARTICIPLE", template, rule.roles, rule.cost + 1))
         built.add((target, been, EXACT + form, *rest), rule._replace(category="DONE"))
         built.add((target, EXACT + form, *rest), rule._replace(category="DONE", cost=rule.cost + 2))
     built.add((target, must, EXACT + verb, *rest), passive._replace(cost=rule.cost + 3))

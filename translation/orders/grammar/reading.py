@@ -13,6 +13,8 @@ LONGEST = 70  # Words. The work grows with the cube of the length.
 _LONGEST_TO_GUESS = 40
 _PRONOUN = "⁀"  # Chinese leaves "it" out, except after these.
 _KEEPS_PRONOUN = re.compile(f"(?<=[將讓使]){_PRONOUN}")
+_NOT_A_CLOCK = re.compile(r"(?<=\d)時")
+_NO_OBJECT = re.compile("將(?=由|減為|增加為|改為)")
 _STUTTER = re.compile(r"(的|請|再|時|有)\1")
 
 
@@ -49,4 +51,5 @@ class Reading:
 
 def finished(chinese: str) -> str:
     chinese = _KEEPS_PRONOUN.sub("其", chinese).replace(_PRONOUN, "")
-    return _STUTTER.sub(r"\1", chinese).replace("，，", "，")
+    chinese = _NOT_A_CLOCK.sub("的時候", chinese)
+    return _STUTTER.sub(r"\1", _NO_OBJECT.sub("", chinese)).replace("，，", "，")

@@ -62,11 +62,17 @@ def assemble(parts: Sequence[Part]) -> Medicine:
     )
     if stopped := _STOPS_NOW.search(medicine.note.chinese):
         medicine = replace(medicine, action=Action.HOLD if stopped[1] == "暫停" else Action.STOP)
-    if extras and medicine.reason:
-        raise Unclear
+    if extras and medicine.reason:  # It is why the extra doses are taken.
+        note = Wording(
+            f"{medicine.note.english} for {medicine.reason.english}",
+            f"{medicine.note.chinese}（{medicine.reason.chinese}時）",
+        )
+        if not parts[-1].has("reason"):
+            raise Unclear
+        medicine = replace(medicine, reason=Wording(), note=note)
     if not medicine.is_taken and (medicine.as_needed or any(map(_is_occasional, doses))):
         raise Unclear  # "Hold on dialysis days" is no order to stop.
-    if len(groups) > 1 and any(each.has("conditional") for each in parts):
+    if len(groups) > 1 and any(each.has("conditional", "proviso") for each in parts):
         raise Unclear
     return medicine
 
@@ -175,11 +181,14 @@ def _action(parts: Sequence[Part]) -> Action:
         amount = next((later for later in parts[index:] if later.has("amount")), None)
         has_target = each.english.lower().endswith(" to") or (amount and amount.has("target"))
         # "Increase 2 units" may be by, or to.
-        if each("action") in ("increase", "decrease") and amount and not has_target:
+        is_relative = each("action") in ("increase", "decrease")
+        if is_relative and amount and not has_target:
             raise Unclear
         if each("action") in ("hold", "stop") and index > dosed:
             raise Unclear
     is_changed = any(each("action") in ("change", "increase", "decrease") for each in parts)
+    if "change" in actions and len(set(actions)) == 2:
+        actions = [action for action in actions if action != "change"]
     if len(set(actions)) > 1 or (any(each.has("target") for each in parts) and not is_changed):
         raise Unclear
     return Action(actions[0]) if actions else Action.TAKE

@@ -1,5 +1,6 @@
 """What is wrong with a medicine's fields: on their own, and beside the order as it was read."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from language.flags import Flag, Severity
@@ -22,6 +23,7 @@ _NO_FREQUENCY = gettext_noop("The order does not say how often to use %(name)s."
 _CHANGED = gettext_noop("The order says “%(read)s”, but the fields now say “%(edited)s”.")
 _COUNT = gettext_noop("The order names %(read)s, but the fields now name %(edited)s.")
 _NOT_MEASURED = (Route.SKIN, Route.PATCH, Route.GARGLE)
+_SPREAD = re.compile("膏|凝膠|乳液|貼片|漱口水")
 _NOTHING = "—"
 
 
@@ -34,7 +36,8 @@ def faults_of(medicine: Medicine) -> Iterator[Flag]:
     doses, name = medicine.doses, {"name": medicine.name}
     for amount in dict.fromkeys(dose.amount for dose in doses if dose.amount and not dose.unit):
         yield Flag(INCOMPLETE, Severity.WARNING, _NO_UNIT, name | {"amount": amount})
-    is_measured = medicine.route not in _NOT_MEASURED and not medicine.note
+    is_spread = _SPREAD.search(medicine.form.chinese)
+    is_measured = not (medicine.route in _NOT_MEASURED or is_spread or medicine.note)
     if is_measured and not any(dose.amount for dose in doses):
         yield Flag(INCOMPLETE, Severity.WARNING, _NO_AMOUNT, name)
     is_timed = any(write_frequency(dose) or write_time(dose) or dose.when for dose in doses)
