@@ -1,85 +1,61 @@
-"""What each part adds to the built-in draft, on the dev set: python -m benchmarks.ablation
+"""What each kind of learning adds: python -m benchmarks.ablation PAIRS.jsonl
 
-Each row adds one part to the row before. Nothing is trained or tuned on the dev set.
+PAIRS holds approved {"en", "zh"} pairs from real summaries that the scoring sets do not have. Run
+it in a copy of an initialised MEDSUM_HOME, which it teaches. Each row adds to the one before,
+through the product's own services and their tests of a new model.
 """
 
-import tempfile
+import os
+import sys
 from dataclasses import replace
-from pathlib import Path
 
-from benchmarks.common import json_rows, scratch_site
-from language.standing import Standing
-from language.starter import starter_pairs, starter_patterns
+import django
+
+from benchmarks.common import json_rows
+
+SETS = ("real-dev", "dev")
+
+
+def report(name: str, drafter: object) -> None:
+    from translation.pieces import Pair
+    from translation.pipeline.scoring import evaluate
+
+    cells = []
+    for scored in SETS:
+        pairs = [Pair(row["en"], row["zh"]) for row in json_rows(f"eval/{scored}.jsonl")]
+        cells.append(f"{evaluate(drafter, pairs)['chrf']:.2f}")
+    print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:
-    scratch_site()
-    from language.lexicon import Lexicon
-    from language.tagger import Tagger
-    from patterns.book import Pattern, PatternBook
-    from terminology.services import load_starter_terms
-    from terminology.starter import starter_tagger
-    from translation.catalogue.live import lexical_entries
-    from translation.engines.builtin.engine import PhraseEngine
-    from translation.learning.held_out import split
-    from translation.learning.selectors import current_memory
-    from translation.learning.services import remembering
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "medsum_site.settings")
+    django.setup()
+    from core.files import read_path
+    from translation.catalogue.drafter import current_drafter
+    from translation.learning.models import Wording
+    from translation.learning.reports import describe_trial
+    from translation.learning.services import carrying, improving, remembering
     from translation.learning.tmx import Unit
-    from translation.learning.tuning import fit_weights
-    from translation.pieces import Pair
-    from translation.pipeline.drafter import Drafter
-    from translation.pipeline.scoring import evaluate
-    from translation.smt.masked.model import SourceModel
-    from translation.smt.phrase.decoder import Decoder
-    from translation.smt.training import train_model
+    from translation.pipeline.parallel import read_pairs
 
-    dev = [Pair(row["en"], row["zh"]) for row in json_rows("eval/dev.jsonl")]
-    parts = split(Pair(pair.en, pair.zh) for pair in starter_pairs())
-    training = parts.training + parts.judging
+    units = [Unit(*pair) for pair in read_pairs(read_path(sys.argv[1]))]
+    print(f"| | {' | '.join(SETS)} |\n| --- | ---: | ---: |")
+    report("As installed", replace(current_drafter(), memory=None))
+    entries = remembering.prepare_import(units)
+    intake = remembering.import_entries(entries=entries, source="pairs", approved=True, user=None)
+    carrying.find_corrections(imported=True)
+    report("+ memory and carried wordings", current_drafter())
+    learned = improving.retrain(user=None)
+    report("+ retraining", current_drafter())
+    tuned = improving.tune(user=None)
+    report("+ tuning", current_drafter())
 
-    def trained(tagger: Tagger) -> tuple[Decoder, SourceModel]:
-        with tempfile.TemporaryDirectory() as folder:
-            moses_ini = train_model(training, tagger, Path(folder)).moses_ini
-            return Decoder.load(moses_ini), SourceModel.load(Path(folder))
-
-    def report(name: str, drafter: Drafter) -> None:
-        scores = evaluate(drafter, dev)
-        print(
-            f"| {name} | {scores['chrf']:.1f} | {scores['ter']:.1f} "
-            f"| {scores['sentences_with_errors']} |",
-            flush=True,
-        )
-
-    print(f"Trained on {len(training)} starter pairs, tuned on {len(parts.tuning)} others.\n")
-    print("| | chrF | TER | Drafts with an error |\n| --- | ---: | ---: | ---: |")
-    tagger = starter_tagger()
-    decoder, source_model = trained(tagger)
-    bare = Tagger(Lexicon())
-    report("Engine alone", Drafter(bare, PhraseEngine(*trained(bare), bare.lexicon, "")))
-
-    def engine(decoder: Decoder) -> PhraseEngine:
-        return PhraseEngine(decoder, source_model, tagger.lexicon, "")
-
-    report("+ terms", Drafter(tagger, engine(decoder)))
-    approved = [
-        Pattern.parse(row["english"], row["chinese"], Standing.APPROVED)
-        for row in starter_patterns()
-    ]
-    lexical = PatternBook([pattern for pattern in approved if not pattern.is_class])
-    decoder = decoder.with_patterns(lexical_entries(lexical))
-    report("+ lexical patterns", Drafter(tagger, engine(decoder), lexical))
-    drafter = Drafter(tagger, engine(decoder), PatternBook(approved))
-    report("+ class patterns", drafter)
-
-    load_starter_terms()
-    entries = remembering.prepare_import([Unit(*pair) for pair in training])
-    intake = remembering.import_entries(entries=entries, source="starter", approved=True, user=None)
-    drafter = replace(drafter, memory=current_memory())
-    report("+ memory", drafter)
-    tuning = fit_weights(drafter, parts.tuning)
-    report("+ tuning", replace(drafter, engine=engine(decoder.with_weights(tuning.weights))))
-    classes = sum(pattern.is_class for pattern in approved)
-    print(f"\n{len(approved) - classes} lexical and {classes} class patterns; memory: {intake}")
+    drafts = current_drafter().draft([unit.en for unit in units], alone=True)
+    taught = {unit.en: unit.zh for unit in units}
+    same = sum(draft.target == taught[draft.tagged.text] for draft in drafts)
+    print(f"\n{intake}; {Wording.objects.count()} wordings; {same} come back as taught")
+    for version in filter(None, (learned, tuned)):
+        print(describe_trial(version))
 
 
 if __name__ == "__main__":

@@ -1,137 +1,109 @@
-"""Does the edit rate fall as a specialty's summaries are released? python -m benchmarks.replay
+"""Is anything corrected a third time? python -m benchmarks.replay
 
-The first model has seen neither the specialty's summaries nor the terms that only they use. Each
-summary is drafted, edited into its reference and released through the workbench's own services,
-and the learning jobs run after each release.
+A fictional ward releases one specialty's starter summaries, which its model has never seen,
+through the workbench's own services. Its clinicians turn each draft into the reference, in the
+ward's house wordings. They share nothing by hand, and nothing is retrained.
 """
 
 import argparse
-from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from multiprocessing import get_context
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.common import ROOT, scratch_site
 from language.starter import StarterPair, starter_pairs
 
 PARTS = 4
-Drafts = dict[str, str]  # By the English.
+
+
+class HouseWording(NamedTuple):
+    english: str
+    usual: str
+    house: str
+
+
+HOUSE = [
+    HouseWording("denied", "否認", "自述沒有"),
+    HouseWording("showed", "顯示", "可見到"),
+    HouseWording("revealed", "顯示", "呈現出"),
+    HouseWording("improved", "改善", "轉好"),
+    HouseWording("arranged", "安排", "排定"),
+    HouseWording("consulted", "會診", "照會"),
+    HouseWording("discharged", "出院", "辦妥出院"),
+    HouseWording("stable", "穩定", "穩當"),
+    HouseWording("gradually", "逐漸", "漸次"),
+    HouseWording("rose to", "上升至", "攀升到"),
+    HouseWording("hemodialysis", "血液透析", "血液洗腎"),
+    HouseWording("creatinine", "肌酸酐", "肌酐"),
+    HouseWording("edema", "水腫", "浮腫"),
+    HouseWording("fever", "發燒", "發熱"),
+]
 
 
 def specialty_of(pair: StarterPair) -> str:
     return pair.doc.rpartition("-")[0]
 
 
-def summaries_of(specialty: str) -> list[list[StarterPair]]:
-    own = (pair for pair in starter_pairs() if specialty_of(pair) == specialty)
-    return [list(pairs) for _doc, pairs in groupby(own, lambda pair: pair.doc)]
+def house_wordings(pair: StarterPair) -> Iterator[HouseWording]:
+    """Where the phrase stands by itself: the edema of "pulmonary edema" is another term."""
+    from terminology.selectors import current_tagger
+
+    tagged = current_tagger().tag(pair.en)
+    slots = {slot.text.lower() for slot in tagged.slots}
+    words = " ".join(tagged.keys)
+    for wording in HOUSE:
+        occurs = wording.english in slots or re.search(rf"\b{wording.english}\b", words)
+        if occurs and pair.zh.count(wording.usual) == 1:
+            yield wording
+
+
+def reference(pair: StarterPair) -> str:
+    chinese = pair.zh
+    for wording in house_wordings(pair):
+        chinese = chinese.replace(wording.usual, wording.house)
+    return chinese
 
 
 def prepare(specialty: str) -> None:
     from django.conf import settings
 
-    from terminology.models import Term
-    from terminology.selectors import current_tagger
-    from terminology.services import load_starter_terms, reject_term
-    from translation.catalogue import building as services
+    from terminology.services import load_starter_terms
+    from translation.catalogue import building
     from translation.catalogue.versions import make_live
+    from translation.learning.services import improving
     from translation.pieces import Pair
 
     settings.MEDSUM_JOBS_INLINE = True
+    improving.retraining_is_due = lambda least_new_pairs: False
     load_starter_terms()
-    tagger = current_tagger()
-    users_of: dict[int, set[str]] = {}
-    for pair in starter_pairs():
-        for slot in tagger.tag(pair.en).slots:
-            if slot.term_id and slot.chinese != slot.text:
-                users_of.setdefault(slot.term_id, set()).add(specialty_of(pair))
-    own = Term.objects.filter(pk__in=[pk for pk, users in users_of.items() if users == {specialty}])
-    for term in own:
-        reject_term(term=term, user=None)  # Tells the tagger. Deleted, it can be proposed again.
-    current_tagger()
-    own.delete()
-
     pairs = [Pair(pair.en, pair.zh) for pair in starter_pairs() if specialty_of(pair) != specialty]
-    details = services.keep_base_text(pairs, with_starter=False)
-    version = services.train_version(pairs=pairs, origin="train", user=None, details=details)
-    make_live(version=version, user=None)
+    make_live(version=building.train_version(pairs=pairs, origin="train", user=None), user=None)
 
 
-def release(pairs: Sequence[StarterPair], user: Any) -> None:
-    """Put one summary through the workbench. A sentence that it splits otherwise is withheld."""
-    from translation.drafts import selectors, services
+def release(pairs: Sequence[StarterPair], user: Any) -> dict[str, str]:
+    """Returns the drafts by their English. A sentence that is split otherwise is withheld."""
+    from translation.drafts import findings, selectors, services
 
-    references = {pair.en: pair.zh for pair in pairs}
+    references = {pair.en: reference(pair) for pair in pairs}
     text = "Course and Treatment:\n" + "\n\n".join(references)
-    draft = services.submit_text(text=text, user=user).draft
+    draft = services.submit_text(text=text, user=user, patient_name=pairs[0].doc, full=True).draft
+    drafts = {}
     for segment in list(selectors.segments_of(draft)):
-        if segment.source not in references:
+        if segment.source in references and segment.kind == "sentence":
+            drafts[segment.source] = segment.machine.target
+            chinese = references[segment.source]
+            services.save_text(segment=segment, text=chinese, base=segment.version, user=user)
+        else:
             services.set_withheld(segment=segment, withheld=True, reason="No pair", user=user)
-            continue
-        reference = references[segment.source]
-        services.save_text(segment=segment, text=reference, base=segment.version, user=user)
-    for segment in selectors.segments_of(draft):
-        for flag in segment.flags:
-            if flag.severity == "error" and not segment.withheld:
-                key = segment.finding_key(flag)
-                services.override_error(segment=segment, finding_key=key, reason="As is", user=user)
+    for segment in selectors.segments_of(draft).filter(withheld=False):
+        if keys := findings.open_errors(segment):
+            services.override_errors(segment=segment, finding_keys=keys, reason="As is", user=user)
     draft.refresh_from_db()
     services.release(draft=draft, version=draft.version, user=user)
-
-
-def approve_proposals(user: Any) -> int:
-    from language.standing import Standing
-    from patterns.models import Proposal
-    from patterns.services import approve_translations
-    from terminology.models import Term
-    from terminology.services import approve_term
-
-    terms = list(Term.objects.filter(standing=Standing.SUBMITTED))
-    for term in terms:
-        approve_term(term=term, user=None)
-    proposals = Proposal.objects.filter(is_open=True)
-    if translations := dict(proposals.values_list("key", "chinese")):
-        approve_translations(translations=translations, user=user)
-        proposals.update(is_open=False)
-    return len(terms) + len(translations)
-
-
-def replay(specialty: str, approving: bool) -> tuple[Drafts, Drafts, dict[str, Any]]:
-    """The drafts without learning and with it, and what was learned."""
-    scratch_site()
-    from core.models import User
-    from translation.catalogue.drafter import current_drafter
-    from translation.catalogue.models import ModelVersion
-    from translation.drafts.selectors import released_pairs
-    from translation.learning.models import MemoryEntry
-    from translation.learning.selectors import recurring_corrections
-
-    prepare(specialty)
-    user = User.objects.create_user("doctor", roles=["clinician", "admin"])
-    summaries, drafter, approved = summaries_of(specialty), current_drafter(), 0
-    unlearned = {
-        draft.tagged.text: draft.target
-        for pairs in summaries
-        for draft in drafter.draft([pair.en for pair in pairs])
-    }
-    for pairs in summaries:
-        release(pairs, user)
-        approved += approve_proposals(user) if approving else 0
-
-    released = list(released_pairs())
-    holds = list(MemoryEntry.objects.exclude(hold="").values_list("hold", flat=True))
-    trials = [version.details["trial"] for version in ModelVersion.objects.filter(origin="learn")]
-    facts = {
-        "sentences": len(released),
-        "from memory": sum(pair.engine == "memory" for pair in released),
-        "held back": {hold: holds.count(hold) for hold in set(holds)},
-        "that recurred": recurring_corrections().count(),
-        "approved": approved,
-        "models": [(it["chrf_before"], it["chrf_after"], it["passed"]) for it in trials],
-    }
-    return unlearned, {pair.en: pair.draft for pair in released}, facts
+    return drafts
 
 
 def plot(curves: dict[str, list[float]], path: Path) -> None:
@@ -147,32 +119,70 @@ def plot(curves: dict[str, list[float]], path: Path) -> None:
     figure.savefig(path, dpi=110)
 
 
+def report_wordings(summaries: list[list[StarterPair]], drafts: dict[StarterPair, str]) -> None:
+    had, corrected = defaultdict(set), defaultdict(dict)
+    for pair in (pair for pairs in summaries for pair in pairs if pair in drafts):
+        for wording in house_wordings(pair):
+            had[wording].add(pair.doc)
+            if wording.house not in drafts[pair]:
+                corrected[wording].setdefault(pair.doc, pair)
+    print(
+        "| Phrase | House wording | Patients with it | Corrected for |\n| --- | --- | ---: | ---: |"
+    )
+    for wording in filter(had.__contains__, HOUSE):
+        counts = len(had[wording]), len(corrected[wording])
+        print(f"| {wording.english} | {wording.house} | {counts[0]} | {counts[1]} |")
+    for wording, pairs in corrected.items():
+        for pair in list(pairs.values()) if len(pairs) > 2 else ():
+            print(f"{wording.house}: {pair.doc} {pair.en} {drafts[pair]} {reference(pair)}")
+
+
+def replay(specialty: str, picture: Path) -> None:
+    from core.models import User
+    from translation.catalogue.drafter import current_drafter
+    from translation.learning.models import MemoryEntry, Wording
+    from translation.pipeline.scoring import edit_rate
+
+    user = User.objects.create_user("doctor", roles=["clinician"])
+    own = (pair for pair in starter_pairs() if specialty_of(pair) == specialty)
+    summaries = [list(pairs) for _doc, pairs in groupby(own, lambda pair: pair.doc)]
+    drafter = current_drafter()
+    unlearned = {
+        pair: draft.target
+        for pairs in summaries
+        for pair, draft in zip(pairs, drafter.draft([pair.en for pair in pairs]), strict=True)
+    }
+    learned = {}
+    for pairs in summaries:
+        drafts = release(pairs, user)
+        learned |= {pair: drafts[pair.en] for pair in pairs if pair.en in drafts}
+
+    def rate(drafts: dict[StarterPair, str], chosen: Sequence[Sequence[StarterPair]]) -> float:
+        pairs = [pair for pairs in chosen for pair in pairs if pair in learned]
+        return edit_rate([drafts[pair] for pair in pairs], list(map(reference, pairs)))
+
+    report_wordings(summaries, learned)
+    holds = list(MemoryEntry.objects.values_list("hold", flat=True))
+    print({hold or "in use": holds.count(hold) for hold in set(holds)})
+    print("Carried:", *(f"{w.english} → {w.after}" for w in Wording.objects.all()), sep="\n  ")
+    print("| Summaries | TER without learning | With |\n| --- | ---: | ---: |")
+    for part in range(PARTS):
+        first, last = (len(summaries) * edge // PARTS for edge in (part, part + 1))
+        rates = (f"{rate(drafts, summaries[first:last]):.1f}" for drafts in (unlearned, learned))
+        print(f"| {first + 1}-{last} | {' | '.join(rates)} |")
+    runs = {"Without learning": unlearned, "Corrections carry over": learned}
+    plot({name: [rate(run, [it]) for it in summaries] for name, run in runs.items()}, picture)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     specialties = sorted(set(map(specialty_of, starter_pairs())))
     parser.add_argument("--specialty", choices=specialties, default="nephrology")
     parser.add_argument("--plot", type=Path, default=ROOT / "docs" / "benchmarks" / "replay.png")
     options = parser.parse_args()
-    with ProcessPoolExecutor(2, get_context("spawn"), max_tasks_per_child=1) as pool:
-        alone, approving = pool.map(replay, [options.specialty] * 2, [False, True])
-    print("Learning alone:", alone[2], "\nWith approvals:", approving[2], "\n")
-
-    from translation.pipeline.scoring import edit_rate
-
-    runs = {"Without learning": alone[0], "Learning": alone[1], "And approving": approving[1]}
-    summaries = summaries_of(options.specialty)
-
-    def rate(drafts: Drafts, chosen: Sequence[Sequence[StarterPair]]) -> float:
-        pairs = [pair for pairs in chosen for pair in pairs if pair.en in alone[1]]
-        return edit_rate([drafts[pair.en] for pair in pairs], [pair.zh for pair in pairs])
-
-    print(f"| Summaries | {' | '.join(runs)} |\n| --- | ---: | ---: | ---: |")
-    for part in range(PARTS):
-        first, last = (len(summaries) * edge // PARTS for edge in (part, part + 1))
-        without, *learned = (rate(drafts, summaries[first:last]) for drafts in runs.values())
-        cells = " | ".join(f"{each:.1f} ({each / without - 1:+.0%})" for each in learned)
-        print(f"| {first + 1}-{last} | {without:.1f} | {cells} |")
-    plot({name: [rate(run, [it]) for it in summaries] for name, run in runs.items()}, options.plot)
+    scratch_site()
+    prepare(options.specialty)
+    replay(options.specialty, options.plot)
 
 
 if __name__ == "__main__":

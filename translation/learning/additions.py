@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from language.flags import Span
 from language.slots import TaggedSentence
 from language.text import blank, within
-from language.tokens import HAN
+from language.tokens import HAN, fold
+from patterns.common_words import character_pairs, common_pairs
 from patterns.privacy import identifies
 from translation.checks.comparison import Comparison
 from translation.learning.own_words import GRAMMAR, REGISTER
@@ -19,7 +20,7 @@ _LATIN = re.compile("[A-Za-z]{2,}")
 class _Account:
     def __init__(self, tagged: TaggedSentence, chinese: str, draft: str) -> None:
         pair = Comparison(tagged, chinese)
-        self.chinese, self.draft = chinese, draft
+        self.english, self.chinese, self.draft = tagged.text, chinese, draft
         self.tied: list[Span] = [anchor.target for anchor in pair.anchors if anchor.target]
         self.tied += [target.span for _, target in pair.numbers.same if target.firm]
         self.tied += [moment.span for moment in pair.chinese.moments]
@@ -48,10 +49,8 @@ def without_remarks(
     pair = Comparison(tagged, trimmed)
     unplaced = [term for term in pair.terms if not term.target]
     cut = [chinese[slice(*span)] for span in remarks]
-    if draft:
-        whole = not unplaced or _mostly_kept(draft, trimmed)
-    else:  # With no draft to measure by, a translator's clause may look like a remark.
-        whole = not unplaced or all(remark[0] in "（(" for remark in cut)
+    # With a word of the English unplaced, a clause may be its paraphrase.
+    whole = not unplaced or all(remark[0] in "（(" for remark in cut)
     rendered = (set(wording) & set("".join(cut)) for t in unplaced for wording in t.wordings)
     return trimmed if whole and all(len(shared) < 2 for shared in rendered) else chinese
 
@@ -60,12 +59,11 @@ def _is_remark(span: Span, account: _Account, known: Sequence[str]) -> bool:
     text = account.chinese[slice(*span)]
     if any(within(tie, span) for tie in account.tied) or text.strip("（()）") in account.draft:
         return False
+    has_its_own = text[0] in "（(" and "(" in fold(account.english)
+    if has_its_own or character_pairs([text.strip("（()）")]) <= common_pairs():
+        return False
     length = len(re.findall(f"[{HAN}]", text))
     return identifies(text, known) or account.unexplained(span) >= max(2, length / 3)
-
-
-def _mostly_kept(draft: str, trimmed: str) -> bool:
-    return len(re.findall(r"\w", trimmed)) >= 0.85 * len(re.findall(r"\w", draft))
 
 
 def _cut(chinese: str, spans: Sequence[Span]) -> str:

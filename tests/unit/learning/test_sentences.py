@@ -137,9 +137,16 @@ def test_an_imported_pair_is_screened_for_names(english, chinese, names):
     assert bool(likely_names(tag(english), chinese)) == names
 
 
-def test_a_clause_that_translates_the_english_is_not_cut():
-    english, released = "He was discharged on 1/3 in good spirits.", "他於1月3日出院，神采奕奕。"
-    assert without_remarks(tag(english), released, "他於1月3日精神良好地出院。") == released
+@pytest.mark.parametrize(
+    ("english", "released", "draft"),
+    [
+        ("He went home in good spirits.", "他返家，神采奕奕。", "他精神良好地返家。"),
+        ("Cough, r/o pneumonia.", "咳嗽，疑似肺炎，有待排除。", ""),
+        ("He had edema (R>L).", "他有水腫（右邊比左邊厲害）。", ""),
+    ],
+)
+def test_a_clause_that_translates_the_english_is_not_cut(english, released, draft):
+    assert without_remarks(tag(english), released, draft) == released
 
 
 def fixes(english, drafted, released):

@@ -16,6 +16,7 @@ from summaries.identifiers import find_identifiers, mask_identifiers
         ("Ａ１２３４５６７８９", "[id]"),
         ("Chart No. 00123, also 7654321.", "Chart No. [chart], also [chart]."),
         ("Call 0912-345-678 or (02)2345-6789#12.", "Call [phone] or [phone]."),
+        ("Call 0987.654.329 by 08/15/2007.", "Call [phone] by [date]."),
         ("Mail kin@example.org.", "Mail [email]."),
         ("Lives at 臺北市中正區仁愛路1段5號.", "Lives at [address]."),
         ("On 2010/1/11, 99/03/05 and 3/5/2010.", "On [date], [date] and [date]."),
