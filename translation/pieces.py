@@ -34,6 +34,13 @@ class Piece:
     doubt: float = field(default=0.0, compare=False)  # How unsure its engine is, from 0 to 1.
 
 
+class Refused(NamedTuple):
+    """A model's answer that failed verification. A clinician may still take it."""
+
+    text: str
+    fault: Flag
+
+
 @dataclass(frozen=True, slots=True)
 class Translation:
     """An engine's or the memory's answer. The pieces, joined, are the finished Chinese."""
@@ -42,6 +49,7 @@ class Translation:
     alternatives: tuple[str, ...] = ()
     flags: tuple[Flag, ...] = ()
     confidence: float | None = None  # From 0 to 1, where its maker can tell.
+    refused: tuple[Refused, ...] = ()
 
     @property
     def text(self) -> str:

@@ -19,7 +19,7 @@ def provide_memory(provider: Callable[[], Memory]) -> None:
 
 
 def current_drafter(engine: str | None = None) -> Drafter:
-    """With the engine named, or else the admin's choice."""
+    """With the engine named for all prose, or else the admin's choice where it is needed."""
     memory = _current_memory() if _current_memory else None
     return Drafter(
         current_tagger(),
@@ -28,4 +28,5 @@ def current_drafter(engine: str | None = None) -> Drafter:
         memory,
         builtin_engine,
         current_library(),
+        keeps_sure_drafts=not engine,
     )

@@ -6,12 +6,21 @@ from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from core.errors import UserError
+from language.i18n import gettext as _
 from language.slots import TaggedSentence, Unit
-from translation.pieces import Pair, Piece, Translation
+from translation.pieces import Pair, Piece, Refused, Translation
 
 
 class EngineError(UserError):
     """The engine cannot answer. The pipeline falls back to the built-in one and flags it."""
+
+
+class RefusedError(EngineError):
+    """The engine answered, and its answer cannot be used."""
+
+    def __init__(self, refused: Refused) -> None:
+        super().__init__(_("Its answer was refused. %(fault)s") % {"fault": refused.fault.message})
+        self.refused = refused
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +54,7 @@ class Health(NamedTuple):
 class Engine(ABC):
     name: str
     wants_similar: ClassVar[bool] = False
+    is_generative: ClassVar[bool] = False  # It writes freely, and takes seconds over a sentence.
 
     @property
     @abstractmethod

@@ -11,9 +11,9 @@ class Outage:
         self._until = 0.0
         self._cause = ""
 
-    def begin(self, cause: str) -> EngineError:
+    def begin(self, cause: str, seconds: float | None = None) -> EngineError:
         """Returns the error to raise."""
-        self._until, self._cause = time.monotonic() + self._seconds, cause
+        self._until, self._cause = time.monotonic() + (seconds or self._seconds), cause
         return EngineError(cause)
 
     def check(self) -> None:

@@ -1,6 +1,6 @@
 """Drafting a block: by the library, the memory or a rule if one serves, or else by an engine."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Protocol
@@ -18,9 +18,10 @@ from translation.orders import Medicine, Rules
 from translation.orders.written import Product
 from translation.pieces import Origin, Pair, Translation
 from translation.pipeline.confidence import judged
-from translation.pipeline.forcing import approved_patterns, translate_with_patterns
+from translation.pipeline.forcing import approved_patterns
 from translation.pipeline.library import in_library_wording
 from translation.pipeline.result import SentenceDraft
+from translation.pipeline.routing import Router
 
 PRECEDING_SENTENCES = 2
 MEMORY, LIBRARY, RULE = "memory", "library", "rule"
@@ -28,7 +29,6 @@ _WORDED_FREELY = (Kind.SENTENCE, Kind.INSTRUCTION, Kind.BOX)
 _ACTED_ON = (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX)
 _UNTRANSLATED = "untranslated"
 _KEPT = gettext_noop("“%(word)s” is not known, and was kept as written.")
-_FELL_BACK = gettext_noop("The %(engine)s engine failed, so this is the built-in draft: %(cause)s")
 
 
 class Memory(Protocol):
@@ -60,6 +60,8 @@ class Drafter:
     fallback: Callable[[], Engine] | None = None
     library: Library = field(default_factory=Library)
     formulary: Callable[[str], Product | None] | None = None
+    # Whether a generative engine is spared the sentences that the built-in one is sure of.
+    keeps_sure_drafts: bool = False
 
     def draft(
         self, sentences: Sequence[str], section: str = "", context: str = "", alone: bool = False
@@ -137,34 +139,15 @@ class Drafter:
             raise answer
         return judged(answer, request)
 
-    def _translate(self, requests: list[Request]) -> list[_Answer]:
-        if not requests:
-            return []
-        try:
-            answers = translate_with_patterns(self.engine, requests, self.patterns)
-        except EngineError as error:
-            answers = [error] * len(requests)
-        return [
-            self._fall_back(request, answer)
-            if isinstance(answer, EngineError)
-            else self._finished(request, answer, self.engine)
-            for request, answer in zip(requests, answers, strict=True)
-        ]
-
-    def _fall_back(self, request: Request, error: EngineError) -> _Answer:
-        if self.fallback is None:
-            raise error
-        engine = self.fallback()
-        [answer] = engine.translate([request])
-        if isinstance(answer, EngineError):
-            raise answer
-        values = {"engine": self.engine.name, "cause": str(error)}
-        flag = Flag("engine_fallback", Severity.WARNING, _FELL_BACK, values)
-        return self._finished(request, replace(answer, flags=(*answer.flags, flag)), engine)
-
-    def _finished(self, request: Request, translation: Translation, engine: Engine) -> _Answer:
-        translation = self._reworded(request, translation, engine)
-        return _Answer(judged(translation, request, self.fallback), engine.name, engine.model)
+    def _translate(self, requests: list[Request]) -> Iterator[_Answer]:
+        router = Router(self.engine, self.patterns, self.fallback, self.keeps_sure_drafts)
+        routed = router.translate(requests) if requests else []
+        for request, (translation, engine) in zip(requests, routed, strict=True):
+            # Asking a model again, to carry a correction over, would double its seconds.
+            translation = self._reworded(
+                request, translation, None if engine.is_generative else engine
+            )
+            yield _Answer(judged(translation, request, self.fallback), engine.name, engine.model)
 
     def _reworded(
         self, request: Request, translation: Translation, engine: Engine | None = None

@@ -1,5 +1,6 @@
 """What the pipeline makes of one block."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from language.flags import Flag
@@ -7,6 +8,7 @@ from language.slots import TaggedSentence
 from summaries.blocks import Kind
 from translation.orders import Medicine
 from translation.pieces import Translation
+from translation.pipeline.routing import FALLBACK
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,3 +30,7 @@ class SentenceDraft:
     def confidence(self) -> float:
         """From 0 to 1. What no engine touched is trusted unless it says otherwise."""
         return 1.0 if self.translation.confidence is None else self.translation.confidence
+
+
+def fallback_count(drafts: Iterable[SentenceDraft]) -> int:
+    return sum(any(flag.check == FALLBACK for flag in draft.flags) for draft in drafts)

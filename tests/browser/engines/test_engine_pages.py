@@ -8,7 +8,9 @@ TEST_SET = "en\tzh\nShe denied fever.\t她否認曾經發燒。\nHe had cough.\t
 def test_an_admin_compares_engines_and_switches(
     open_page, assert_accessible, admin, drafting_model, settings
 ):
-    with chat_server(lambda _: "她否認曾經發燒。") as url:
+    with chat_server(
+        lambda asked: "他有發燒。" if "He has" in asked else "她否認曾經發燒。"
+    ) as url:
         settings.MEDSUM_LLM_URL, settings.MEDSUM_LLM_MODEL = url, "some-model"
         page = open_page(admin, "/engines/comparisons/")
         file = {"name": "set.tsv", "mimeType": "text/plain", "buffer": TEST_SET.encode()}

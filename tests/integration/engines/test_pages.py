@@ -25,7 +25,9 @@ def post(admin, client_for, django_capture_on_commit_callbacks):
 
 @pytest.fixture
 def llm(settings):
-    with chat_server(lambda _: "她否認曾經發燒。") as url:
+    with chat_server(
+        lambda asked: "他有發燒。" if "He has" in asked else "她否認曾經發燒。"
+    ) as url:
         settings.MEDSUM_LLM_URL, settings.MEDSUM_LLM_MODEL = url, "some-model"
         yield
 
@@ -81,7 +83,7 @@ def test_a_comparison_scores_each_engine_and_counts_its_fallbacks(post, llm, dra
 
 
 def test_deleting_a_waiting_comparison_cancels_it(post, monkeypatch):
-    monkeypatch.setattr("core.jobs._send", lambda job: True)
+    monkeypatch.setattr("core.jobs._post", lambda job: True)
     assert (
         "Waiting for a worker"
         in post("comparisons", file=upload(TEST_SET), engines=["builtin"]).text

@@ -22,7 +22,8 @@ def test_a_named_engine_must_exist_and_be_set_up(settings):
         get_engine("llm")
 
 
-def test_the_admin_s_choice_drafts(settings, admin):
+def test_the_admin_s_choice_drafts(settings, admin, monkeypatch):
+    monkeypatch.setattr("translation.pipeline.routing.SURE_FROM", 2)
     assert get_engine().name == "builtin"
     EngineChoice.objects.create(engine="llm", chosen_by=admin)
     with chat_server(lambda _: "她否認有發燒。") as url:
@@ -36,6 +37,7 @@ def test_an_engine_that_is_down_loses_no_summary(
     state, settings, admin, clinician, tmp_path, monkeypatch, django_capture_on_commit_callbacks
 ):
     monkeypatch.setattr(client, "PAUSES", (0, 0))
+    monkeypatch.setattr("translation.pipeline.routing.SURE_FROM", 2)
     settings.MEDSUM_MOSES_BIN = str(tmp_path / "absent") if state == "moses missing" else ""
     settings.MEDSUM_LLM_URL = f"http://127.0.0.1:{free_port()}/v1"
     settings.MEDSUM_LLM_MODEL = "some-model"

@@ -17,6 +17,7 @@ from translation.pieces import Origin, Pair
 
 DOSE = "Keppra 500 mg was given for seizure on 2020/3/5, and no fever was noted."
 GOOD = "於2020年3月5日因癲癇發作給予Keppra 500 mg，未發現發燒。"
+FEVER = "他有發燒。"
 
 
 @pytest.fixture(autouse=True)
@@ -101,7 +102,6 @@ def test_summary_text_is_only_ever_data():
         (GOOD[:-1] + "，", "cut short"),
         (completion(GOOD, "length"), "cut short"),
         (completion(None), "cut short"),
-        ("<think>" + GOOD, "cut short"),
         (DOSE, "not translated"),
     ],
 )
@@ -161,8 +161,8 @@ def test_a_busy_server_is_tried_again_after_a_pause(world):
     ("failure", "tries", "cause"),
     [
         (httpx.ConnectError("refused"), 3, "cannot be reached"),
-        (httpx.ReadTimeout("slow"), 2, "in time"),
-        (httpx.Response(500, text=DOSE), 3, "status 500"),
+        (httpx.Response(503, text=DOSE), 3, "status 503"),
+        (httpx.Response(500, text=DOSE), 9, "status 500"),
         (httpx.Response(401), 1, "MEDSUM_LLM_KEY"),
         (httpx.Response(404), 1, "MEDSUM_LLM_MODEL"),
         (httpx.Response(307, headers={"Location": "http://other.test/"}), 1, "status 307"),
@@ -176,11 +176,42 @@ def test_a_dead_server_costs_one_sentence_s_wait_not_each_one_s(failure, tries, 
     assert not engine.health().ready
 
 
+def test_a_sentence_that_the_server_fails_on_fails_alone():
+    engine, _ = scripted(*[httpx.Response(500)] * 3, GOOD)
+    first, second = engine.translate([request_for(DOSE)] * 2)
+    assert (isinstance(first, EngineError), second.text) == (True, GOOD)
+
+
+def test_a_slow_server_costs_one_wait_and_is_given_time_to_load_out_of_sight():
+    may_finish = threading.Event()
+    engine, asked = scripted(httpx.ReadTimeout("slow"), lambda: may_finish.wait(20) and "OK", GOOD)
+    assert all("in time" in str(answer) for answer in engine.translate([request_for(DOSE)] * 3))
+    may_finish.set()
+    engine._client._loading.join()
+    assert ["Keppra" in str(each) for each in asked] == [True, False]
+    assert engine.translate([request_for(DOSE)])[0].text == GOOD
+
+
 def test_a_health_check_ends_an_outage():
-    engine, _ = scripted(httpx.Response(404), GOOD)
+    engine, _ = scripted(httpx.Response(404), "OK", FEVER, GOOD)
     engine.translate([request_for(DOSE)])
     assert engine.health().ready
     assert engine.translate([request_for(DOSE)])[0].text == GOOD
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [(httpx.Response(200, text="<html>Sign in</html>"), "not a chat"), ("OK", "translated none")],
+)
+def test_a_server_that_answers_but_does_not_translate_is_not_healthy(answer, cause):
+    health = scripted(answer)[0].health()
+    assert (health.ready, cause in health.detail) == (False, True)
+
+
+def test_a_model_that_always_thinks_is_given_room_to():
+    engine, asked = scripted(completion("", "length"), GOOD)
+    assert [answer.text for answer in engine.translate([request_for(DOSE)] * 2)] == [GOOD] * 2
+    assert [each["max_tokens"] > 2000 for each in asked] == [False, True, True]
 
 
 def test_a_trickling_answer_runs_out_of_time(world):
@@ -201,10 +232,11 @@ def test_an_answer_that_is_no_completion_fails_its_sentence_alone(body):
     assert second.text == GOOD
 
 
-def test_thinking_switches_are_dropped_for_a_server_that_refuses_them():
+def test_only_the_thinking_switch_that_a_server_refuses_is_dropped():
     engine, asked = scripted(httpx.Response(400), GOOD, concurrency=1)
     assert [answer.text for answer in engine.translate([request_for(DOSE)] * 2)] == [GOOD] * 2
     assert ["reasoning_effort" in each for each in asked] == [True, False, False]
+    assert all("chat_template_kwargs" in each for each in asked)
 
 
 def test_requests_run_together_but_no_more_than_the_limit():
@@ -242,7 +274,7 @@ def test_nothing_goes_off_site_without_the_setting(world, addresses, model):
 
 def test_a_private_network_is_on_site(world):
     world.addresses = ["10.0.0.5", "192.168.1.9", "fd00::1", "::1"]
-    assert scripted(GOOD)[0].health().ready
+    assert scripted(FEVER)[0].health().ready
 
 
 def test_an_over_long_sentence_and_a_bad_address_are_refused_unsent():

@@ -7,11 +7,11 @@ from django.utils.translation import override
 from core.jobs import JobContext, Queue, register
 from language.i18n import gettext_noop
 from translation.catalogue.drafter import current_drafter
-from translation.catalogue.engines import registry
+from translation.catalogue.engines import getting, registry
 from translation.catalogue.engines.models import Comparison
 from translation.catalogue.engines.services import COMPARISON_JOB, HEALTH_JOB, TRIAL_JOB
 from translation.pipeline import scoring
-from translation.pipeline.result import SentenceDraft
+from translation.pipeline.result import SentenceDraft, fallback_count
 
 _BATCH_SIZE = 16
 
@@ -20,7 +20,17 @@ _BATCH_SIZE = 16
 @register(TRIAL_JOB, Queue.MINING)
 def check_health(context: JobContext) -> dict[str, Any]:
     with override(context.params["language"]):
-        return registry.get_engine(context.job.key).health()._asdict()
+        health = registry.get_engine(context.job.key).health()
+    registry.stop_unused_model()
+    return health._asdict()
+
+
+@register(getting.GET_MODEL_JOB, Queue.MINING)
+def get_model(context: JobContext) -> None:
+    with override(context.params["language"]):
+        tried = getting.get_and_try(context.params["wanted"], context.progress)
+        with context.finishing():
+            getting.keep(tried=tried, user=context.job.created_by)
 
 
 @register(COMPARISON_JOB, Queue.MINING)
@@ -50,7 +60,7 @@ def compare(context: JobContext) -> None:
                     "edit_rate": scoring.edit_rate(targets, references),
                     "terms_right": scoring.terms_right(drafts, references),
                     "errors": scoring.error_count(drafts),
-                    "fallbacks": sum(draft.engine != name for draft in drafts),
+                    "fallbacks": fallback_count(drafts),
                     "speed": len(drafts) / seconds,
                 }
             )
@@ -60,5 +70,6 @@ def compare(context: JobContext) -> None:
                     for draft in drafts
                 ]
             )
+    registry.stop_unused_model()
     with context.finishing():
         Comparison.objects.filter(pk=comparison.pk).update(scores=scores, drafts=stored)

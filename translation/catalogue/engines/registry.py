@@ -1,9 +1,7 @@
 """The engines by name. Each process keeps its own Moses, model and connections between calls."""
 
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from django.utils.translation import gettext as _
@@ -12,27 +10,27 @@ from core.caching import Latest
 from core.errors import UserError
 from patterns.selectors import current_patterns
 from terminology.selectors import current_tagger
-from translation.catalogue.engines.models import EngineChoice
+from translation.catalogue.engines.models import EngineChoice, OpenModel
 from translation.catalogue.live import builtin_engine, lexical_entries
 from translation.catalogue.versions import live_version, model_folder
 from translation.engines.base import Engine, EngineError, Request
+from translation.engines.llm.client import ChatClient, ChatOptions
+from translation.engines.llm.engine import LlmEngine
 from translation.engines.moses.decoder import MosesDecoder, MosesOptions
 from translation.engines.moses.engine import MosesEngine, PlainTextMosesEngine
+from translation.engines.neural.download import missing_runtime, model_in
 from translation.engines.neural.engine import NeuralEngine
-from translation.engines.neural.model import Seq2SeqModel
+from translation.engines.neural.process import ModelOptions, ModelProcess
 from translation.pieces import Translation
 from translation.smt.masked.model import SourceModel
 
-if TYPE_CHECKING:
-    from translation.engines.llm.client import ChatClient
-
-BUILTIN = "builtin"
-ENGINE_NAMES = (BUILTIN, "moses", "llm", "neural")
+BUILTIN, NEURAL = "builtin", "neural"
+ENGINE_NAMES = (BUILTIN, "moses", "llm", NEURAL)
 
 _moses: Latest[MosesDecoder] = Latest()
 _source_model: Latest[SourceModel] = Latest()
-_chat_client: "Latest[ChatClient]" = Latest()
-_neural_model: Latest[Seq2SeqModel] = Latest()
+_chat_client: Latest[ChatClient] = Latest()
+_neural_model: Latest[ModelProcess] = Latest()
 
 
 def get_engine(name: str | None = None) -> Engine:
@@ -49,7 +47,7 @@ def get_engine(name: str | None = None) -> Engine:
         BUILTIN: builtin_engine,
         "moses": _moses_engine,
         "llm": _llm_engine,
-        "neural": _neural_engine,
+        NEURAL: _neural_engine,
     }
     return builders[name]()
 
@@ -67,9 +65,29 @@ def missing_setup(name: str) -> str:
         return _("Set MEDSUM_MOSES_BIN to the path of the moses program.")
     if name == "llm" and not (settings.MEDSUM_LLM_URL and settings.MEDSUM_LLM_MODEL):
         return _("Set MEDSUM_LLM_URL, ending in /v1, and MEDSUM_LLM_MODEL.")
-    if name == "neural" and not all(map(find_spec, ("torch", "transformers", "sentencepiece"))):
-        return _("Install the extra: pip install 'medsum[neural]'.")
+    if name == NEURAL:
+        try:
+            return missing_runtime(_neural_source()[1].lower().endswith(".gguf"))
+        except UserError as error:
+            return str(error)
     return ""
+
+
+def neural_model() -> OpenModel | None:
+    """The one that was last put to use, or else the one that was last got."""
+    chosen = EngineChoice.objects.exclude(model=None).select_related("model").order_by("pk").last()
+    return chosen.model if chosen else OpenModel.objects.order_by("tried_at").last()
+
+
+def new_neural_engine(name: str, source: str) -> NeuralEngine:
+    """With a process of its own, which the caller closes."""
+    return NeuralEngine(ModelProcess(_model_options(source)), current_tagger().lexicon, name)
+
+
+def stop_unused_model() -> None:
+    """Its process ends with the last reference to it, and gives back its memory."""
+    if chosen_name() != NEURAL:
+        _neural_model.clear()
 
 
 def require_set_up(name: str) -> None:
@@ -104,10 +122,6 @@ def _moses_engine() -> Engine:
 
 
 def _llm_engine() -> Engine:
-    # Only this engine needs httpx, which is slow to import.
-    from translation.engines.llm.client import ChatClient, ChatOptions
-    from translation.engines.llm.engine import LlmEngine
-
     options = ChatOptions(
         settings.MEDSUM_LLM_URL,
         settings.MEDSUM_LLM_MODEL,
@@ -115,15 +129,35 @@ def _llm_engine() -> Engine:
         settings.MEDSUM_LLM_SECONDS,
         settings.MEDSUM_LLM_CONCURRENCY,
         settings.MEDSUM_LLM_ALLOW_OFFSITE,
+        settings.MEDSUM_LLM_LOAD_SECONDS,
     )
     client = _chat_client.get(options, lambda: ChatClient(options))
     return LlmEngine(client, current_tagger().lexicon)
 
 
 def _neural_engine() -> Engine:
-    name = settings.MEDSUM_NEURAL_MODEL
-    model = _neural_model.get(name, lambda: Seq2SeqModel(name))
-    return NeuralEngine(model, current_tagger().lexicon)
+    name, source = _neural_source()
+    options = _model_options(source)
+    process = _neural_model.get(options, lambda: ModelProcess(options))
+    return NeuralEngine(process, current_tagger().lexicon, name)
+
+
+def _neural_source() -> tuple[str, str]:
+    """The model's name, and where it is loaded from."""
+    if given := settings.MEDSUM_NEURAL_MODEL:
+        path = Path(given).expanduser()
+        return given[-200:], str(model_in(path.absolute())) if path.exists() else given
+    model = neural_model()
+    if model is None:
+        raise UserError(_("Get a model first: under Open models, or with `medsum get_model`."))
+    if not model.location.exists():
+        cause = _("The model %(name)s is not on this machine. Run `medsum get_model` here.")
+        raise UserError(cause % {"name": model.name})
+    return model.name, str(model.location)
+
+
+def _model_options(source: str) -> ModelOptions:
+    return ModelOptions(source, settings.MEDSUM_NEURAL_SECONDS, settings.MEDSUM_NEURAL_LOAD_SECONDS)
 
 
 class _Unavailable(Engine):

@@ -16,7 +16,7 @@ TITLES = {
     "builtin": _("Built-in decoder"),
     "moses": _("Moses"),
     "llm": _("Language model"),
-    "neural": _("Neural model"),
+    "neural": _("Open model"),
 }
 _DESCRIPTIONS = {
     "builtin": _(
@@ -26,7 +26,9 @@ _DESCRIPTIONS = {
     "llm": _(
         "A chat model on the hospital's own server. Each answer is verified before it is used."
     ),
-    "neural": _("A general translation model. Terms, numbers and dates are kept out of its reach."),
+    "neural": _(
+        "A model that MedSum runs itself, for the sentences that the built-in one is unsure of."
+    ),
 }
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -12,7 +13,7 @@ from core.files import File, refuse
 from core.models import Job, User
 from core.roles import Permission
 from translation.catalogue.engines import registry
-from translation.catalogue.engines.models import Comparison, EngineChoice
+from translation.catalogue.engines.models import Comparison, EngineChoice, OpenModel
 from translation.pipeline.parallel import read_pairs
 
 HEALTH_JOB = "engines.health"
@@ -22,17 +23,22 @@ MOST_SENTENCES = 1000
 
 
 @transaction.atomic
-def choose_engine(*, name: str, user: User) -> None:
-    user.require(Permission.MANAGE_ENGINES)
-    registry.require_set_up(name)
-    choice = EngineChoice.objects.create(engine=name, chosen_by=user)
+def choose_engine(*, name: str, model: OpenModel | None = None, user: User | None) -> None:
+    if user:
+        user.require(Permission.MANAGE_ENGINES)
+    if name != registry.NEURAL:
+        registry.require_set_up(name)
+    elif not settings.MEDSUM_NEURAL_MODEL:
+        model = model or registry.neural_model()
+    choice = EngineChoice.objects.create(engine=name, model=model, chosen_by=user)
     audit.record(user, "engine.choose", choice, engine=name)
-    check_health(name=name, user=user)
+    check_health(name=name, user=user)  # It undoes the choice of a model that is not here.
 
 
-def check_health(*, name: str, user: User) -> Job:
+def check_health(*, name: str, user: User | None) -> Job:
     """A worker does it, because the workers are where the engines run."""
-    user.require(Permission.MANAGE_ENGINES)
+    if user:
+        user.require(Permission.MANAGE_ENGINES)
     registry.require_set_up(name)
     # Loading a model that nobody drafts with must not keep a clinician waiting.
     kind = HEALTH_JOB if name == registry.chosen_name() else TRIAL_JOB

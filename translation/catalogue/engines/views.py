@@ -1,17 +1,21 @@
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from core import audit
+from core import audit, jobs
 from core.errors import UserError
 from core.files import MEGABYTE
+from core.models import Job
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
+from core.text import clean_text
 from core.web import page_of, uploaded
-from translation.catalogue.engines import selectors, services
-from translation.catalogue.engines.models import Comparison
+from translation.catalogue.engines import getting, registry, selectors, services
+from translation.catalogue.engines.models import Comparison, OpenModel
+from translation.engines.neural.offers import DEFAULT, OFFERS
 
 _LARGEST_TEST_SET = 5 * MEGABYTE
 
@@ -37,6 +41,44 @@ def choose(request: SignedInRequest) -> HttpResponse:
 def check_health(request: SignedInRequest) -> HttpResponse:
     services.check_health(name=request.POST.get("engine", ""), user=request.user)
     return redirect("engines:list")
+
+
+@requires(Permission.MANAGE_ENGINES)
+@require_http_methods(["GET", "HEAD", "POST"])
+def model_list(request: SignedInRequest) -> HttpResponse:
+    error, job = "", Job.objects.filter(kind=getting.GET_MODEL_JOB).order_by("pk").last()
+    if request.method == "POST":
+        try:
+            if "cancel" not in request.POST:
+                wanted = clean_text(request.POST.get("model", "")).strip()
+                getting.start_getting(wanted=wanted, user=request.user)
+            elif job:
+                jobs.cancel(job)
+        except UserError as refusal:
+            error = str(refusal)
+        else:
+            return redirect("engines:models")
+    is_neural = registry.chosen_name() == registry.NEURAL and not settings.MEDSUM_NEURAL_MODEL
+    context = {
+        "offers": OFFERS.values(),
+        "default": DEFAULT,
+        "models": OpenModel.objects.order_by("-tried_at"),
+        "in_use": registry.neural_model() if is_neural else None,
+        "job": job,
+        "error": error,
+    }
+    return render(request, "engines/models.html", context, status=400 if error else 200)
+
+
+@requires(Permission.MANAGE_ENGINES)
+@require_POST
+def decide_on_model(request: SignedInRequest, pk: int) -> HttpResponse:
+    model = get_object_or_404(OpenModel, pk=pk)
+    if "remove" in request.POST:
+        getting.remove(model=model, user=request.user)
+    else:
+        services.choose_engine(name=registry.NEURAL, model=model, user=request.user)
+    return redirect("engines:models")
 
 
 @requires(Permission.MANAGE_ENGINES)

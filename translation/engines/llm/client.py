@@ -10,12 +10,15 @@ import ssl
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from contextvars import copy_context
 from typing import Any, NamedTuple
 
 import httpx
 
 from language.i18n import gettext as _
 from translation.engines.base import EngineError
+from translation.engines.generative import Reply
 from translation.engines.outage import Outage
 
 Message = Mapping[str, str]
@@ -25,25 +28,29 @@ _LONGEST_PAUSE = 10.0
 _LARGEST_ANSWER = 1024 * 1024
 _CONNECT_SECONDS = 5
 # Thinking can use up the whole budget. Each server has its own switch, and some refuse the others'.
-_NO_THINKING = {"reasoning_effort": "none", "chat_template_kwargs": {"enable_thinking": False}}
+_NO_EFFORT: dict[str, Any] = {"reasoning_effort": "none"}
+_NO_THINKING: dict[str, Any] = {"chat_template_kwargs": {"enable_thinking": False}}
+_SWITCHES = (_NO_EFFORT | _NO_THINKING, _NO_THINKING, _NO_EFFORT, {})
+_THINKING_TOKENS = 3000
+_FAILURES_OF_AN_OUTAGE = 3  # Sentences in a row. One alone may be that sentence's doing.
 
 
 class ChatOptions(NamedTuple):
     url: str
     model: str
     key: str = ""
-    seconds: float = 60
-    concurrency: int = 4
+    seconds: float = 30
+    concurrency: int = 1
     allow_offsite: bool = False
+    load_seconds: float = 600
 
 
-class Reply(NamedTuple):
-    text: str
-    finished: bool
-
-
-class _RefusedError(EngineError):
+class _BadRequestError(EngineError):
     """The server refused this request, and may well accept another."""
+
+
+class _TooSlowError(EngineError):
+    pass
 
 
 class ChatClient:
@@ -51,7 +58,6 @@ class ChatClient:
         self.options = options
         self._http = httpx.Client(
             headers={b"Authorization": f"Bearer {options.key}".encode()} if options.key else {},
-            timeout=httpx.Timeout(options.seconds, connect=_CONNECT_SECONDS),
             verify=ssl.create_default_context(),  # The system's store has the hospital's own CA.
             # A proxy or a redirect could carry the text off site.
             trust_env=False,
@@ -60,7 +66,10 @@ class ChatClient:
         )
         self._turns = threading.BoundedSemaphore(options.concurrency)
         self._outage = Outage()
-        self._switches: Mapping[str, Any] = _NO_THINKING
+        self._switches: Sequence[Mapping[str, Any]] = _SWITCHES
+        self._thinking_tokens = 0
+        self._failures = 0
+        self._loading: threading.Thread | None = None
 
     def check_address(self) -> None:
         """Refuses a server that is not on the hospital's network, unless that was allowed."""
@@ -78,26 +87,51 @@ class ChatClient:
 
     def probe(self) -> None:
         """One try, with no patient text. Only a completion shows that the model is loaded."""
+        request = self._request([{"role": "user", "content": "Say OK."}], 1)
+        try:
+            _reply(self._post(request, (), self.options.load_seconds))
+        except EngineError as error:
+            raise self._outage.begin(str(error)) from None
         self._outage.end()
-        self._post(self._request([{"role": "user", "content": "Say OK."}], 1), pauses=())
 
     def complete(self, messages: Sequence[Message], max_tokens: int) -> Reply:
-        request = self._request(messages, max_tokens)
         with self._turns:
-            switches = self._switches
+            self._outage.check()
             try:
-                content = self._post({**request, **switches}, PAUSES)
-            except _RefusedError:
-                if not switches:
-                    raise
-                content = self._post(request, PAUSES)
-                self._switches = {}
-        try:
-            choice = json.loads(content)["choices"][0]
-            text = (choice["message"]["content"] or "").rpartition("</think>")[2].strip()
-            return Reply(text, choice.get("finish_reason") == "stop" and "<think>" not in text)
-        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
-            raise EngineError(_("The server's answer is not a chat completion.")) from None
+                reply = self._accepted(self._request(messages, max_tokens + self._thinking_tokens))
+                if not (reply.finished or reply.text or self._thinking_tokens):
+                    self._thinking_tokens = _THINKING_TOKENS  # No switch stops this one thinking.
+                    reply = self._accepted(self._request(messages, max_tokens + _THINKING_TOKENS))
+            except _TooSlowError as error:
+                raise self._let_it_load(str(error)) from None
+        return reply
+
+    def _accepted(self, request: Mapping[str, Any]) -> Reply:
+        """With as many of the switches as this server takes."""
+        *fewer, last = self._switches
+        for switches in fewer:
+            with suppress(_BadRequestError):
+                return self._with(switches, request)
+        return self._with(last, request)
+
+    def _with(self, switches: Mapping[str, Any], request: Mapping[str, Any]) -> Reply:
+        content = self._post({**request, **switches}, PAUSES, self.options.seconds)
+        self._switches = [switches]
+        return _reply(content)
+
+    def _let_it_load(self, cause: str) -> EngineError:
+        """Ollama stops loading a model when its caller leaves, so a caller stays, out of sight."""
+        error = self._outage.begin(cause, self.options.load_seconds)
+        if self._loading is None or not self._loading.is_alive():
+            self._loading = threading.Thread(
+                target=copy_context().run, args=[self._wait], daemon=True
+            )
+            self._loading.start()
+        return error
+
+    def _wait(self) -> None:
+        with suppress(EngineError):
+            self.probe()
 
     def _request(self, messages: Sequence[Message], max_tokens: int) -> dict[str, Any]:
         return {
@@ -117,39 +151,44 @@ class ChatClient:
             raise EngineError(_("MEDSUM_LLM_URL must start with http:// or https://."))
         return url
 
-    def _post(self, request: Mapping[str, Any], pauses: Sequence[float]) -> bytes:
-        timeouts = 0
+    def _post(self, request: Mapping[str, Any], pauses: Sequence[float], seconds: float) -> bytes:
+        status = 0
         for pause in (*pauses, None):
-            self._outage.check()
             asked_pause = 0.0
             try:
-                response, content = self._send(request)
+                response, content = self._send(request, seconds)
             except (httpx.TimeoutException, TimeoutError):
-                cause = _("The server did not answer in time.")
-                if (timeouts := timeouts + 1) > 1:
-                    break
+                raise _TooSlowError(_("The server did not answer in time.")) from None
             except httpx.HTTPError:
-                cause = _("The server cannot be reached.")
+                cause, status = _("The server cannot be reached."), 0
             else:
                 status = response.status_code
                 if status == httpx.codes.OK:
+                    self._failures = 0
                     return content
                 cause = _status_cause(status)
                 if status in (400, 413, 422):
-                    raise _RefusedError(cause)
+                    raise _BadRequestError(cause)
                 if status not in (408, 429) and status < 500:
                     break
                 wait = response.headers.get("Retry-After", "")
                 asked_pause = float(wait) if wait.isdecimal() else 0.0
             if pause is not None:
                 time.sleep(min(max(pause, asked_pause), _LONGEST_PAUSE))
+        self._failures += 1
+        if status == httpx.codes.INTERNAL_SERVER_ERROR and self._failures < _FAILURES_OF_AN_OUTAGE:
+            raise EngineError(cause)
         raise self._outage.begin(cause)
 
-    def _send(self, request: Mapping[str, Any]) -> tuple[httpx.Response, bytes]:
+    def _send(self, request: Mapping[str, Any], seconds: float) -> tuple[httpx.Response, bytes]:
         # httpx times each read, so a trickling answer needs a deadline of its own.
-        deadline = time.monotonic() + self.options.seconds
+        deadline = time.monotonic() + seconds
+        url, timeout = (
+            self._url("/chat/completions"),
+            httpx.Timeout(seconds, connect=_CONNECT_SECONDS),
+        )
         content = b""
-        with self._http.stream("POST", self._url("/chat/completions"), json=request) as response:
+        with self._http.stream("POST", url, json=request, timeout=timeout) as response:
             for chunk in response.iter_bytes():
                 content += chunk
                 if time.monotonic() > deadline:
@@ -157,6 +196,17 @@ class ChatClient:
                 if len(content) > _LARGEST_ANSWER:
                     raise EngineError(_("The server's answer is larger than 1 MB."))
         return response, content
+
+
+def _reply(content: bytes) -> Reply:
+    try:
+        choice = json.loads(content)["choices"][0]
+        text = (choice["message"]["content"] or "").rpartition("</think>")[2].strip()
+        if "<think>" in text:
+            return Reply("", finished=False)
+        return Reply(text, choice.get("finish_reason") == "stop")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise EngineError(_("The server's answer is not a chat completion.")) from None
 
 
 def is_on_site(address: str) -> bool:

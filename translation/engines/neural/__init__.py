@@ -1,1 +1,1 @@
-"""A sequence-to-sequence translation model."""
+"""An open model that MedSum runs itself, in a child process."""
