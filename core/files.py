@@ -1,6 +1,5 @@
 """Turning the bytes of users' files into text, within stated limits."""
 
-import codecs
 import gzip
 import io
 import json
@@ -9,37 +8,46 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 from xml.etree.ElementTree import Element, ParseError
 
+from charset_normalizer import from_bytes
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import iterparse
 
 from core.errors import InputError
+from core.text import clean_text, without_unseen
 from language.i18n import gettext as _
 
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 200 * MEGABYTE
 MAX_XML_DEPTH = 100
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+# What an uploader may name, by Python's name and by the one that people know.
+ENCODINGS = {
+    "utf-8": "UTF-8",
+    "utf-16": "UTF-16",
+    "cp950": "Big5",
+    "gb18030": "GB18030 (GBK)",
+    "cp1252": "Windows-1252",
+}
+ENCODING_HELP = "utf-8, utf-16, big5, gb18030 or windows-1252, if the text is read wrongly without"
+_CANDIDATES = ["utf_8", "cp950", "cp1252", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Tab, the line and page breaks, and the end-of-file mark of old Windows programs are text.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database cannot hold them.
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
-_CHINESE_RUN = re.compile(r"[^\x00-\x7f]{2}")
+_NOT_PLAIN = re.compile(r"[^\t-\r\x1a -~]+")
+_SIGNS = re.compile(
+    r"[\xa0°µ±×÷·²³½¼¾®©™àáâäçèéêëíîïñóôöúüÉÖÜßΑ-ω\u2010-\u27bf\u3000-\u303f\ufe30-\uff65]"
+)
 
 
 class File(NamedTuple):
     name: str
     content: bytes
+    encoding: str = ""  # As the uploader named it, if they did.
 
     @property
     def suffix(self) -> str:
@@ -59,7 +67,9 @@ def _too_large(name: str, limit: int) -> InputError:
     )
 
 
-def read_stream(stream: IO[bytes], name: str, limit: int = MAX_FILE_BYTES) -> File:
+def read_stream(
+    stream: IO[bytes], name: str, limit: int = MAX_FILE_BYTES, encoding: str = ""
+) -> File:
     """Read an upload or an open file, unpacking gzip. The limit applies before and after that."""
     content = stream.read(limit + 1)
     if len(content) <= limit and content.startswith(b"\x1f\x8b"):
@@ -70,74 +80,87 @@ def read_stream(stream: IO[bytes], name: str, limit: int = MAX_FILE_BYTES) -> Fi
         name = re.sub(r"(?i)\.gz$", "", name)
     if len(content) > limit:
         raise _too_large(name, limit)
-    return File(name, content)
+    return File(name, content, encoding_named(encoding))
 
 
-def read_path(path: str | Path, limit: int = MAX_FILE_BYTES) -> File:
+def encoding_named(name: str) -> str:
+    """The key in `ENCODINGS` for any usual spelling of it. No name gives none."""
+    folded = re.sub(r"[\W_]", "", name).lower()
+    for key, label in ENCODINGS.items():
+        if folded in (key.replace("-", ""), *label.lower().replace("-", "").strip(")").split(" (")):
+            return key
+    if folded:
+        message = _("The encoding must be one of %(names)s.")
+        raise InputError(message % {"names": ", ".join(ENCODINGS.values())})
+    return ""
+
+
+def read_path(path: str | Path, limit: int = MAX_FILE_BYTES, encoding: str = "") -> File:
     """Read a command's FILE argument, where `-` is standard input."""
     if path == "-":
-        return read_stream(sys.stdin.buffer, _("standard input"), limit)
+        return read_stream(sys.stdin.buffer, _("standard input"), limit, encoding)
     try:
         with Path(path).open("rb") as stream:
-            return read_stream(stream, str(path), limit)
+            return read_stream(stream, str(path), limit, encoding)
     except OSError as error:
         raise refuse(str(path), f"{error.strerror}.") from None
 
 
 def decode(file: File) -> str:
-    """The text of a UTF-8, UTF-16, Big5 or Windows-1252 file, with `\\n` line ends."""
-    text = _decode(file.content)
+    """The file's text, with `\\n` line ends."""
+    text = _as_named(file) if file.encoding else _as_detected(file.content)
     if text is None or _CONTROL.search(text):
-        cause = _("It is not text in UTF-8, UTF-16 or Big5. Save it as UTF-8 and try again.")
+        cause = _("It is not text in a known encoding. Name its encoding, or save it as UTF-8.")
         raise refuse(file.name, cause)
-    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\ufeff", "").rstrip("\x1a")
+    text = without_unseen(text).replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
     if not text or text.isspace():
         raise refuse(file.name, _("It is empty."))
     return text
 
 
-def _try(content: bytes, encoding: str) -> str | None:
+def _as_named(file: File) -> str:
     try:
-        return content.decode(encoding)
+        return file.content.decode(file.encoding)
     except UnicodeDecodeError:
+        cause = _("It is not text in %(encoding)s.") % {"encoding": ENCODINGS[file.encoding]}
+        raise refuse(file.name, cause) from None
+
+
+def _as_detected(content: bytes) -> str | None:
+    # The library's own ranking is tuned for prose. On a chart it takes 25 µg for 25 痢, and a table
+    # drawn with lines for noise. So it lists the readings, and the one with fewest strays wins.
+    matches = from_bytes(
+        content, cp_isolation=_CANDIDATES, threshold=100, preemptive_behaviour=False
+    )
+    readings = [
+        (_strays(str(match), is_sure=match.bom or match.encoding == "utf_8"), match)
+        for match in matches
+    ]
+    if not readings:
         return None
+    (rare, _lone), best = min(
+        readings, key=lambda each: (each[0], _CANDIDATES.index(each[1].encoding))
+    )
+    return str(best) if rare < 0.3 else None
 
 
-def _decode(content: bytes) -> str | None:
-    # Statistical detection is unreliable on English with a few Chinese words, and a wrong guess
-    # would turn µg into a Chinese character. So only encodings used in Taiwan are tried, strictly.
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if content.startswith(mark):
-            return _try(content, encoding)
-    head = content[:4096]
-    if 0 in head:
-        even, odd = head[::2].count(0), head[1::2].count(0)
-        if max(even, odd) < len(head) / 16 or min(even, odd) > max(even, odd) / 4:
-            return None
-        return _try(content, "utf-16-be" if even > odd else "utf-16-le")
-    if (text := _try(content, "utf-8")) is not None:
-        return text
-    damaged = content.decode("utf-8", "replace")
-    if len(_NOT_ASCII.findall(damaged)) > 3 * damaged.count("\ufffd"):
-        return None  # UTF-8 with a few broken bytes.
-    western = _try(content, "cp1252")
-    # Big5 has two high bytes side by side in most characters; Western text almost never has.
-    if western is not None and not _CHINESE_RUN.search(western) and _is_western(western):
-        return western
-    chinese = _try(content, "cp950") or _try(content, "big5hkscs")
-    if chinese is None:
-        return western if western is not None and _is_western(western) else None
-    return None if _is_mainland(content, chinese) else chinese
+def _strays(text: str, *, is_sure: bool) -> tuple[float, int]:
+    """The share of its other characters that charts seldom hold, and its lone Chinese ones."""
+    runs = [run[0][:50] for run in islice(_NOT_PLAIN.finditer(text), 200)]
+    characters = "".join(runs)
+    if is_sure:
+        return float(bool(_CONTROL.search(characters))), -1
+    rare = sum(not (_SIGNS.match(each) or _is_everyday_chinese(each)) for each in characters)
+    lone = sum(len(run) == 1 and _is_everyday_chinese(run) for run in runs)
+    return rare / (len(characters) + 1), lone
 
 
-def _is_western(text: str) -> bool:
-    usual = re.compile(r"[\xa0°µ±×÷·²³½¼¾®©™‘’“”–—…•àáâäçèéêëíîïñóôöúüÉÖÜß]")
-    return all(usual.match(character) for character in set(_NOT_ASCII.findall(text)))
-
-
-def _is_mainland(content: bytes, as_big5: str) -> bool:
-    """GB2312 also decodes as Big5, to nonsense, but never uses Big5's low second bytes."""
-    return len(_NOT_ASCII.findall(as_big5)) >= 12 and _try(content, "gb2312") is not None
+def _is_everyday_chinese(character: str) -> bool:
+    """Big5 and GB2312 both put their frequent characters in a block of their own."""
+    return (
+        b"\xa4\x40" <= character.encode("cp950", "ignore") <= b"\xc6\x7e"
+        or b"\xb0\xa1" <= character.encode("gb2312", "ignore") <= b"\xd7\xf9"
+    )
 
 
 def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -153,7 +176,13 @@ def json_lines(file: File) -> Iterator[tuple[int, dict[str, Any]]]:
             raise refuse(file.name, _("Each line must be one JSON object."), number)
         if any(isinstance(value, str) and UNSTORABLE.search(value) for value in row.values()):
             raise refuse(file.name, _("It holds binary data, not text."), number)
-        yield number, {key.strip().lower(): value for key, value in row.items()}
+        yield (
+            number,
+            {
+                key.strip().lower(): clean_text(value) if isinstance(value, str) else value
+                for key, value in row.items()
+            },
+        )
 
 
 def open_zip(file: File, limit: int = MAX_FILE_BYTES) -> zipfile.ZipFile:

@@ -11,6 +11,8 @@ from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 from core.files import MAX_FILE_BYTES, File, decode, open_zip, refuse
+from core.left_out import LeftOut
+from core.text import clean_text
 from language.i18n import gettext as _
 
 TableFormat = Literal["csv", "tsv", "xlsx"]
@@ -23,6 +25,7 @@ HEADER_SEARCH_ROWS = 20
 
 _SEPARATORS = "\t,;|"
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_ERROR_VALUE = re.compile(r"#(?:N/A|(?:REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC)!|NAME\?)|#{4,}|Err:\d+")
 _QUOTED_CELL = re.compile(r'"(?:[^"]|"")*"(?=\t|\n|\Z)')
 _PLAIN_CELL = re.compile(r"[^\t\n]*")
 
@@ -42,40 +45,89 @@ def header_key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
+def is_error_value(cell: str) -> bool:
+    """Whether a spreadsheet wrote this in place of a formula's result."""
+    return _ERROR_VALUE.fullmatch(cell) is not None
+
+
 def read_table(
-    file: File, columns: Mapping[str, Collection[str]], required: Collection[str]
+    file: File,
+    columns: Mapping[str, Collection[str]],
+    required: Collection[str],
+    left_out: list[LeftOut] | None = None,
 ) -> Iterator[Row]:
     """The rows under the first header that has the required columns, on every sheet that has one.
 
-    `columns` maps each column's name to its other accepted headers.
+    `columns` maps each column's name to its other accepted headers. Unread columns and struck text
+    are added to `left_out`, before the row that they belong to is given.
     """
-    names = {
-        header_key(alias): name for name, others in columns.items() for alias in (name, *others)
-    }
+    left_out = [] if left_out is None else left_out
     found = False
-    for grid in grids(file):
-        for _number, header in islice(grid, HEADER_SEARCH_ROWS):
-            positions: dict[str, int] = {}
-            for index, cell in enumerate(header):
-                if name := names.get(header_key(cell)):
-                    positions.setdefault(name, index)
-            if all(name in positions for name in required):
-                found = True
-                yield from _rows(grid, header, positions, columns)
-                break
-        if found and not _is_workbook(file):
-            return
+    for sheet, grid in _named_grids(file, left_out):
+        if header := _find_header(grid, columns, required):
+            found = True
+            yield from _rows(grid, *header, columns, left_out)
+            if not sheet:
+                return
     if not found:
         cause = _("No header row has the columns %(columns)s.") % {"columns": ", ".join(required)}
         raise refuse(file.name, cause)
 
 
+def unread_parts(
+    file: File, columns: Mapping[str, Collection[str]], required: Collection[str]
+) -> list[LeftOut]:
+    """A workbook's pictures, comments, and sheets that `read_table` passes over."""
+    if not _is_workbook(file):
+        return []
+    parts = [
+        LeftOut("picture" if "media" in name else "object", name.rpartition("/")[2])
+        for name in open_zip(file).namelist()
+        if re.fullmatch(r"xl/(?:media|embeddings)/.+|xl/comments.*\.xml", name)
+    ]
+    for sheet, grid in _named_grids(file, []):
+        head = list(islice(grid, HEADER_SEARCH_ROWS))
+        if head and not _find_header(iter(head), columns, required):
+            parts.append(LeftOut("sheet", sheet))
+    return parts
+
+
+def _find_header(
+    grid: Grid, columns: Mapping[str, Collection[str]], required: Collection[str]
+) -> tuple[list[str], dict[str, int]] | None:
+    names = {
+        header_key(alias): name for name, others in columns.items() for alias in (name, *others)
+    }
+    for _number, header in islice(grid, HEADER_SEARCH_ROWS):
+        positions: dict[str, int] = {}
+        for index, cell in enumerate(header):
+            if name := names.get(header_key(cell)):
+                positions.setdefault(name, index)
+        if all(name in positions for name in required):
+            return header, positions
+    return None
+
+
 def _rows(
-    grid: Grid, header: list[str], positions: dict[str, int], columns: Collection[str]
+    grid: Grid,
+    header: list[str],
+    positions: dict[str, int],
+    columns: Collection[str],
+    left_out: list[LeftOut],
 ) -> Iterator[Row]:
+    unread = {
+        at: LeftOut("column", heading or str(at + 1))
+        for at, heading in enumerate(header)
+        if at not in positions.values()
+    }
     for number, cells in grid:
         if cells == header:  # Repeated on each page, or where two files were joined.
             continue
+        left_out += [
+            column
+            for at, column in unread.items()
+            if any(cells[at : at + 1]) and column not in left_out
+        ]
         values = dict.fromkeys(columns, "")
         values.update({name: cells[at] for name, at in positions.items() if at < len(cells)})
         yield Row(number, values, tuple(cell for cell in cells[len(header) :] if cell))
@@ -87,21 +139,26 @@ def _is_workbook(file: File) -> bool:
 
 def grids(file: File) -> Iterator[Grid]:
     """Numbered, non-empty rows: for each sheet of a workbook, or each separator a text may use."""
+    return (grid for _sheet, grid in _named_grids(file, []))
+
+
+def _named_grids(file: File, left_out: list[LeftOut]) -> Iterator[tuple[str, Grid]]:
     if file.content.startswith(b"\xd0\xcf\x11\xe0"):
         cause = _("It is an old or password-protected Office file. Save it as xlsx or CSV.")
         raise refuse(file.name, cause)
     if _is_workbook(file):
-        yield from map(_tidy, _sheets(file))
+        yield from ((name, _tidy(grid)) for name, grid in _sheets(file, left_out))
         return
     text = decode(file)
     head = text[:20_000]
     for separator in [each for each in _SEPARATORS if each in head] or "\t":
-        yield _tidy(_tab_rows(text) if separator == "\t" else _csv_rows(file.name, text, separator))
+        rows = _tab_rows(text) if separator == "\t" else _csv_rows(file.name, text, separator)
+        yield "", _tidy(rows)
 
 
 def _tidy(grid: Grid) -> Grid:
     for number, cells in grid:
-        cells = [_unguard(cell.strip()) for cell in cells]
+        cells = [_unguard(clean_text(cell).strip()) for cell in cells]
         if any(cells):
             yield number, cells
 
@@ -109,20 +166,19 @@ def _tidy(grid: Grid) -> Grid:
 def _csv_rows(name: str, text: str, separator: str) -> Grid:
     lines = (line.group() for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    number = 1
-    for cells in reader:
+    # As a spreadsheet counts them: a cell of many lines is in one row.
+    for number, cells in enumerate(reader, start=1):
         # An open quote silently swallows the rest of the file.
         if cells and cells[-1].endswith("\n") and '"' + cells[-1] == text[-len(cells[-1]) - 1 :]:
             raise refuse(name, _("A quotation mark is opened and never closed."), number)
         yield number, cells
-        number = reader.line_num + 1
 
 
 def _tab_rows(text: str) -> Grid:
     """TSV, where spreadsheets quote cells and other programs leave a leading `"` as it is."""
     position, number = 0, 1
     while position < len(text):
-        start, cells = position, []
+        cells = []
         while True:
             quoted = _QUOTED_CELL.match(text, position)
             if quoted and not ("\t" in quoted.group() and "\n" in quoted.group()):
@@ -134,29 +190,56 @@ def _tab_rows(text: str) -> Grid:
             if text[position - 1 : position] != "\t":
                 break
         yield number, cells
-        number += text.count("\n", start, position)
+        number += 1
 
 
-def _sheets(file: File) -> Iterator[Grid]:
+def _sheets(file: File, left_out: list[LeftOut]) -> Iterator[tuple[str, Grid]]:
     import openpyxl
 
-    open_zip(file)
+    archive = open_zip(file)
     damaged = refuse(file.name, _("It is not a readable xlsx workbook."))
 
     def rows(sheet: Any) -> Grid:
         try:
-            sheet.reset_dimensions()  # Some programs declare a wrong size.
-            for number, values in enumerate(sheet.iter_rows(values_only=True), start=1):
-                yield number, [_cell_text(value) for value in values]
+            if not has_inline_runs:
+                sheet.reset_dimensions()  # Some programs declare a wrong size.
+            for number, cells in enumerate(sheet.iter_rows(), start=1):
+                yield number, [_shown(cell, left_out) for cell in cells]
         except Exception:  # openpyxl lets through whatever its zip and XML readers raise.
             raise damaged from None
 
     try:
+        # openpyxl's streaming mode drops the formatting of runs that are kept in the sheet itself.
+        has_inline_runs = any(
+            b"<rPr>" in archive.read(name)
+            for name in archive.namelist()
+            if name.startswith("xl/worksheets/")
+        )
         with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(file.content), read_only=True, data_only=True)
+            book = openpyxl.load_workbook(
+                io.BytesIO(file.content),
+                read_only=not has_inline_runs,
+                data_only=True,
+                rich_text=True,
+            )
     except Exception:
         raise damaged from None
-    return map(rows, book.worksheets)
+    return ((sheet.title, rows(sheet)) for sheet in book.worksheets)
+
+
+def _shown(cell: Any, left_out: list[LeftOut]) -> str:
+    """The cell's text without what is struck through."""
+    if cell.value is None:
+        return ""
+    text = ""
+    for run in cell.value if isinstance(cell.value, list) else [cell.value]:
+        font, part = getattr(run, "font", cell.font), _cell_text(getattr(run, "text", run))
+        if font and font.strike:
+            left_out.append(LeftOut("struck", part))
+        else:
+            is_power = font and font.vertAlign == "superscript" and part[:1].isdigit()
+            text += f"^{part}" if is_power else part
+    return text
 
 
 def _cell_text(value: object) -> str:
@@ -196,7 +279,6 @@ def write_table(
 def _write_workbook(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     import openpyxl
     from openpyxl.cell import WriteOnlyCell
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
     book = openpyxl.Workbook(write_only=True)
     sheet = book.create_sheet()
@@ -204,7 +286,7 @@ def _write_workbook(header: Sequence[str], rows: Iterable[Sequence[object]]) -> 
     def cell(value: object) -> object:
         if value is None or isinstance(value, int | float):
             return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", str(value)))
+        text = WriteOnlyCell(sheet, clean_text(str(value)))
         text.data_type = "s"
         return text
 

@@ -22,4 +22,9 @@ def clean_text(text: str) -> str:
 
     A right-to-left override would show `125 mg` as `gm 521`, and U+FFFF is illegal in XML.
     """
-    return _UNSEEN.sub("", _CONTROL.sub(" ", _LINE_END.sub("\n", text)))
+    return without_unseen(_CONTROL.sub(" ", _LINE_END.sub("\n", text)))
+
+
+def without_unseen(text: str) -> str:
+    """The part of `clean_text` that is safe before a file's lines and cells are told apart."""
+    return text if text.isascii() else _UNSEEN.sub("", text)

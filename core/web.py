@@ -17,7 +17,8 @@ def uploaded(request: HttpRequest, field: str = "file", limit: int = MAX_FILE_BY
     upload = request.FILES.get(field)
     if upload is None:
         raise InputError(_("Choose a file first."))
-    return read_stream(upload, upload.name or field, limit)  # type: ignore[arg-type]
+    encoding = request.POST.get("encoding", "")
+    return read_stream(upload, upload.name or field, limit, encoding)  # type: ignore[arg-type]
 
 
 def download(content: bytes, filename: str, content_type: str) -> HttpResponse:

@@ -8,10 +8,10 @@ from datetime import date
 
 from core.errors import InputError
 from core.files import refuse
+from core.left_out import LeftOut, tidied
 from core.text import MAX_SENTENCE_LENGTH, clean_text
 from language.i18n import gettext as _
 from summaries.details import MAX_FIELD_CHARACTERS, details_of
-from summaries.left_out import LeftOut, tidied
 from summaries.splitting import split_summary
 
 MAX_CHARACTERS = 200_000
@@ -62,7 +62,7 @@ def prepare(document: Document) -> Document:
         chart_number=clean_field(document.chart_number),
         department=clean_field(document.department)[:MAX_FIELD_CHARACTERS],
         doctor=clean_field(document.doctor)[:MAX_FIELD_CHARACTERS],
-        left_out=tidied([LeftOut(kind, clean_text(what)) for kind, what in document.left_out]),
+        left_out=tidied(document.left_out),
     )
     sections = split_summary(document.text)
     for section in sections:

@@ -1,19 +1,24 @@
 """Importing a corpus: everything is checked first, so a bad row leaves nothing stored."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 
 from django.db import transaction
+from django.db.models import F
+from django.db.models.functions import Greatest
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
 from core.errors import ConflictError, InputError
 from core.files import File
+from core.left_out import LeftOut
 from core.models import Job, StoredFile, User
 from core.roles import Permission
 from language.i18n import gettext_noop
 from summaries.documents import Document
+from summaries.erasure.services import remove_from_corpus
 from summaries.models import CorpusImport, Summary
 from summaries.readers import OnFault, stop
 from summaries.storing import Batch
@@ -41,14 +46,17 @@ def import_documents(
             corpus_import.skip_reasons.append(str(fault))
 
     total = 0
-    for _document in read(note_fault if skip_bad else stop):
+    left_out: Counter[LeftOut] = Counter()
+    for document in read(note_fault if skip_bad else stop):
         total += 1
+        left_out.update({each.unquoted() for each in document.left_out})
         progress(0, 0, gettext_noop("Checking the summaries…"))
     if not total:
         raise InputError(
             "\n".join([_("No summary could be read."), *corpus_import.skip_reasons[:5]])
         )
 
+    corpus_import.left_out = [[*each, count] for each, count in left_out.most_common(_REASONS_KEPT)]
     done = 0
     for documents in _batches(read(lambda fault: None)):
         batch = Batch(documents, Summary.Purpose.CORPUS)
@@ -57,6 +65,8 @@ def import_documents(
                 corpus_import.save()
                 audit.record(corpus_import.created_by, "corpus.import", corpus_import, read=total)
             new = batch.save(created_by=corpus_import.created_by, corpus_import=corpus_import)
+            held = Summary.objects.filter(fingerprint__in=batch.fingerprints)
+            corpus_import.also_held.add(*held.exclude(corpus_import=corpus_import).values_list("pk", flat=True))
             done += len(documents)
             corpus_import.added += len(new)
             corpus_import.already_stored = max(0, done - corpus_import.added)
@@ -85,6 +95,7 @@ def start_import(*, file: File, user: User, skip_bad: bool = False) -> CorpusImp
         "import": corpus_import.pk,
         "file": StoredFile.store(file.name, file.content).pk,
         "skip_bad": skip_bad,
+        "encoding": file.encoding,
         "language": translation.get_language(),
     }
     corpus_import.job = jobs.enqueue("summaries.import", params, user=user)
@@ -105,7 +116,7 @@ def cancel_import(*, corpus_import: CorpusImport, user: User) -> None:
 
 @transaction.atomic
 def start_removal(*, corpus_import: CorpusImport, user: User) -> None:
-    """Take an import's summaries out of the corpus, except those since taken up to translate."""
+    """Take an import's summaries out of the corpus, but for those in use or in another import."""
     user.require(Permission.IMPORT_DATA)
     corpus_import = CorpusImport.objects.select_for_update().get(pk=corpus_import.pk)
     if corpus_import.job and corpus_import.job.is_active:
@@ -115,15 +126,21 @@ def start_removal(*, corpus_import: CorpusImport, user: User) -> None:
 
 
 def remove_summaries(corpus_import: CorpusImport, context: jobs.JobContext) -> None:
+    with context.step():
+        corpus_import.also_held.clear()
+        others = CorpusImport.objects.filter(also_held__corpus_import=corpus_import)
+        for other in others.distinct().order_by("pk"):
+            shared = Summary.objects.filter(corpus_import=corpus_import, also_in=other)
+            count = shared.update(corpus_import=other, source=other.name)
+            other.also_held.through.objects.filter(corpusimport=other, summary__corpus_import=other).delete()
+            CorpusImport.objects.filter(pk=other.pk).update(
+                added=F("added") + count, already_stored=Greatest(F("already_stored") - count, 0)
+            )
+        # Those that a clinician has taken up stay, without the file's name.
+        corpus_import.summaries.exclude(purpose=Summary.Purpose.CORPUS).update(source="")
     removable = corpus_import.summaries.filter(purpose=Summary.Purpose.CORPUS)
     ids = list(removable.values_list("pk", flat=True))
-    for start in range(0, len(ids), _BATCH_SUMMARIES):
-        with context.step():
-            batch = removable.filter(pk__in=ids[start : start + _BATCH_SUMMARIES])
-            removed = list(batch.select_for_update().values_list("pk", flat=True))
-            batch.delete()
-            audit.record(context.job.created_by, "corpus.remove", corpus_import, summaries=removed)
-        context.progress(start, len(ids), gettext_noop("Removing the summaries…"))
+    remove_from_corpus(corpus_import=corpus_import, summary_ids=ids, context=context)
     with context.finishing():
         corpus_import.removed_at = timezone.now()
         corpus_import.save(update_fields=["removed_at"])

@@ -13,7 +13,8 @@ from terminology.services import start_count
 @register("summaries.import", Queue.MINING)
 def run_import(context: JobContext) -> None:
     corpus_import = CorpusImport.objects.get(pk=context.params["import"])
-    file = File(corpus_import.name, StoredFile.objects.get(pk=context.params["file"]).read())
+    content = StoredFile.objects.get(pk=context.params["file"]).read()
+    file = File(corpus_import.name, content, context.params.get("encoding", ""))
     try:
         with translation.override(context.params["language"]):
             import_documents(

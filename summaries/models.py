@@ -3,10 +3,10 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from core.left_out import LeftOut
 from core.models import Job
 from summaries.blocks import Block, Kind
 from summaries.documents import MAX_FIELD_CHARACTERS
-from summaries.left_out import LeftOut
 
 
 class CorpusImport(models.Model):
@@ -24,6 +24,11 @@ class CorpusImport(models.Model):
     )
     created_at = models.DateTimeField(default=timezone.now)
     removed_at = models.DateTimeField(null=True, blank=True)
+
+    @property
+    def left_out_notes(self) -> list[tuple[str, int]]:
+        """What was not read, each with the number of summaries that had it."""
+        return [(str(LeftOut(kind, what)), count) for kind, what, count in self.left_out]
 
 
 class Summary(models.Model):

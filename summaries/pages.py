@@ -37,6 +37,7 @@ class Line(NamedTuple):
 
 def content_lines(text: str) -> list[Line]:
     """What stood on either side of a page break follows on, with no gap between."""
+    text = re.sub(r"(?<=[a-z,] )\f(?=\S)", "", text)  # Put in mid-sentence.
     rows = re.sub(r"\n?\f\n?", "\n\f\n", text.translate(_UPRIGHT)).split("\n")
     lines: list[Line] = []
     seen: set[tuple[str, str]] = set()

@@ -301,3 +301,9 @@ def action_of_title(title: str) -> str:
         title, count = re.subn(_ACTIONS[action], " ", title)
         found += [action] * bool(count)
     return found[0] if len(found) == 1 else ""
+
+
+def is_for_family(key: str, title: str) -> bool:
+    """Whether a stored section holds orders, so that a ticked item in it is one."""
+    role = BY_KEY[key].role if key in BY_KEY else role_of_title(title, is_late=True)
+    return role in (Role.MEDICINES, Role.INSTRUCTIONS)

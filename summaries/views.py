@@ -10,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from core import audit
 from core.errors import InputError
-from core.files import MAX_FILE_BYTES, MEGABYTE
+from core.files import ENCODINGS, MAX_FILE_BYTES, MEGABYTE
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from core.web import download, page_of, uploaded
@@ -18,6 +18,7 @@ from summaries import importing, selectors
 from summaries.models import CorpusImport, Original
 
 _RESULTS_SHOWN = 50
+_ORIGINAL_SUFFIXES = (".docx", ".pdf", ".rtf", ".html", ".htm", ".mht", ".xml", ".json")
 
 
 @requires(Permission.IMPORT_DATA)
@@ -42,6 +43,7 @@ def corpus(request: SignedInRequest) -> HttpResponse:
             for kind, count in overview.sections
         ],
         "page": page_of(request, selectors.corpus_imports(), 10),
+        "encodings": ENCODINGS,
         "max_megabytes": MAX_FILE_BYTES // MEGABYTE,
     }
     return render(request, "summaries/corpus.html", context, status=400 if error else 200)
@@ -94,5 +96,5 @@ def download_original(request: SignedInRequest, pk: int) -> HttpResponse:
     if original is None:
         return download(summary.text.encode(), f"{name}.txt", "text/plain; charset=utf-8")
     suffix = PurePosixPath(summary.source).suffix.lower()
-    name += suffix if suffix in (".docx", ".xml", ".json") else ""
+    name += suffix if suffix in _ORIGINAL_SUFFIXES else ""
     return download(bytes(original.content), name, "application/octet-stream")

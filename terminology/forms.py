@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from core.files import ENCODINGS
 from language.entries import MAX_TERM_LENGTH
 from language.slots import SlotClass
 from language.standing import standing_choices
@@ -57,6 +58,11 @@ class UploadForm(forms.Form):
         label=_("Class of rows that name none"),
         required=False,
         choices=lambda: [("", _("Tell from the list, or else a dictionary word")), *term_classes()],
+    )
+    encoding = forms.ChoiceField(
+        label=_("Text encoding"),
+        required=False,
+        choices=[("", _("Tell from the file")), *ENCODINGS.items()],
     )
     approved = forms.BooleanField(
         label=_("The hospital has reviewed these terms: import them as approved"), required=False

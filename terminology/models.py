@@ -42,9 +42,21 @@ class TermImport(models.Model):
     default_class = models.CharField(max_length=10, blank=True, choices=class_choices)
     report = models.JSONField(null=True, blank=True)
     replaced = models.JSONField(default=dict, blank=True)  # Changed terms as they were, by id.
+    held = models.JSONField(default=dict, blank=True)  # See `Plan.held`.
+    encoding = models.CharField(max_length=10, blank=True)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     created_by = _person()
     created_at = models.DateTimeField(default=timezone.now)
+
+
+class Product(models.Model):
+    """A row of the hospital's formulary. The newest import that holds a product speaks for it."""
+
+    term_import = models.ForeignKey(TermImport, models.CASCADE, related_name="products")
+    code = models.CharField(max_length=60, blank=True)
+    names = models.JSONField(default=list)
+    chinese = models.CharField(max_length=MAX_TERM_LENGTH, blank=True)
+    purpose = models.CharField(max_length=MAX_TERM_LENGTH, blank=True)
 
 
 class Term(models.Model):

@@ -3,16 +3,19 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 
 from core.errors import InputError
+from core.left_out import LeftOut, tidied
 from language.entries import STARTER_SOURCE, Entry, term_key, term_words
 from language.i18n import gettext as _
 from language.i18n import gettext_noop
+from language.slots import SlotClass
 from language.standing import Standing
 from language.tokens import fold
 from language.vetting import reason_to_hold_back
-from terminology.readers.rows import Rejected, TermRow
+from terminology.readers.rows import Item, ProductRow, Rejected, TermRow
 
 MAX_TERMS = 1_000_000
 SAMPLE_ROWS = 200
@@ -31,6 +34,7 @@ class Existing(NamedTuple):
     code: str
     priority: int
     by_person: int | None  # Who last changed it by hand.
+    by_import: int | None
 
 
 @dataclass
@@ -40,6 +44,10 @@ class Plan:
     counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(OUTCOMES, 0))
     samples: dict[str, list[dict[str, Any]]] = field(default_factory=lambda: defaultdict(list))
     first_malformed: Rejected | None = None
+    # Terms that an earlier import brought and this one holds too: their ids, by source.
+    held: dict[str, list[int]] = field(default_factory=lambda: defaultdict(list))
+    products: dict[ProductRow, None] = field(default_factory=dict)
+    left_out: list[LeftOut] = field(default_factory=list)
 
     def record(self, outcome: str, row: TermRow | Rejected, **details: str) -> None:
         self.counts[outcome] += 1
@@ -47,7 +55,13 @@ class Plan:
             self.samples[outcome].append(row._asdict() | details)
 
     def report(self) -> dict[str, Any]:
-        return {"counts": self.counts, "samples": self.samples}
+        return {
+            "counts": self.counts,
+            "samples": self.samples,
+            "left_out": tidied(self.left_out),
+            "product_count": len(self.products),
+            "products": [each._asdict() for each in islice(self.products, SAMPLE_ROWS)],
+        }
 
 
 Readings = dict[str, dict[tuple[str, str], TermRow]]
@@ -58,15 +72,20 @@ def _reading(term: TermRow | Existing) -> tuple[str, str]:
     return term.slot_class, fold(term.chinese).replace(" ", "")
 
 
-def gather(rows: Iterable[TermRow | Rejected], plan: Plan) -> Readings:
+def gather(rows: Iterable[Item], plan: Plan) -> Readings:
     """The distinct readings of each term. Rejected rows go into the plan."""
     readings: Readings = defaultdict(dict)
     for row in rows:
+        if isinstance(row, LeftOut):
+            plan.left_out.append(row)
+            continue
         if isinstance(row, Rejected):
             plan.record("rejected", row)
             if row.malformed:
                 plan.first_malformed = plan.first_malformed or row
             continue
+        if row.product:
+            plan.products[row.product] = None
         known, reading = readings[term_key(row.english)], _reading(row)
         if reading not in known or row.ambiguous:
             known[reading] = row
@@ -94,10 +113,22 @@ def compare(
             if reading not in rows and term.standing != Standing.REJECTED
         ]
         for reading, row in rows.items():
-            if twin := twins.get(reading):
+            twin = twins.get(reading)
+            if _would_only_harm(row, twin, rivals):
+                plan.record("unchanged", row)
+            elif twin:
                 _plan_known(row, twin, rivals, plan, approved)
             else:
                 _plan_unknown(key, row, rivals, plan, approved)
+
+
+def _would_only_harm(row: TermRow, twin: Existing | None, rivals: list[Existing]) -> bool:
+    """A row with no Chinese must not take a term's away, nor a brand be made of "Through"."""
+    if row.product:
+        entry = Entry(row.english, row.slot_class, source=row.source)
+        return bool(rivals) or (not twin and bool(reason_to_hold_back(entry, term_words(row.english))))
+    is_blank = not row.chinese and row.slot_class != SlotClass.DRUG and row.source != STARTER_SOURCE
+    return is_blank and any(rival.chinese for rival in rivals)
 
 
 def _plan_known(
@@ -111,6 +142,8 @@ def _plan_known(
         plan.record("changed", row, was=twin.chinese)
     else:
         plan.record("unchanged", row)
+        if twin.by_import:
+            plan.held[row.source].append(twin.pk)
 
 
 def _plan_unknown(

@@ -125,3 +125,11 @@ def overview() -> dict[str, int]:
         bilingual=Count("pk", filter=~Q(chinese="")),
         approved=Count("pk", filter=Q(standing=Standing.APPROVED)),
     )
+
+
+def name_of_code(code: str) -> str:
+    """The English of a diagnosis's ICD code, with or without its dot. Empty if no list gave it."""
+    bare = code.replace(".", "")
+    spellings = {bare, f"{bare[:3]}.{bare[3:]}"}
+    terms = terms_in_use().filter(slot_class=SlotClass.DIAGNOSIS, code__in=spellings)
+    return terms.order_by("pk").values_list("english", flat=True).first() or ""

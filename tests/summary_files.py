@@ -4,7 +4,10 @@ import io
 import json
 import zipfile
 
+from core.files import File
 from core.tables import write_table
+from summaries.readers import read_documents
+from summaries.splitting import sections_of
 
 COMPLAINT = "Cough for 3 days."
 COURSE = 'He took 中藥, "as usual". Fever subsided.'
@@ -100,3 +103,14 @@ def archive(members):
         for name, content in members.items():
             packed.writestr(name, content)
     return output.getvalue()
+
+
+def read_one(content, name="summary"):
+    content = content.encode() if isinstance(content, str) else content
+    (document,) = read_documents(File(name, content))
+    return document
+
+
+def written(document):
+    """Each block of a summary, behind its marker and box."""
+    return [block.written for section in sections_of(document) for block in section.blocks]

@@ -1,24 +1,39 @@
 """FHIR R4 document bundles. Prose is read from sections and from the resources they cite."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 from xml.etree.ElementTree import Element, tostring
 
 from core.files import File, parse_xml, refuse
+from core.left_out import LeftOut
 from language.i18n import gettext as _
 from summaries.dates import read_date
 from summaries.documents import Document
-from summaries.readers.cda import decode_attachment
+from summaries.readers.attachments import attachment_text
+from summaries.readers.coded import Order, with_orders
+from summaries.readers.fhir_orders import ORDERS, order_of
+from summaries.readers.fhir_values import Resource, concept, concepts, result, text, texts, values
 from summaries.readers.narrative import CodedSection, join_sections, local_name, narrative_text
 from summaries.sections import BY_LOINC
-
-Resource = dict[str, Any]
 
 _ADMINISTRATIVE = frozenset(
     ["Patient", "Practitioner", "PractitionerRole", "Organization", "Location", "Encounter"]
 )
-_PROSE_FIELDS = ("valueString", "description", "summary", "conclusion", "note.text")
+_PROSE_FIELDS = (
+    "valueString",
+    "description",
+    "summary",
+    "conclusion",
+    "patientInstruction",
+    "note.text",
+)
+_MEMBERS = (
+    "result.reference",
+    "hasMember.reference",
+    "activity.reference.reference",
+    "entry.item.reference",
+)
+_SUBJECTS = ("code", "medicationCodeableConcept", "vaccineCode", "serviceType", "type")
 # Without these words a resource's name would state more than the record does.
 _QUALIFIERS = {
     "refuted": "Ruled out",
@@ -45,16 +60,24 @@ def read_fhir(resource: Resource, name: str) -> Document:
     bundle = _Bundle(resource, name)
     if bundle.composition is None:
         raise refuse(name, _("This FHIR resource is not a document bundle with a Composition."))
+    if text(bundle.composition, "status") == "entered-in-error":
+        raise refuse(name, _("This summary is marked as entered in error."))
     patient = bundle.cited(bundle.composition, "subject")
     encounter = bundle.cited(bundle.composition, "encounter")
+    written = join_sections(bundle.sections(bundle.composition))
+    bundle.note_uncited()
     return Document(
-        text=join_sections(bundle.sections(bundle.composition)),
-        external_id=_text(resource, "identifier.value") or _text(resource, "id"),
-        patient_name=_text(patient, "name.text") or _name_from_parts(patient),
+        text=written,
+        external_id=text(resource, "identifier.value") or text(resource, "id"),
+        patient_name=text(patient, "name.text") or _name_from_parts(patient),
         chart_number=_chart_number(patient),
-        admitted_on=read_date(_text(encounter, "period.start")),
-        discharged_on=read_date(_text(encounter, "period.end")),
+        admitted_on=read_date(text(encounter, "period.start")),
+        discharged_on=read_date(text(encounter, "period.end")),
         source=name,
+        sex={"male": "M", "female": "F"}.get(text(patient, "gender"), ""),
+        born_on=read_date(text(patient, "birthDate")),
+        department=concept(encounter, "serviceType"),
+        left_out=tuple(bundle.left_out),
     )
 
 
@@ -76,93 +99,149 @@ def resource_from_xml(element: Element) -> Resource:
 class _Bundle:
     def __init__(self, bundle: Resource, name: str) -> None:
         self.name = name
+        self.left_out: list[LeftOut] = []
+        self.seen: set[int] = set()
+        self.resources: list[Resource] = []
         self.composition: Resource | None = None
         self.by_reference: dict[str, Resource] = {}
-        for entry in _values(bundle, "entry"):
-            for resource in _values(entry, "resource"):
-                kind = _text(resource, "resourceType")
-                self.by_reference[_text(entry, "fullUrl")] = resource
-                self.by_reference[f"{kind}/{_text(resource, 'id')}"] = resource
+        for entry in values(bundle, "entry"):
+            for resource in values(entry, "resource"):
+                if not isinstance(resource, dict):
+                    continue
+                kind = text(resource, "resourceType")
+                self.resources.append(resource)
+                self.by_reference[text(entry, "fullUrl")] = resource
+                self.by_reference[f"{kind}/{text(resource, 'id')}"] = resource
                 if kind == "Composition" and self.composition is None:
                     self.composition = resource
         self.by_reference.pop("", None)
 
     def cited(self, node: Resource, path: str) -> Resource:
-        return self._resolve(_text(node, f"{path}.reference"), node)
+        return self._resolve(text(node, f"{path}.reference"), node)
 
     def sections(self, parent: Resource) -> Iterator[CodedSection]:
-        for section in _values(parent, "section"):
-            title = _text(section, "title") or _concept(section, "code")
-            codes = list(map(str, _values(section, "code.coding.code")))
-            yield CodedSection(codes, title, self._section_text(section, title))
+        for section in values(parent, "section"):
+            title = text(section, "title") or concept(section, "code")
+            yield from self._section(
+                CodedSection(texts(section, "code.coding.code"), title, ""), section
+            )
             yield from self.sections(section)
+
+    def note_uncited(self) -> None:
+        for resource in self.resources:
+            kind = text(resource, "resourceType")
+            if id(resource) not in self.seen and kind not in (*_ADMINISTRATIVE, "Composition"):
+                self.left_out.append(LeftOut("entry", f"{kind} {self._subject(resource)}"))
 
     def _resolve(self, reference: str, holder: Resource) -> Resource:
         if reference.startswith("#"):
-            contained = _values(holder, "contained")
-            return next((inner for inner in contained if _text(inner, "id") == reference[1:]), {})
+            contained = (each for each in values(holder, "contained") if isinstance(each, dict))
+            return next((inner for inner in contained if text(inner, "id") == reference[1:]), {})
         relative = "/".join(reference.partition("/_history")[0].split("/")[-2:])
-        return self.by_reference.get(reference) or self.by_reference.get(relative) or {}
+        found = self.by_reference.get(reference) or self.by_reference.get(relative) or {}
+        self.seen.add(id(found))
+        return found
 
-    def _section_text(self, section: Resource, title: str) -> str:
+    def _section(self, coded: CodedSection, section: Resource) -> Iterator[CodedSection]:
         narrative = self._narrative(section)
-        if narrative == title:
+        if narrative == coded.title:
             narrative = ""
-        flat_narrative = " ".join(narrative.split())
+        flat_narrative = " ".join(narrative.split()).casefold()
         lines = [narrative]
-        for reference in dict.fromkeys(map(str, _values(section, "entry.reference"))):
-            resource = self._resolve(reference, self.composition or {})
-            if not resource and not narrative:
-                raise refuse(
-                    self.name,
-                    _("A section cites %(reference)s, which is not in the bundle.")
-                    % {"reference": reference[:100]},
-                )
-            if _text(resource, "resourceType") in _ADMINISTRATIVE or (
-                "entered-in-error" in _statuses(resource)
-            ):
+        orders: list[Order] = []
+        for resource in self._entries(section, has_narrative=bool(narrative)):
+            if text(resource, "resourceType") in ORDERS:
+                orders.append(order_of(resource, self.cited(resource, "medicationReference")))
                 continue
             prose = self._prose(resource)
-            if not narrative or any(" ".join(part.split()) not in flat_narrative for part in prose):
-                lines.append(self._describe(resource, prose, title))
-        return "\n".join(filter(None, lines))
-
-    def _narrative(self, node: Resource) -> str:
-        markup = _text(node, "text.div").replace("&nbsp;", " ")
-        if not markup:
-            return ""
-        return narrative_text(
-            parse_xml(File(self.name, markup.encode(errors="replace"))), keeps_line_breaks=False
+            described = self._describe(resource, prose, coded.title)
+            if not narrative or any(
+                " ".join(each.split()).casefold() not in flat_narrative for each in prose
+            ):
+                lines.append(described)
+            elif not prose and self._subject(resource).casefold() not in flat_narrative:
+                self.left_out += [LeftOut("entry", described.lstrip("• "))] if described else []
+        if not any(lines) and not orders:
+            lines.append(concept(section, "emptyReason"))
+        return with_orders(
+            coded._replace(text="\n".join(filter(None, lines))), orders, self.left_out
         )
 
+    def _entries(self, section: Resource, *, has_narrative: bool) -> Iterator[Resource]:
+        """What the section cites, each followed by its own results or activities."""
+        holder = self.composition or {}
+        waiting = [(each, holder) for each in reversed(texts(section, "entry.reference"))]
+        given: set[int] = set()
+        while waiting:
+            reference, holder = waiting.pop()
+            resource = self._resolve(reference, holder)
+            if not resource and not has_narrative and holder is self.composition:
+                cause = _("A section cites %(reference)s, which is not in the bundle.")
+                raise refuse(self.name, cause % {"reference": reference[:100]})
+            medication = self.cited(resource, "medicationReference")
+            if not resource:
+                self.left_out.append(LeftOut("entry", reference))
+            elif "entered-in-error" in (*_statuses(resource), text(medication, "status")):
+                self.left_out.append(LeftOut("in_error", self._subject(resource)))
+            elif (
+                id(resource) not in given and text(resource, "resourceType") not in _ADMINISTRATIVE
+            ):
+                given.add(id(resource))
+                members = [each for path in _MEMBERS for each in texts(resource, path)]
+                waiting += [(each, resource) for each in reversed(members)]
+                yield resource
+
+    def _narrative(self, node: Resource) -> str:
+        markup = text(node, "text.div").replace("&nbsp;", " ")
+        if not markup:
+            return ""
+        root = parse_xml(File(self.name, markup.encode(errors="replace"), "utf-8"))
+        return narrative_text(root, self.left_out, keeps_line_breaks=False).strip()
+
     def _prose(self, resource: Resource) -> list[str]:
-        prose = [str(text) for path in _PROSE_FIELDS for text in _values(resource, path)]
-        for path in ("presentedForm", "content.attachment"):
-            prose += [
-                decode_attachment(_text(attachment, "data"), self.name)
-                for attachment in _values(resource, path)
-                if _text(attachment, "contentType").startswith("text/plain")
-            ]
-        return prose
+        prose = [each for path in _PROSE_FIELDS for each in texts(resource, path)]
+        for activity in values(resource, "activity.detail"):
+            status = _QUALIFIERS.get(text(activity, "status"), "")
+            status = (
+                _QUALIFIERS["true"] if text(activity, "doNotPerform").lower() == "true" else status
+            )
+            when = text(activity, "scheduledString") or text(activity, "scheduledPeriod.start")[:10]
+            parts = [concept(activity, "code"), text(activity, "description"), when]
+            prose.append("• " + ": ".join(dict.fromkeys(filter(None, [status, *parts]))))
+        for path in ("presentedForm", "content.attachment", "content"):
+            for attachment in values(resource, path):
+                if kind := text(attachment, "contentType"):
+                    prose.append(
+                        attachment_text(text(attachment, "data"), kind, self.name, self.left_out)
+                    )
+        return list(filter(None, prose))
+
+    def _subject(self, resource: Resource) -> str:
+        named = (concept(resource, path) for path in _SUBJECTS)
+        return next(filter(None, named), "") or concept(
+            self.cited(resource, "medicationReference"), "code"
+        )
 
     def _describe(self, resource: Resource, prose: list[str], title: str) -> str:
         """The resource as an item of a list, followed by its prose."""
-        subject = (
-            _concept(resource, "code")
-            or _concept(resource, "medicationCodeableConcept")
-            or _concept(self.cited(resource, "medicationReference"), "code")
-            or _text(resource, "medicationReference.display")
-        )
-        details = [_value(resource), *map(_component, _values(resource, "component"))]
-        for path in ("dosageInstruction", "dosage"):
-            details += map(_dosage, _values(resource, path))
-        day = read_date(
-            _text(resource, "performedDateTime") or _text(resource, "performedPeriod.start")
-        )
-        details += [_concept(resource, "bodySite"), f"on {day}" if day else ""]
+        kind, subject = text(resource, "resourceType"), self._subject(resource)
+        if kind == "FamilyMemberHistory":
+            conditions = ", ".join(concepts(resource, "condition.code"))
+            subject = f"{concept(resource, 'relationship') or 'Family'}: {conditions}".rstrip(": ")
+        details = [result(resource), *map(_component, values(resource, "component"))]
+        if reactions := concepts(resource, "reaction.manifestation"):
+            details.append(f"({', '.join(reactions)})")
+        moments = ("performedDateTime", "performedPeriod.start", "occurrenceDateTime", "start")
+        day = read_date(next(filter(None, (text(resource, path) for path in moments)), ""))
+        details += [concept(resource, "bodySite"), f"on {day}" if day else ""]
+        if kind == "Appointment":
+            subject = subject or "Appointment"
         if not subject or (not any(details) and _names_section(resource, subject, title)):
-            return "\n".join(prose) or self._narrative(resource)
-        if _text(resource, "resourceType") == "AllergyIntolerance":
+            described = "\n".join(prose) or self._narrative(resource)
+            if not (described or subject or any(texts(resource, path) for path in _MEMBERS)):
+                self.left_out.append(LeftOut("entry", f"{kind} {text(resource, 'id')}"))
+            return described
+        if kind == "AllergyIntolerance":
             subject = f"Allergy: {subject}"
         qualifiers = [
             f"{_QUALIFIERS[code]}:" for code in _statuses(resource) if code in _QUALIFIERS
@@ -171,94 +250,28 @@ class _Bundle:
         return f"{item}: " + "\n".join(prose) if prose else item
 
 
+def _component(component: Resource) -> str:
+    return f"{concept(component, 'code')} {result(component) or text(component, 'valueString')};"
+
+
 def _names_section(resource: Resource, subject: str, title: str) -> bool:
     """Whether the resource's code only repeats the heading, as an Observation's often does."""
-    codes = map(str, _values(resource, "code.coding.code"))
+    codes = map(str, values(resource, "code.coding.code"))
     return subject == title or any(code in BY_LOINC for code in codes)
 
 
 def _statuses(resource: Resource) -> list[str]:
-    return [_text(resource, path).lower() for path in _STATUS_FIELDS]
-
-
-def _value(node: Resource) -> str:
-    return (
-        _quantity(node, "valueQuantity")
-        or _concept(node, "valueCodeableConcept")
-        or _range(node, "valueRange")
-        or _text(node, "valueInteger")
-        or {"true": "(+)", "false": "(-)"}.get(_text(node, "valueBoolean").lower(), "")
-    )
-
-
-def _component(component: Resource) -> str:
-    return f"{_concept(component, 'code')} {_value(component) or _text(component, 'valueString')};"
-
-
-def _dosage(dosage: Resource) -> str:
-    timing = _text(dosage, "timing.code.coding.code") or _concept(dosage, "timing.code")
-    if not timing and (period := _text(dosage, "timing.repeat.period")):
-        times = _text(dosage, "timing.repeat.frequency") or "1"
-        timing = f"{times} times every {period} {_text(dosage, 'timing.repeat.periodUnit')}"
-    reason = _concept(dosage, "asNeededCodeableConcept")
-    dose = _quantity(dosage, "doseAndRate.doseQuantity") or _range(dosage, "doseAndRate.doseRange")
-    parts = [
-        dose,
-        _concept(dosage, "route"),
-        timing,
-        "prn" if reason or _text(dosage, "asNeededBoolean").lower() == "true" else "",
-        f"for {reason}" if reason else "",
-    ]
-    written = _text(dosage, "text") or " ".join(filter(None, parts))
-    if dose and not re.search(rf"(?<![\w.]){re.escape(dose.split()[0])}(?![\d.])", written):
-        written = f"{dose} {written}"
-    return f"{written} {_text(dosage, 'patientInstruction')}".strip()
-
-
-def _quantity(node: Resource, path: str) -> str:
-    amount = _text(node, f"{path}.comparator") + _text(node, f"{path}.value")
-    unit = _text(node, f"{path}.unit") or _text(node, f"{path}.code")
-    return f"{amount} {unit}".strip() if amount else ""
-
-
-def _range(node: Resource, path: str) -> str:
-    low, high = _quantity(node, f"{path}.low"), _quantity(node, f"{path}.high")
-    return f"{low} to {high}" if low and high else (low and f">={low}") or (high and f"<={high}")
-
-
-def _concept(node: Resource, path: str) -> str:
-    return (
-        _text(node, f"{path}.text")
-        or _text(node, f"{path}.coding.display")
-        or _text(node, f"{path}.coding.code")
-    )
+    return [text(resource, path).lower() for path in _STATUS_FIELDS]
 
 
 def _name_from_parts(patient: Resource) -> str:
-    name: Any = next(_values(patient, "name"), {})
-    parts = [_text(name, "family"), *map(str, _values(name, "given"))]
+    name: Any = next(values(patient, "name"), {})
+    parts = [text(name, "family"), *map(str, values(name, "given"))]
     return (" " if "".join(parts).isascii() else "").join(parts).strip()
 
 
 def _chart_number(patient: Resource) -> str:
-    for identifier in _values(patient, "identifier"):
-        if "MR" in _values(identifier, "type.coding.code"):
-            return _text(identifier, "value")
+    for identifier in values(patient, "identifier"):
+        if "MR" in values(identifier, "type.coding.code"):
+            return text(identifier, "value")
     return ""
-
-
-def _values(node: Any, path: str) -> Iterator[Any]:
-    """Everything at a dotted path, through lists, skipping what has another shape."""
-    if isinstance(node, list):
-        for item in node:
-            yield from _values(item, path)
-    elif not path:
-        if node is not None:
-            yield node
-    elif isinstance(node, dict):
-        step, _dot, rest = path.partition(".")
-        yield from _values(node.get(step), rest)
-
-
-def _text(node: Any, path: str) -> str:
-    return next((str(value) for value in _values(node, path) if not isinstance(value, dict)), "")

@@ -11,14 +11,14 @@ from core.files import File, decode, read_path, refuse
 from language.i18n import gettext as _
 from language.slots import SlotClass
 from terminology.readers import fhir, tables, tbx, umls
-from terminology.readers.rows import ReadOptions, Rejected, TermRow
+from terminology.readers.rows import Item, ReadOptions, Rejected, TermRow
 
 __all__ = ["ReadOptions", "read_terms"]
 
 _MAX_LINE_LENGTH = 64 * 1024
 
 
-def read_terms(files: Sequence[File | Path], options: ReadOptions) -> Iterator[TermRow | Rejected]:
+def read_terms(files: Sequence[File | Path], options: ReadOptions) -> Iterator[Item]:
     """UMLS files that are given by path are streamed, and may be of any size."""
     heads = [(file, next(filter(str.strip, _lines(file)), "")) for file in files]
     names = [file for file, head in heads if umls.is_names_file(head)]
@@ -36,6 +36,7 @@ def read_terms(files: Sequence[File | Path], options: ReadOptions) -> Iterator[T
             )
         elif file not in types:
             whole = read_path(file) if isinstance(file, Path) else file
+            whole = whole._replace(encoding=options.encoding)
             yield from _some_terms(whole.name, _read(whole, options))
 
 
@@ -54,7 +55,7 @@ def _lines(file: File | Path) -> Iterator[str]:
         raise refuse(str(file), f"{error.strerror}.") from None
 
 
-def _read(file: File, options: ReadOptions) -> Iterator[TermRow | Rejected]:
+def _read(file: File, options: ReadOptions) -> Iterator[Item]:
     if not file.content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         text = decode(file)
         if re.match(r"\s*<[?!\w]", text):
@@ -66,13 +67,13 @@ def _read(file: File, options: ReadOptions) -> Iterator[TermRow | Rejected]:
     return tables.read_table_terms(file, options)
 
 
-def _some_terms(name: str, rows: Iterator[TermRow | Rejected]) -> Iterator[TermRow | Rejected]:
+def _some_terms(name: str, rows: Iterator[Item]) -> Iterator[Item]:
     """A list without one usable row is refused, with the reason of its first."""
     first_rejected, has_term = None, False
     for row in rows:
         if isinstance(row, Rejected):
             first_rejected = first_rejected or row
-        else:
+        elif isinstance(row, TermRow):
             has_term = True
         yield row
     if not has_term:

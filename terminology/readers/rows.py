@@ -5,9 +5,13 @@ from collections.abc import Mapping
 from pathlib import PurePath
 from typing import NamedTuple
 
+from core.left_out import LeftOut
+from core.tables import is_error_value
+from core.text import clean_text
 from language.entries import MAX_TERM_LENGTH, RESERVED_SOURCES
 from language.i18n import gettext_noop
 from language.slots import SlotClass
+from language.taiwan_wording import find_simplified
 from language.tokens import HAN, fold
 
 NO_ENGLISH = gettext_noop("It has no English term.")
@@ -19,6 +23,10 @@ NOT_MEDICAL = gettext_noop("Its code is not that of a test, an operation or a tr
 TOO_MANY_CELLS = gettext_noop(
     "It has more cells than the header. Put quotes round text with commas."
 )
+DEPRECATED = gettext_noop("The list marks it as deprecated or forbidden.")
+SIMPLIFIED = gettext_noop("Its Chinese is in Simplified characters.")
+_ERROR_VALUE = gettext_noop("A cell holds a spreadsheet's error, such as #N/A.")
+_NOT_CHINESE = gettext_noop("Its Chinese is a remark or a blank, not a translation.")
 _TOO_LONG = gettext_noop("A term may have at most 300 characters.")
 _DAMAGED = gettext_noop("A character of its Chinese is lost or spelt in parts.")
 _NEEDS_CHINESE = gettext_noop("A dictionary word needs its Chinese.")
@@ -31,7 +39,18 @@ _has_letter = re.compile("[A-Za-z]").search
 _is_damaged = re.compile(
     rf"[\ue000-\uf8ff\ufffd]|\?[{HAN}]|[{HAN}]\?|^\?+$|【[{HAN}]{{2,3}}】"
 ).search
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\u200b-\u200d\u2060\ufeff\u00ad]")
+_is_placeholder = re.compile(
+    r"(?i)\W*(?:n/?a|null|none|nan|tbd|todo|ditto|同[上前左右]|如上|見上|待[補查譯定]|未翻譯)?\W*"
+).fullmatch
+
+
+class ProductRow(NamedTuple):
+    """A row of the hospital's formulary."""
+
+    code: str
+    names: tuple[str, ...]
+    chinese: str
+    purpose: str
 
 
 class TermRow(NamedTuple):
@@ -43,6 +62,7 @@ class TermRow(NamedTuple):
     source: str
     code: str = ""
     note: str = ""
+    product: ProductRow | None = None  # If the term is one of a product's names.
 
     @property
     def ambiguous(self) -> bool:
@@ -58,14 +78,18 @@ class Rejected(NamedTuple):
     malformed: bool = False  # The author's slip, and not just a row that is of no use here.
 
 
+Item = TermRow | Rejected | LeftOut
+
+
 class ReadOptions(NamedTuple):
     default_class: SlotClass | None = None  # For rows that name none.
     semantic_types: Mapping[str, SlotClass | None] = {}
     vocabularies: frozenset[str] = frozenset()  # UMLS sources to take; empty for all.
+    encoding: str = ""
 
 
 def tidy(text: str) -> str:
-    return " ".join(_INVISIBLE.sub("", text).split())
+    return " ".join(clean_text(text).split())
 
 
 def fault_in(english: str, slot_class: SlotClass, chinese: str) -> str:
@@ -77,6 +101,20 @@ def fault_in(english: str, slot_class: SlotClass, chinese: str) -> str:
     if _is_damaged(chinese):
         return _DAMAGED
     return _NEEDS_CHINESE if slot_class == SlotClass.WORD and not chinese else ""
+
+
+def fault_in_file(english: str, chinese: str) -> str:
+    """What a file's cells may hold in place of a term, and nobody would type."""
+    if is_error_value(english) or is_error_value(chinese):
+        return _ERROR_VALUE
+    if has_chinese(chinese):
+        is_remark = _is_placeholder(chinese) and not re.match(r"(?i)ditto|same|as above|pending|tb", english)
+        return _NOT_CHINESE if is_remark else SIMPLIFIED if find_simplified(chinese) else ""
+    # A symbol or a name may stand for itself, or for the abbreviation of it: pH, mmHg, aspirin.
+    words = [word for word in re.findall(r"[a-z]{3,}", chinese.lower()) if word not in english.lower()]
+    is_remark = (len(words) > 1 and " " in chinese) or re.match(r"(?i)see |same\b|error", chinese)
+    is_blank = _is_placeholder(chinese) and chinese not in ("", "%", "℃") and chinese.lower() != english.lower()
+    return _NOT_CHINESE if is_remark or is_blank else ""
 
 
 def make_row(
@@ -91,7 +129,7 @@ def make_row(
 ) -> TermRow | Rejected:
     """A row without a source takes the file's name. No file may pass for the starter pack."""
     english, chinese, source = tidy(fold(english)), tidy(chinese), tidy(source)
-    if fault := fault_in(english, slot_class, chinese):
+    if fault := fault_in(english, slot_class, chinese) or fault_in_file(english, chinese):
         return reject(file, number, english, chinese, fault, malformed=fault == _CHINESE_AS_ENGLISH)
     if not source or source in RESERVED_SOURCES:
         source = PurePath(file).stem

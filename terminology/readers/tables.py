@@ -6,25 +6,25 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 
 from core.files import File, decode, refuse
-from core.tables import HEADER_SEARCH_ROWS, Grid, grids, header_key, read_table
+from core.tables import HEADER_SEARCH_ROWS, Grid, grids, header_key, read_table, unread_parts
 from language.i18n import gettext as _
 from language.slots import SlotClass
 from terminology.classes import class_named
-from terminology.readers import taiwan
+from terminology.readers import formulary, taiwan
 from terminology.readers.rows import (
+    DEPRECATED,
     NO_CLASS,
     NO_ENGLISH,
     TOO_MANY_CELLS,
     UNKNOWN_CLASS,
     ReadOptions,
-    Rejected,
-    TermRow,
+    Item,
     has_chinese,
     make_row,
     reject,
 )
 
-Rows = Iterator[TermRow | Rejected]
+Rows = Iterator[Item]
 
 PLAIN_COLUMNS = {
     "english": ("en", "eng", "term", "english term", "english name", "英文", "英文名稱", "英文術語",
@@ -34,11 +34,14 @@ PLAIN_COLUMNS = {
                 "中文術語", "中文名", "中譯", "譯名", "翻譯", "中文翻譯", "繁體中文", "中文詞彙"),
     "source": ("來源", "出處"),
     "code": ("代碼", "編碼"),
-    "note": ("notes", "comment", "remark", "備註", "附註", "說明"),
-    "standing": (),
+    "note": ("notes", "comment", "comments", "remark", "remarks", "memo", "usage note", "備註",
+             "附註", "說明", "註", "註解", "備考", "注釋", "註釋"),
+    "standing": ("status", "term status", "usage", "狀態"),
+    "forbidden": ("deprecated", "禁用"),
 }  # fmt: skip
 _ENGLISH_HEADERS = {header_key(name) for name in ("english", *PLAIN_COLUMNS["english"])}
 _CLASS_HEADERS = {header_key(name) for name in ("class", *PLAIN_COLUMNS["class"])}
+_IS_BARRED = re.compile(r"(?i)deprecated|forbidden|obsolete|superseded|do not use|[禁停棄勿]用|作廢")
 _ICD_ENGLISH = re.compile(r"(?:\d{4}年?版?)?icd(9|10)(cm|pcs)?(?:english|英文(?:名稱)?)")
 _ICD_CHINESE = re.compile(r"(?:\d{4}年?版?)?icd(9|10)(cm|pcs)?(?:chinese|中文(?:名稱)?)")
 _MESH_BRANCHES = (
@@ -57,6 +60,9 @@ def read_table_terms(file: File, options: ReadOptions) -> Rows:
             keys = [header_key(cell) for cell in header]
             if reader := _published_reader(keys):
                 return reader(file.name, keys, grid)
+            is_plain = "class" in keys and "english" in keys
+            if not is_plain and (column := formulary.name_column(keys)):
+                return formulary.read_formulary(file, column)
             if _ENGLISH_HEADERS.intersection(keys) and len(keys) > 1:
                 return _plain(file, options, has_class=bool(_CLASS_HEADERS.intersection(keys)))
     cause = _("No header row has the columns english, class and chinese (or 英文, 類別 and 中文).")
@@ -71,7 +77,7 @@ def _without_line_quotes(file: File) -> File:
     if not re.search(r'(?m)^"英文名稱,[^"\n]+"', text[:20_000]):
         return file
     lines = (",".join(cells).rstrip(",") for cells in csv.reader(text.split("\n")))
-    return File(file.name, "\n".join(lines).encode())
+    return File(file.name, "\n".join(lines).encode(), "utf-8")
 
 
 def _published_reader(keys: list[str]) -> Callable[[str, list[str], Grid], Rows] | None:
@@ -95,7 +101,8 @@ def _plain(file: File, options: ReadOptions, *, has_class: bool) -> Rows:
     required = ("english", "class") if has_class else ("english", "chinese")
     if options.default_class:
         required = required[:1]  # type: ignore[assignment]
-    for number, cells, surplus in read_table(file, PLAIN_COLUMNS, required):
+    left_out = unread_parts(file, PLAIN_COLUMNS, required)
+    for number, cells, surplus in read_table(file, PLAIN_COLUMNS, required, left_out):
         english, chinese = cells["english"], cells["chinese"]
         slot_class = class_named(cells["class"]) if cells["class"] else options.default_class
         details = cells["source"], cells["code"], cells["note"]
@@ -108,6 +115,10 @@ def _plain(file: File, options: ReadOptions, *, has_class: bool) -> Rows:
             fault = UNKNOWN_CLASS if cells["class"] else NO_CLASS
         if fault:
             yield reject(file.name, number, english, chinese, fault, malformed=has_class)
+        elif _IS_BARRED.match(cells["standing"]) or _IS_BARRED.fullmatch(cells["note"]) or (
+            cells["forbidden"].lower() in ("true", "yes", "y", "1", "v", "是")
+        ):
+            yield reject(file.name, number, english, chinese, DEPRECATED)
         elif cells["standing"].lower() in ("rejected", "submitted"):
             continue  # An export's record of what was not accepted.
         elif has_class and slot_class:
@@ -118,6 +129,7 @@ def _plain(file: File, options: ReadOptions, *, has_class: bool) -> Rows:
                 yield make_row(
                     file.name, number, english, slot_class or SlotClass.WORD, chinese, *details
                 )
+    yield from left_out
 
 
 def _fee_schedule(name: str, keys: list[str], grid: Grid) -> Rows:

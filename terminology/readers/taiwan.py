@@ -55,10 +55,13 @@ def product_row(
     The name stays in Latin letters, and the strength stays a slot of its own. So the product's
     Chinese name, which holds both, is kept only as a note.
     """
+    return make_row(file, number, product_name(english), SlotClass.DRUG, "", "tfda", licence, chinese)
+
+
+def product_name(english: str) -> str:
     name = _FORM_OR_STRENGTH.split(_MAKER.sub(" ", fold(english)).strip(), maxsplit=1)[0]
     name = name.strip(" .,-®™\"'")
-    name = name.title() if name.isupper() else name
-    return make_row(file, number, name, SlotClass.DRUG, "", "tfda", licence, chinese)
+    return name.title() if name.isupper() else name
 
 
 def academy_translations(english: str, chinese: str) -> Iterator[tuple[str, str]]:

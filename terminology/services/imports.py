@@ -18,13 +18,15 @@ from language.standing import Standing
 from language.starter import starter_terms
 from terminology.classes import MEDICAL_CLASSES
 from terminology.live import MAX_CHANGES_TO_CATCH_UP, next_revision
-from terminology.models import SemanticTypeChoice, Term, TermImport
+from terminology.models import Product, SemanticTypeChoice, Term, TermImport
 from terminology.planning import Existing, Plan, Readings, compare, gather
-from terminology.readers.rows import Rejected, TermRow
+from terminology.readers.rows import Item, TermRow
 from terminology.readers.semantic_types import semantic_types
 
 PREVIEW_JOB = "terminology.preview"
 IMPORT_JOB = "terminology.import"
+
+NO_NAME = "—"
 
 _CHANGED_FIELDS = (
     "slot_class", "chinese", "standing", "priority", "ambiguous", "settled", "last_import_id",
@@ -38,7 +40,7 @@ def _require(user: User | None) -> None:
 
 
 def _existing() -> Iterator[Existing]:
-    columns = (*Existing._fields[:-1], "changed_by_id")
+    columns = (*Existing._fields[:-2], "changed_by_id", "last_import_id")
     return map(Existing._make, Term.objects.order_by("pk").values_list(*columns).iterator())
 
 
@@ -68,7 +70,7 @@ def load_starter_terms() -> int:
 def import_terms(
     *,
     name: str,
-    rows: Iterable[TermRow | Rejected],
+    rows: Iterable[Item],
     approved: bool,
     user: User | None,
     skip_bad_rows: bool = False,
@@ -96,8 +98,10 @@ def apply_import(*, batch: TermImport, readings: Readings, plan: Plan, user: Use
         raise ConflictError(_("This list has been imported already."))
     batch.report = preview(readings, plan, approved=batch.approved)
     batch.replaced = _write(plan, batch.pk, approved=batch.approved)
+    batch.held = plan.held
     batch.status = TermImport.Status.APPLIED
     batch.save()
+    Product.objects.bulk_create(Product(term_import=batch, **each._asdict()) for each in plan.products)
     _forget_files(batch)
     audit.record(user, "terms.import", batch, approved=batch.approved, **plan.counts)
 
@@ -158,7 +162,7 @@ def _start(batch: TermImport, kind: str, user: User) -> None:
 
 @transaction.atomic
 def upload_terms(
-    *, files: Sequence[File], user: User, approved: bool = False, default_class: str = ""
+    *, files: Sequence[File], user: User, approved: bool = False, default_class: str = "", encoding: str = ""
 ) -> TermImport:
     """Store the files and start their preview. No term changes until `confirm_import`."""
     _require(user)
@@ -166,9 +170,10 @@ def upload_terms(
         name=", ".join(file.name for file in files)[:255],
         approved=approved,
         default_class=default_class,
+        encoding=encoding,
         created_by=user,
     )
-    batch.files.set([StoredFile.store(*file) for file in files])
+    batch.files.set([StoredFile.store(file.name, file.content) for file in files])
     _start(batch, PREVIEW_JOB, user)
     audit.record(user, "terms.upload", batch)
     return batch
@@ -203,18 +208,43 @@ def discard_import(*, batch: TermImport, user: User) -> None:
 
 @transaction.atomic
 def undo_import(*, batch: TermImport, user: User | None) -> int:
-    """Take back what it did to terms that nobody has touched since. Returns how many."""
+    """Take back what nobody has touched since and no later import holds. Returns how many."""
     _require(user)
     revision = next_revision(in_bulk=True)
     batch = _locked(batch, TermImport.Status.APPLIED)
     batch.status = TermImport.Status.UNDONE
-    batch.save(update_fields=["status"])
+    batch.name, batch.held = NO_NAME, {}
+    batch.report = {"counts": (batch.report or {}).get("counts", {}), "samples": {}}
+    batch.save(update_fields=["status", "name", "held", "report"])
+    batch.products.all().delete()
+    _hand_over(batch, revision)
     count = batch.terms.count()
     # A term may go back to the state an earlier import left, and that one may be undone as well.
     for undone in TermImport.objects.filter(status=batch.status, pk__lte=batch.pk).order_by("-pk"):
+        _hand_over(undone, revision)
         _revert(undone, revision)
     audit.record(user, "terms.undo_import", batch, terms=count)
     return count
+
+
+def _hand_over(batch: TermImport, revision: int) -> None:
+    """Give its terms to later imports that hold them too, as those would have left them."""
+    own = set(batch.terms.values_list("pk", flat=True))
+    later = TermImport.objects.filter(status=TermImport.Status.APPLIED, pk__gt=batch.pk)
+    for other in later.order_by("-approved", "pk") if own else ():
+        changes: dict[str, Any] = {"last_import": other, "revision": revision}
+        if not other.approved:
+            changes |= {"standing": Standing.UNREVIEWED.value, "priority": 0}
+        for source, ids in other.held.items():
+            shared = [pk for pk in ids if pk in own]
+            own.difference_update(shared)
+            for at in range(0, len(shared), _ROWS_PER_INSERT):
+                some = shared[at : at + _ROWS_PER_INSERT]
+                Term.objects.filter(pk__in=some).update(**changes)
+                added = [pk for pk in some if str(pk) not in batch.replaced]
+                Term.objects.filter(pk__in=added).update(source=source)
+            other.replaced |= {str(pk): batch.replaced[str(pk)] for pk in shared if str(pk) in batch.replaced}
+        other.save(update_fields=["replaced"])
 
 
 def _revert(batch: TermImport, revision: int) -> None:

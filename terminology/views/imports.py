@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 
 from core.errors import InputError
 from core.files import MAX_FILE_BYTES, MEGABYTE, File, read_stream
+from core.left_out import LeftOut
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
 from core.web import page_of
@@ -40,7 +41,7 @@ def import_list(request: SignedInRequest) -> HttpResponse:
         except InputError as error:
             form.add_error(None, str(error))
     batches = (
-        TermImport.objects.select_related("created_by", "job").defer("replaced").order_by("-pk")
+        TermImport.objects.select_related("created_by", "job").defer("replaced", "held").order_by("-pk")
     )
     context = {
         "form": form,
@@ -52,7 +53,7 @@ def import_list(request: SignedInRequest) -> HttpResponse:
 
 @requires(Permission.IMPORT_DATA)
 def import_detail(request: SignedInRequest, pk: int) -> HttpResponse:
-    batch = get_object_or_404(TermImport.objects.defer("replaced"), pk=pk)
+    batch = get_object_or_404(TermImport.objects.defer("replaced", "held"), pk=pk)
     report = batch.report or {"counts": {}, "samples": {}}
     outcomes = {
         "new": (_("New"), ""),
@@ -80,7 +81,9 @@ def import_detail(request: SignedInRequest, pk: int) -> HttpResponse:
         }
         for name, (title, hint) in outcomes.items()
     ]
-    return render(request, "terminology/import.html", {"batch": batch, "sections": sections})
+    left_out = [LeftOut(*each) for each in report.get("left_out", [])]
+    context = {"batch": batch, "sections": sections, "left_out": list(map(str, left_out))}
+    return render(request, "terminology/import.html", context)
 
 
 @requires(Permission.IMPORT_DATA)

@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from core.commands import MedSumCommand
-from core.files import read_path
+from core.files import ENCODING_HELP, encoding_named, read_path
 from summaries.documents import Document
 from summaries.importing import import_documents
 from summaries.models import CorpusImport
@@ -23,20 +23,23 @@ class Command(MedSumCommand):
             "files",
             nargs="+",
             metavar="FILE",
-            help="a folder, or text, docx, CSV, TSV, xlsx, JSON Lines, CDA, FHIR, zip or gzip",
+            help="a folder, zip, text, PDF, docx, RTF, HTML, CSV, xlsx, JSON Lines, CDA or FHIR",
         )
         parser.add_argument(
             "--skip-bad", action="store_true", help="list what cannot be read and import the rest"
         )
+        parser.add_argument("--encoding", default="", help=ENCODING_HELP)
         parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, files: list[str], skip_bad: bool, **options: Any) -> None:
-        piped = read_path("-") if "-" in files else None  # It can be read only once.
+        encoding = encoding_named(options["encoding"])
+        # It can be read only once.
+        piped = read_path("-", encoding=encoding) if "-" in files else None
 
         def read(on_fault: OnFault) -> Iterator[Document]:
             if piped:
                 yield from read_documents(piped, on_fault)
-            yield from read_paths([name for name in files if name != "-"], on_fault)
+            yield from read_paths([name for name in files if name != "-"], on_fault, encoding)
 
         self._noted_at = time.monotonic()
         result = CorpusImport(name=", ".join(files)[-255:])
@@ -45,6 +48,8 @@ class Command(MedSumCommand):
             start_count(user=None)
         for reason in result.skip_reasons:
             self.note(f"Skipped {reason}")
+        for note, count in result.left_out_notes:
+            self.note(f"{note} (Summaries: {count:,})")
         counts = {name: getattr(result, name) for name in ("added", "already_stored", "skipped")}
         if options["json"]:
             self.write_json(counts)

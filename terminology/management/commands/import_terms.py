@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from core.commands import MedSumCommand
 from core.errors import InputError
-from core.files import read_path, refuse
+from core.files import ENCODING_HELP, encoding_named, read_path, refuse
 from terminology.classes import class_named
 from terminology.readers import ReadOptions, read_terms
 from terminology.selectors import semantic_mapping
@@ -15,7 +15,7 @@ REJECTIONS_SHOWN = 10
 
 
 class Command(MedSumCommand):
-    help = "Imports terms from tables, TBX, FHIR code systems, or MRCONSO.RRF with MRSTY.RRF."
+    help = "Imports terms from tables, a formulary, TBX, FHIR code systems or UMLS files."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
@@ -24,6 +24,7 @@ class Command(MedSumCommand):
         add("--class", dest="class", default="", help="the class of rows that name none")
         add("--vocabularies", default="", help="UMLS sources to take, such as MSH,SNOMEDCT_US")
         add("--skip-bad-rows", action="store_true", help="import the rest if a row is malformed")
+        add("--encoding", default="", help=ENCODING_HELP)
         add("--dry-run", action="store_true", help="report, and change nothing")
         add("--json", action="store_true", help="print the counts as JSON")
 
@@ -35,9 +36,10 @@ class Command(MedSumCommand):
         names = [str(name) for name in options["files"]]
         # Only a regular file can be looked into and then read again.
         files = [Path(name) if Path(name).is_file() else read_path(name) for name in names]
+        encoding = encoding_named(options["encoding"])
         report = import_terms(
             name=", ".join(Path(name).name for name in names),
-            rows=read_terms(files, ReadOptions(default_class, semantic_mapping(), vocabularies)),
+            rows=read_terms(files, ReadOptions(default_class, semantic_mapping(), vocabularies, encoding)),
             approved=options["approved"],
             user=None,
             skip_bad_rows=options["skip_bad_rows"],
@@ -46,6 +48,11 @@ class Command(MedSumCommand):
         counts = report["counts"]
         for row in report["samples"].get("rejected", [])[:REJECTIONS_SHOWN]:
             self.note(f"Skipped {refuse(row['file'], row['reason'], row['number'])}")
+        for each in report["left_out"]:
+            self.note(str(each))
+        if report["product_count"]:
+            counts = {**counts, "products": report["product_count"]}
+            self.note(f"Products for the formulary: {counts['products']:,}.")
         if options["json"]:
             self.write_json(counts)
             return

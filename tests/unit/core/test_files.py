@@ -18,9 +18,35 @@ def test_every_usual_way_of_saving_gives_the_same_text(encoding, line_end):
     assert decode(File("a.txt", TEXT.replace("\n", line_end).encode(encoding))) == TEXT
 
 
-def test_windows_micrograms_do_not_become_a_chinese_character():
-    text = "Fentanyl 25 µg at 38°C"
-    assert decode(File("a.txt", text.encode("cp1252"))) == text
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("Fentanyl 25 µg at 38°C", "cp1252"),
+        ("He was well. " * 900 + "Fentanyl 25 µg.", "cp1252"),
+        ("Ménière’s – ½ tab", "cp1252"),
+        ("Fentanyl 25 μg at 38℃", "cp950"),
+        ("Sex: 男", "cp950"),
+        ("┌──┬──┐\n│ 藥名 │ 用量 │\n└──┴──┘", "cp950"),
+        ("english,chinese\ngout,痛风\nrhinitis,鼻炎", "gb18030"),
+        ("Fever.", "utf-16-le"),
+        ("Dose 25 µg, 禤翾翀", "utf-8"),
+    ],
+    ids=lambda value: value[-12:],
+)
+def test_a_few_characters_are_enough_to_tell_the_encoding(text, encoding):
+    assert decode(File("a.txt", text.encode(encoding))) == text
+
+
+def test_a_named_encoding_is_used_or_the_file_refused():
+    def named(content, encoding):
+        return decode(read_stream(io.BytesIO(content), "a.txt", encoding=encoding))
+
+    assert named(b"25 \xb5g", "Big5") == "25 痢"
+    assert named(b"25 \xb5g", "windows-1252") == "25 µg"
+    with pytest.raises(InputError, match="not text in UTF-8"):
+        named(b"25 \xb5g", "utf8")
+    with pytest.raises(InputError, match="must be one of"):
+        named(b"a", "rot13")
 
 
 @pytest.mark.parametrize(
@@ -30,7 +56,6 @@ def test_windows_micrograms_do_not_become_a_chinese_character():
         (b" \r\n\t", "empty"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR", "not text"),
         (bytes(range(256)) * 4, "not text"),
-        ("病人发烧三天，已经住院接受治疗。".encode("gb2312"), "not text"),
         (TEXT.encode()[:-3], "not text"),
     ],
 )

@@ -110,6 +110,15 @@ def test_a_table_may_have_a_column_for_each_section():
     )
 
 
+def test_a_tables_other_columns_are_read_or_named():
+    header = ["text", "藥物過敏", "admitted", "Nurse's remarks"]
+    rows = [["<p>No <b>cough</b>.</p>", "Latex", "02/03/2024", "Slept"], ["{\\rtf1 Gout.}", "", "25/03/2024", ""]]
+    first, second = read("a.xlsx", files.table("xlsx", header, rows))
+    assert (files.written(first), first.allergies) == (["No cough.", "Latex"], ("Latex",))
+    assert (first.admitted_on, first.left_out) == (date(2024, 3, 2), (("column", header[3]),))
+    assert (second.text, second.left_out) == ("Gout.", ())
+
+
 def test_cda_lists_tables_and_unknown_sections_keep_their_shape():
     sections = """<component><section><title>Ward 7 notes</title><text>
         <list listType="ordered"><item>Gout</item><item>Asthma</item></list>
@@ -124,7 +133,7 @@ def test_cda_lists_tables_and_unknown_sections_keep_their_shape():
         <entry><observation negationInd="true"><code displayName="Sepsis"/></observation></entry>
         </section></component>"""
     assert outline("a.xml", files.cda(sections)) == [
-        ("", ["1. Gout", "2. Asthma", "WBC 9.8 x10^3/uL", "The right knee.", "No fever."]),
+        ("", ["1. Gout", "2. Asthma", "WBC | 9.8 x10^3/uL", "The right knee.", "No fever."]),
         ("discharge_diagnosis", ["• No Sepsis"]),
     ]
 
@@ -148,8 +157,9 @@ def test_fhir_resources_keep_their_status_and_dose():
     )
     assert outline("a.json", bundle)[1][1] == [
         "• Ruled out: Sepsis",
-        "• Stopped: Digoxin 0.25 mg QD",
         "• CXR: Clear lungs.",
+        "Drug | Dose | Frequency | Note",
+        "Digoxin | 0.25 mg | QD | stopped",
     ]
 
 
@@ -198,9 +208,10 @@ def nested(depth):
     ("name", "content", "cause"),
     [
         ("a.txt", b"", "a.txt: It is empty"),
-        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not text"),
+        ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "It is a picture"),
         ("a.txt", "a " * MAX_CHARACTERS, "the limit is 200,000"),
-        ("a.pdf", b"%PDF-1.7", "PDF files cannot be read"),
+        ("a.doc", b"\xd0\xcf\x11\xe0", "old or password-protected Office file"),
+        ("a.csv", 'id,text\n1,"Cough.\nFever."\n2,#REF!', "row 3: A cell holds the spreadsheet"),
         ("a.csv", "id,text\n", "holds no summary"),
         ("a.csv", "id,body\n1,Cough.", "No header row has the columns text"),
         ("a.csv", "id,text\n1,Cough.\n2,", "a.csv, row 3: The summary is empty"),

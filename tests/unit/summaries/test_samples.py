@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from core.files import File
+from summaries.readers import read_documents
+from tests.saved_as import as_docx, as_html, as_pdf, as_rtf, parts
 from summaries.blocks import Kind
 from summaries.documents import Document, prepare
 from summaries.samples import sample_summaries
@@ -42,3 +45,21 @@ def test_a_sample_is_read_whole(name):
         if block.kind is Kind.INSTRUCTION or (block.ticked and role is Role.INSTRUCTIONS)
     ] == wanted["instructions"]
     assert [block.text for _, block in blocks if block.ticked is False] == wanted["unticked"]
+
+
+def orders(content):
+    (document,) = read_documents(File("summary", content))
+    blocks = [block for section in sections_of(document) for block in section.blocks]
+    return document.chart_number, document.allergies, [
+        (block.kind, block.action, block.ticked, block.text.replace("|", " ").split())
+        for block in blocks
+        if block.kind in (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX)
+    ]
+
+
+@pytest.mark.parametrize("with_tables", [False, True], ids=["lines", "tables"])
+@pytest.mark.parametrize("save", [as_docx, as_html, as_pdf, as_rtf])
+@pytest.mark.parametrize("name", ["cesarean", "chemotherapy", "heart-failure"])
+def test_each_format_gives_what_the_text_gives(name, save, with_tables):
+    content = save(parts(SAMPLES[name], with_tables=with_tables))
+    assert orders(content) == orders(SAMPLES[name].encode())

@@ -1,3 +1,4 @@
+import io
 import gzip
 import json
 
@@ -174,3 +175,71 @@ def test_the_lists_as_published(name, at_least, classes):
     found = [row.slot_class for row in rows if isinstance(row, TermRow)]
     assert len(found) >= at_least
     assert set(found) == classes
+
+
+def outcomes(name, content):
+    content = content.encode() if isinstance(content, str) else content
+    return [
+        getattr(row, "reason", None) or getattr(row, "chinese", None) or str(row)
+        for row in read_terms([File(name, content)], ReadOptions())
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "outcome"),
+    [
+        ("#VALUE!", "spreadsheet's error"),
+        ("see previous row", "a remark"),
+        ("同上", "a remark"),
+        ("-", "a remark"),
+        ("痛风", "Simplified"),
+        ("痛\u202e風\uffff", "痛風"),
+    ],
+)
+def test_what_is_not_a_translation_is_rejected_with_its_reason(cell, outcome):
+    table = f"english,class,chinese\ngout,DIAGNOSIS,{cell}\nasthma,DIAGNOSIS,氣喘"
+    assert outcome in outcomes("a.csv", table)[0]
+
+
+@pytest.mark.parametrize(
+    "mark",
+    [
+        '<termNote type="administrativeStatus">notRecommended</termNote>',
+        '<termNote type="normativeAuthorization">supersededTerm</termNote>',
+        '<min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>',
+        '<descrip type="forbidden">true</descrip>',
+    ],
+)
+def test_a_barred_tbx_term_is_never_imported(mark):
+    def entry(english, *terms):
+        chinese = "".join(f"<termSec>{term}</termSec>" for term in terms)
+        return (
+            f'<conceptEntry><langSec xml:lang="en"><termSec><term>{english}</term></termSec>'
+            f'</langSec><langSec xml:lang="zh-TW">{chinese}</langSec></conceptEntry>'
+        )
+
+    barred = f"<term>痲瘋</term>{mark}"
+    body = entry("leprosy", barred, "<term>漢生病</term>") + entry("lepra", barred)
+    assert outcomes("a.tbx", f'<tbx xmlns:min="urn:min">{body}</tbx>') == [
+        "漢生病",
+        "The list marks it as deprecated or forbidden.",
+    ]
+
+
+def test_a_workbooks_struck_text_and_unread_parts_are_named():
+    from openpyxl import Workbook
+    from openpyxl.cell.rich_text import CellRichText, TextBlock
+    from openpyxl.cell.text import InlineFont
+
+    book, output = Workbook(), io.BytesIO()
+    book.active.append(["english", "class", "chinese", "Owner"])
+    chinese = CellRichText(TextBlock(InlineFont(strike=True), "痲瘋"), "漢生病")
+    book.active.append(["leprosy", "DIAGNOSIS", chinese, "Ward 5"])
+    book.create_sheet("Old").append(["gout", "痛風"])
+    book.save(output)
+    assert outcomes("a.xlsx", output.getvalue()) == [
+        "漢生病",
+        "The sheet Old was not read.",
+        "Struck-through or deleted text was left out: 痲瘋",
+        "The column Owner was not read.",
+    ]

@@ -1,7 +1,9 @@
-"""What a file holds that its summary does not. The uploader and the reviewer are both told."""
+"""What a file holds that was not read. Whoever uploads or reviews it is told."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from core.text import clean_text
 from language.i18n import gettext as _
 from language.i18n import gettext_noop
 
@@ -18,6 +20,7 @@ _MESSAGES = {
     "entry": gettext_noop("A coded entry was not read: %(what)s"),
     "in_error": gettext_noop("An entry marked as made in error was left out: %(what)s"),
     "symbol": gettext_noop("A symbol could not be read, and is shown as �: %(what)s"),
+    "body": gettext_noop("A part in the format %(what)s was not read."),
     "more": gettext_noop("%(what)s more things were left out."),
 }
 _LONGEST_QUOTE = 200
@@ -31,8 +34,12 @@ class LeftOut(NamedTuple):
     def __str__(self) -> str:
         return _(_MESSAGES[self.kind]) % {"what": self.what}
 
+    def unquoted(self) -> "LeftOut":
+        """For a list that covers many patients: without any one's words."""
+        return self if self.kind in ("column", "sheet", "body") else LeftOut(self.kind, "…")
 
-def tidied(found: list[LeftOut] | tuple[LeftOut, ...]) -> tuple[LeftOut, ...]:
+
+def tidied(found: Iterable[LeftOut]) -> tuple[LeftOut, ...]:
     """Each thing once and briefly, so that the list can be read."""
     things = list(dict.fromkeys(LeftOut(kind, _brief(what)) for kind, what in found))
     if len(things) > _MOST_NAMED + 1:
@@ -41,5 +48,5 @@ def tidied(found: list[LeftOut] | tuple[LeftOut, ...]) -> tuple[LeftOut, ...]:
 
 
 def _brief(text: str) -> str:
-    text = " ".join(text.split())
+    text = " ".join(clean_text(text).split())
     return text if len(text) <= _LONGEST_QUOTE else f"{text[: _LONGEST_QUOTE - 1]}…"
