@@ -145,13 +145,13 @@ def _as_detected(content: bytes) -> str | None:
 
 
 def _strays(text: str, *, is_sure: bool) -> tuple[float, int]:
-    """The share of its other characters that charts seldom hold, and its lone Chinese ones."""
+    """The share of its other characters that charts seldom hold, and its odd lone ones."""
     runs = [run[0][:50] for run in islice(_NOT_PLAIN.finditer(text), 200)]
     characters = "".join(runs)
     if is_sure:
         return float(bool(_CONTROL.search(characters))), -1
     rare = sum(not (_SIGNS.match(each) or _is_everyday_chinese(each)) for each in characters)
-    lone = sum(len(run) == 1 and _is_everyday_chinese(run) for run in runs)
+    lone = sum(len(run) == 1 and (_is_everyday_chinese(run) or "─" <= run <= "╿") for run in runs)
     return rare / (len(characters) + 1), lone
 
 

@@ -15,6 +15,8 @@ _SQUARE = re.compile(rf"(?<![{HAN}])□|□(?![{HAN}])|□(?=.*[□■])|(?<=[�
 _TICK = "[vVＶｖ✓✔√ˇ]"
 _TICKED = re.compile(rf"[☑✅▣🗹]|{_OPEN} ?(?:{_TICK}|[*■]) ?{_CLOSE}|(?<![^\s|])[✓✔](?= ?\w)")
 _CROSSED = re.compile(rf"[☒⊠]|{_OPEN} ?[xXＸ×✗✘] ?{_CLOSE}")
+# With no other box near, [x] in the middle of a sentence is only text.
+_CROSSED_FIRST = re.compile(rf"[☒⊠]|(?<![\w,'][ ])(?<!\w)(?:{_CROSSED.pattern})")
 _ROUND_EMPTY = re.compile(r"(?<![^\s|:：])[(（][ \u3000]{1,3}[)）]")
 _ROUND_TICKED = re.compile(rf"(?<![^\s|:：])[(（] ?(?:{_TICK}|[xX]) ?[)）]")
 _RADIO = re.compile(r"(?<![^\s|:：])[●○◉](?= ?\w)")
@@ -40,7 +42,12 @@ def with_plain_boxes(text: str) -> str:
     text, empty = draw(_EMPTY, EMPTY, text)
     ticks_with_letter = re.search(rf"{_OPEN} ?{_TICK} ?{_CLOSE}", text)
     text, _count = draw(_TICKED, TICKED, text)
-    text, _count = draw(_CROSSED, EMPTY if ticks_with_letter else TICKED, text)
+    crossed = (
+        _CROSSED
+        if squares or empty or ticks_with_letter or len(_CROSSED.findall(text)) > 1
+        else _CROSSED_FIRST
+    )
+    text, _count = draw(crossed, EMPTY if ticks_with_letter else TICKED, text)
     text, round_empty = draw(_ROUND_EMPTY, EMPTY, text)
     if round_empty:
         text, _count = draw(_ROUND_TICKED, TICKED, text)

@@ -66,7 +66,9 @@ def import_documents(
                 audit.record(corpus_import.created_by, "corpus.import", corpus_import, read=total)
             new = batch.save(created_by=corpus_import.created_by, corpus_import=corpus_import)
             held = Summary.objects.filter(fingerprint__in=batch.fingerprints)
-            corpus_import.also_held.add(*held.exclude(corpus_import=corpus_import).values_list("pk", flat=True))
+            corpus_import.also_held.add(
+                *held.exclude(corpus_import=corpus_import).values_list("pk", flat=True)
+            )
             done += len(documents)
             corpus_import.added += len(new)
             corpus_import.already_stored = max(0, done - corpus_import.added)
@@ -132,7 +134,9 @@ def remove_summaries(corpus_import: CorpusImport, context: jobs.JobContext) -> N
         for other in others.distinct().order_by("pk"):
             shared = Summary.objects.filter(corpus_import=corpus_import, also_in=other)
             count = shared.update(corpus_import=other, source=other.name)
-            other.also_held.through.objects.filter(corpusimport=other, summary__corpus_import=other).delete()
+            other.also_held.through.objects.filter(
+                corpusimport=other, summary__corpus_import=other
+            ).delete()
             CorpusImport.objects.filter(pk=other.pk).update(
                 added=F("added") + count, already_stored=Greatest(F("already_stored") - count, 0)
             )

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from summaries.characters import HAS_HAN, narrow
 from summaries.markers import shape_of, split_marker
-from summaries.medicines import goes_on, has_dose, has_frequency, is_order
+from summaries.medicines import goes_on, has_dose, has_frequency, is_order, starts_with_drug
 from summaries.pages import Line
 from summaries.sections import Role
 from summaries.sentences import (
@@ -116,7 +116,10 @@ def _by_layout(group: Sequence[Line], line: Line, role: Role) -> bool | None:
                 return above.split()[-1] in _LINKS or above.rfind("(") > above.rfind(")")
         if goes_on(text):
             return True
-        return True if hangs else None
+        if hangs:
+            return True
+        is_open = _is_left_open(above, above.split()[-1]) or above[-1] in ",/"
+        return False if starts_with_drug(text) and not is_open else None
     is_item = bool(head_marker) or head[0] in "☑☐"
     if is_item and hangs and not marker and (role in _ORDERS or text[0].islower()):
         return True

@@ -8,10 +8,12 @@ from django.db.models import Count, Max, Q, QuerySet, Sum
 from core.caching import Latest
 from core.models import AuditEvent, User
 from core.roles import Permission
-from summaries.identifiers import find_identifiers
+from summaries.blocks import Kind
+from summaries.identifiers import Record, find_identifiers, patient_numbers
 from summaries.models import CorpusImport, Section, Sentence, Summary
 from summaries.search import matching
 from summaries.sections import BY_KEY, SectionKind
+from terminology.corpus import Line
 
 _PAGE = 5000
 _CHANGES_OF_COUNTS = ("summary.add", "summary.edit_source", "corpus.remove")
@@ -65,16 +67,22 @@ def readable_summaries(user: User) -> QuerySet[Summary]:
     return Summary.objects.filter(purpose=Summary.Purpose.TRANSLATE)
 
 
-def masked_sentences() -> Iterator[str]:
+def masked_sentences() -> Iterator[Line]:
     """Every sentence, with its identifiers cut out. No query stays open between pages."""
-    rows = Sentence.objects.order_by("pk").values_list(
-        "pk", "text", "section__summary__patient_name"
+    records = Summary.objects.values_list("pk", "patient_key", "patient_name")
+    patients = patient_numbers(map(Record._make, records))
+    rows = (
+        Sentence.objects.exclude(kind=Kind.FIELD.value)
+        .order_by("pk")
+        .values_list("pk", "text", "section__summary_id", "section__summary__patient_name")
     )
     last = 0
     while page := list(rows.filter(pk__gt=last)[:_PAGE]):
         last = page[-1][0]
-        for _pk, text, patient_name in page:
+        for _pk, text, summary_id, patient_name in page:
+            if summary_id not in patients:  # It came after the count began.
+                continue
             for found in reversed(find_identifiers(text, [patient_name])):
                 # A mask's own word would be counted as one of the corpus.
                 text = f"{text[: found.start]}_{text[found.end :]}"
-            yield text
+            yield Line(text, patients[summary_id])

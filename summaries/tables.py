@@ -285,7 +285,11 @@ def _wraps_medicine(
     if under(Column.SUPPLY, Column.CODE) or (under(Column.ROUTE) and under(Column.FREQUENCY)):
         return False
     name_above = under(Column.DRUG, Column.ITEM, row=above)
-    if goes_on(name) or name_above.count("(") > name_above.count(")") or name_above[-1:] in "/+-,":
+    if (
+        goes_on(name)
+        or name_above.count("(") > name_above.count(")")
+        or name_above.endswith(("/", "+", "-", ","))
+    ):
         return True
     if under(Column.DOSE, Column.FREQUENCY) or has_frequency(name):
         return False
@@ -293,7 +297,9 @@ def _wraps_medicine(
         return True
     was_full = room > 0 and width(name_above) + width(name.split()[0]) + 3 > room
     is_other_drug = starts_with_drug(name) and (has_dose(name_above) or not was_full)
-    return not is_other_drug and (was_full or name[0].islower() or not has_dose(name_above))
+    return not is_other_drug and (
+        was_full or name[0].islower() or has_dose(name) > has_dose(name_above)
+    )
 
 
 def _wraps_result(cells: list[str]) -> bool:

@@ -81,7 +81,11 @@ def browse(request: SignedInRequest) -> HttpResponse:
 def summary_detail(request: SignedInRequest, pk: int) -> HttpResponse:
     summary = get_object_or_404(selectors.readable_summaries(request.user), pk=pk)
     audit.record(request.user, "summary.view", summary)
-    context = {"summary": summary, "sections": summary.sections.prefetch_related("sentences")}
+    context = {
+        "summary": summary,
+        "sections": summary.sections.prefetch_related("sentences"),
+        "can_erase": request.user.can(Permission.ERASE_SUMMARIES),
+    }
     return render(request, "summaries/summary.html", context)
 
 

@@ -52,5 +52,9 @@ def _in_common(products: Sequence[Listed]) -> Listed:
         values = {getattr(each, field) for each in products}
         return values.pop() if len(values) == 1 else ""
 
-    names = tuple(name for name in first.names if all(_key(name) in map(_key, each.names) for each in products))
+    names = tuple(
+        name
+        for name in first.names
+        if all(_key(name) in map(_key, each.names) for each in products)
+    )
     return Listed(shared("code"), names, shared("chinese"), shared("purpose"), first.is_approved)

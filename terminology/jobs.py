@@ -29,7 +29,9 @@ def _with_progress(context: JobContext, items: Iterable[T], step: str) -> Iterat
 def _read(context: JobContext) -> tuple[TermImport, Readings, Plan]:
     batch = TermImport.objects.get(pk=context.params["import_id"])
     files = [File(stored.name, stored.read()) for stored in batch.files.order_by("pk")]
-    options = ReadOptions(class_named(batch.default_class), semantic_mapping(), encoding=batch.encoding)
+    options = ReadOptions(
+        class_named(batch.default_class), semantic_mapping(), encoding=batch.encoding
+    )
     rows = _with_progress(context, read_terms(files, options), gettext_noop("Reading the list…"))
     plan = Plan()
     return batch, gather(rows, plan), plan

@@ -126,7 +126,9 @@ def _would_only_harm(row: TermRow, twin: Existing | None, rivals: list[Existing]
     """A row with no Chinese must not take a term's away, nor a brand be made of "Through"."""
     if row.product:
         entry = Entry(row.english, row.slot_class, source=row.source)
-        return bool(rivals) or (not twin and bool(reason_to_hold_back(entry, term_words(row.english))))
+        return bool(rivals) or (
+            not twin and bool(reason_to_hold_back(entry, term_words(row.english)))
+        )
     is_blank = not row.chinese and row.slot_class != SlotClass.DRUG and row.source != STARTER_SOURCE
     return is_blank and any(rival.chinese for rival in rivals)
 

@@ -14,7 +14,9 @@ def parts(text, *, with_tables):
     """Lines, and tables as lists of rows."""
     if not with_tables:
         return text.replace("\f", "\n").split("\n")
-    lines = [Line(line.text, is_rule=line.is_rule) for line in content_lines(with_plain_boxes(text))]
+    lines = [
+        Line(line.text, is_rule=line.is_rule) for line in content_lines(with_plain_boxes(text))
+    ]
     found, at = [], 0
     while at < len(lines):
         table = table_at(lines, at, expects_medicines=False) if lines[at].text.strip() else None
@@ -32,7 +34,9 @@ def as_docx(content):
             if isinstance(part, str):
                 document.add_paragraph(part)
                 continue
-            for row, cells in zip(document.add_table(len(part), len(part[0])).rows, part, strict=True):
+            for row, cells in zip(
+                document.add_table(len(part), len(part[0])).rows, part, strict=True
+            ):
                 for cell, text in zip(row.cells, cells, strict=True):
                     cell.text = text
 
@@ -62,7 +66,8 @@ def as_rtf(content):
         rows = ("".join(f"\\pard\\intbl {escaped(cell)}\\cell" for cell in row) for row in part)
         return "".join(f"\\trowd{edges}{row}\\row\n" for row in rows)
 
-    return f"{{\\rtf1\\ansi\\deff0{{\\fonttbl{{\\f0 Courier;}}}}{''.join(map(group, content))}}}".encode()
+    body = "".join(map(group, content))
+    return f"{{\\rtf1\\ansi\\deff0{{\\fonttbl{{\\f0 Courier;}}}}{body}}}".encode()
 
 
 def pdf(flowables, on_page=lambda canvas, document: None, **options):
@@ -86,7 +91,9 @@ def as_pdf(content, *, ruled=True, font="Helvetica"):
     style = ParagraphStyle("text", fontName=font, fontSize=8, leading=10)
 
     def marked_up(text):
-        text = html.escape(text.expandtabs(16).translate({0x2610: "□", 0x2611: "■", 0x2612: "■"}), False)
+        text = html.escape(
+            text.expandtabs(16).translate({0x2610: "□", 0x2611: "■", 0x2612: "■"}), False
+        )
         return re.sub(r"[^\0-\x7f•]+", r'<font name="MSung-Light">\g<0></font>', text)
 
     def flowable(part):
@@ -95,6 +102,8 @@ def as_pdf(content, *, ruled=True, font="Helvetica"):
             return Table(cells, style=[("GRID", (0, 0), (-1, -1), 0.5, "black")] * ruled)
         if not part.strip():
             return Spacer(1, 10)
-        return (XPreformatted if re.search(r"\s\s|^\s|\t|\u3000", part) else Paragraph)(marked_up(part), style)
+        return (XPreformatted if re.search(r"\s\s|^\s|\t|\u3000", part) else Paragraph)(
+            marked_up(part), style
+        )
 
     return pdf(list(map(flowable, content)))

@@ -89,7 +89,7 @@ class _State:
 
 def rtf_text(source: str, name: str, left_out: list[LeftOut], *, is_bytes: bool) -> str:
     """With `is_bytes`, each character of the source is one byte of a file."""
-    return with_powers_joined(_Reader(name, left_out, is_bytes).read(source))
+    return with_powers_joined(_Reader(name, left_out, is_bytes).read(source)).rstrip()
 
 
 class _Reader:

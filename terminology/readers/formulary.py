@@ -22,8 +22,8 @@ from terminology.readers.rows import (
 from terminology.readers.taiwan import product_name
 
 _COLUMNS = {
-    "code": ("drug code", "item code", "order code", "代碼", "藥品代碼", "藥品碼", "院內碼", "院內代碼",
-             "醫令碼", "醫令代碼", "藥碼"),
+    "code": ("drug code", "item code", "order code", "代碼", "藥品代碼", "藥品碼", "院內碼",
+             "院內代碼", "醫令碼", "醫令代碼", "藥碼"),
     "brand": ("brand name", "trade name", "商品名", "商品名稱", "英文商品名"),
     "name": ("names", "drug", "drug name", "product", "product name", "english", "english name",
              "藥名", "藥品名稱", "英文藥名", "英文品名", "英文名稱", "英文名", "英文"),
@@ -43,7 +43,9 @@ _STRENGTH = re.compile(
 def name_column(keys: Collection[str]) -> str:
     """The column that names the products, if these headers are a formulary's."""
     found = {_BY_HEADER.get(key) for key in keys}
-    is_formulary = "purpose" in found or bool(found & {"brand", "generic"} and found & {"code", "chinese"})
+    is_formulary = "purpose" in found or bool(
+        found & {"brand", "generic"} and found & {"code", "chinese"}
+    )
     return next((name for name in _NAMES if name in found), "") if is_formulary else ""
 
 
@@ -53,11 +55,15 @@ def read_formulary(file: File, column: str) -> Iterator[Item]:
         written = " ; ".join(cells[name] for name in _NAMES if not is_error_value(cells[name]))
         names = [product_name(each) for each in re.split(r"[;；|()（）]", written)]
         names = list(dict.fromkeys(name for name in names if re.search("[A-Za-z]{2}", name)))
-        chinese = tidy(_STRENGTH.sub("", re.sub(r'["“”〝〞][^"“”〝〞]*["“”〝〞]', "", cells["chinese"])))
+        chinese = tidy(
+            _STRENGTH.sub("", re.sub(r'["“”〝〞][^"“”〝〞]*["“”〝〞]', "", cells["chinese"]))
+        )
         purpose = tidy(cells["purpose"])[:MAX_TERM_LENGTH]
         english = next(iter(names), "")
         fault = (TOO_MANY_CELLS if surplus else "") or ("" if names else NO_ENGLISH)
-        fault = fault or fault_in(english, SlotClass.DRUG, chinese) or fault_in_file(english, chinese)
+        fault = (
+            fault or fault_in(english, SlotClass.DRUG, chinese) or fault_in_file(english, chinese)
+        )
         if fault := fault or (fault_in_file(purpose, purpose) if purpose else ""):
             yield reject(file.name, number, english, chinese, fault, malformed=bool(surplus))
             continue

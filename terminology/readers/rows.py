@@ -11,7 +11,7 @@ from core.text import clean_text
 from language.entries import MAX_TERM_LENGTH, RESERVED_SOURCES
 from language.i18n import gettext_noop
 from language.slots import SlotClass
-from language.taiwan_wording import find_simplified
+from language.taiwan_wording import find_simplified, to_taiwan
 from language.tokens import HAN, fold
 
 NO_ENGLISH = gettext_noop("It has no English term.")
@@ -108,12 +108,20 @@ def fault_in_file(english: str, chinese: str) -> str:
     if is_error_value(english) or is_error_value(chinese):
         return _ERROR_VALUE
     if has_chinese(chinese):
-        is_remark = _is_placeholder(chinese) and not re.match(r"(?i)ditto|same|as above|pending|tb", english)
+        is_remark = _is_placeholder(chinese) and not re.match(
+            r"(?i)ditto|same|as above|pending|tb", english
+        )
         return _NOT_CHINESE if is_remark else SIMPLIFIED if find_simplified(chinese) else ""
     # A symbol or a name may stand for itself, or for the abbreviation of it: pH, mmHg, aspirin.
-    words = [word for word in re.findall(r"[a-z]{3,}", chinese.lower()) if word not in english.lower()]
+    words = [
+        word for word in re.findall(r"[a-z]{3,}", chinese.lower()) if word not in english.lower()
+    ]
     is_remark = (len(words) > 1 and " " in chinese) or re.match(r"(?i)see |same\b|error", chinese)
-    is_blank = _is_placeholder(chinese) and chinese not in ("", "%", "℃") and chinese.lower() != english.lower()
+    is_blank = (
+        _is_placeholder(chinese)
+        and chinese not in ("", "%", "℃")
+        and chinese.lower() != english.lower()
+    )
     return _NOT_CHINESE if is_remark or is_blank else ""
 
 
@@ -129,6 +137,8 @@ def make_row(
 ) -> TermRow | Rejected:
     """A row without a source takes the file's name. No file may pass for the starter pack."""
     english, chinese, source = tidy(fold(english)), tidy(chinese), tidy(source)
+    if 6 * len(find_simplified(chinese)) <= len(chinese):  # A slip, as the NHI's lists have.
+        chinese = to_taiwan(chinese)
     if fault := fault_in(english, slot_class, chinese) or fault_in_file(english, chinese):
         return reject(file, number, english, chinese, fault, malformed=fault == _CHINESE_AS_ENGLISH)
     if not source or source in RESERVED_SOURCES:

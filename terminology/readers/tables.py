@@ -17,8 +17,8 @@ from terminology.readers.rows import (
     NO_ENGLISH,
     TOO_MANY_CELLS,
     UNKNOWN_CLASS,
-    ReadOptions,
     Item,
+    ReadOptions,
     has_chinese,
     make_row,
     reject,
@@ -41,7 +41,9 @@ PLAIN_COLUMNS = {
 }  # fmt: skip
 _ENGLISH_HEADERS = {header_key(name) for name in ("english", *PLAIN_COLUMNS["english"])}
 _CLASS_HEADERS = {header_key(name) for name in ("class", *PLAIN_COLUMNS["class"])}
-_IS_BARRED = re.compile(r"(?i)deprecated|forbidden|obsolete|superseded|do not use|[禁停棄勿]用|作廢")
+_IS_BARRED = re.compile(
+    r"(?i)deprecated|forbidden|obsolete|superseded|do not use|[禁停棄勿]用|作廢"
+)
 _ICD_ENGLISH = re.compile(r"(?:\d{4}年?版?)?icd(9|10)(cm|pcs)?(?:english|英文(?:名稱)?)")
 _ICD_CHINESE = re.compile(r"(?:\d{4}年?版?)?icd(9|10)(cm|pcs)?(?:chinese|中文(?:名稱)?)")
 _MESH_BRANCHES = (
@@ -115,8 +117,10 @@ def _plain(file: File, options: ReadOptions, *, has_class: bool) -> Rows:
             fault = UNKNOWN_CLASS if cells["class"] else NO_CLASS
         if fault:
             yield reject(file.name, number, english, chinese, fault, malformed=has_class)
-        elif _IS_BARRED.match(cells["standing"]) or _IS_BARRED.fullmatch(cells["note"]) or (
-            cells["forbidden"].lower() in ("true", "yes", "y", "1", "v", "是")
+        elif (
+            _IS_BARRED.match(cells["standing"])
+            or _IS_BARRED.fullmatch(cells["note"])
+            or (cells["forbidden"].lower() in ("true", "yes", "y", "1", "v", "是"))
         ):
             yield reject(file.name, number, english, chinese, DEPRECATED)
         elif cells["standing"].lower() in ("rejected", "submitted"):

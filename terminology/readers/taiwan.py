@@ -55,7 +55,9 @@ def product_row(
     The name stays in Latin letters, and the strength stays a slot of its own. So the product's
     Chinese name, which holds both, is kept only as a note.
     """
-    return make_row(file, number, product_name(english), SlotClass.DRUG, "", "tfda", licence, chinese)
+    return make_row(
+        file, number, product_name(english), SlotClass.DRUG, "", "tfda", licence, chinese
+    )
 
 
 def product_name(english: str) -> str:

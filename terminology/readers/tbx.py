@@ -23,7 +23,8 @@ _LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 _SIMPLIFIED = ("zh-cn", "zh-hans", "zh-sg")
 _STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus", "status", "Status")
 _IS_BARRED = re.compile(
-    r"(?i)deprecated|superseded|forbidden|obsolete|not.?recommended|rejected|prohibited|do.?not.?use"
+    r"(?i)deprecated|superseded|forbidden|obsolete|not.?recommended|rejected|prohibited|"
+    r"do.?not.?use"
 )
 
 
@@ -37,7 +38,9 @@ def _text(element: Element) -> str:
 
 def _typed(entry: Element, kind: str) -> str:
     """A data category, whether an attribute names it or the element's own name does."""
-    found = (each for each in entry.iter() if kind in (each.get("type"), each.tag.rpartition("}")[2]))
+    found = (
+        each for each in entry.iter() if kind in (each.get("type"), each.tag.rpartition("}")[2])
+    )
     return next(map(_text, found), "")
 
 
@@ -77,7 +80,11 @@ def read_tbx_terms(file: File, options: ReadOptions) -> Iterator[TermRow | Rejec
         usable = [[term for term in terms if not terms[term]] for terms in (names, translations)]
         if not all(usable):
             english, chinese = next(iter(names), ""), next(iter(translations))
-            reason = (names[english] if not usable[0] else translations[chinese]) if names else NO_ENGLISH
+            reason = (
+                (names[english] if not usable[0] else translations[chinese])
+                if names
+                else NO_ENGLISH
+            )
             yield reject(file.name, number, english, chinese, reason)
         for english in usable[0]:
             for chinese in usable[1]:

@@ -1,10 +1,12 @@
 """Importing lists of terms, and undoing that."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 from itertools import islice
 from typing import Any
 
 from django.db import connection, transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core import audit, jobs
@@ -32,6 +34,7 @@ _CHANGED_FIELDS = (
     "slot_class", "chinese", "standing", "priority", "ambiguous", "settled", "last_import_id",
 )  # fmt: skip
 _ROWS_PER_INSERT = 500
+_DOUBLE_CLICK = timedelta(minutes=1)
 
 
 def _require(user: User | None) -> None:
@@ -101,7 +104,9 @@ def apply_import(*, batch: TermImport, readings: Readings, plan: Plan, user: Use
     batch.held = plan.held
     batch.status = TermImport.Status.APPLIED
     batch.save()
-    Product.objects.bulk_create(Product(term_import=batch, **each._asdict()) for each in plan.products)
+    Product.objects.bulk_create(
+        Product(term_import=batch, **each._asdict()) for each in plan.products
+    )
     _forget_files(batch)
     audit.record(user, "terms.import", batch, approved=batch.approved, **plan.counts)
 
@@ -162,17 +167,29 @@ def _start(batch: TermImport, kind: str, user: User) -> None:
 
 @transaction.atomic
 def upload_terms(
-    *, files: Sequence[File], user: User, approved: bool = False, default_class: str = "", encoding: str = ""
+    *,
+    files: Sequence[File],
+    user: User,
+    approved: bool = False,
+    default_class: str = "",
+    encoding: str = "",
 ) -> TermImport:
     """Store the files and start their preview. No term changes until `confirm_import`."""
     _require(user)
-    batch = TermImport.objects.create(
-        name=", ".join(file.name for file in files)[:255],
-        approved=approved,
-        default_class=default_class,
-        encoding=encoding,
-        created_by=user,
-    )
+    User.objects.select_for_update().get(pk=user.pk)  # The second click of two waits here.
+    settings = {
+        "name": ", ".join(file.name for file in files)[:255],
+        "approved": approved,
+        "default_class": default_class,
+        "encoding": encoding,
+        "created_by": user,
+    }
+    waiting = TermImport.objects.filter(status=TermImport.Status.PREVIEW, **settings)
+    if twin := waiting.filter(created_at__gt=timezone.now() - _DOUBLE_CLICK).last():
+        stored = [each.read() for each in twin.files.order_by("pk")]
+        if stored == [file.content for file in files]:
+            return twin
+    batch = TermImport.objects.create(**settings)
     batch.files.set([StoredFile.store(file.name, file.content) for file in files])
     _start(batch, PREVIEW_JOB, user)
     audit.record(user, "terms.upload", batch)
@@ -243,7 +260,9 @@ def _hand_over(batch: TermImport, revision: int) -> None:
                 Term.objects.filter(pk__in=some).update(**changes)
                 added = [pk for pk in some if str(pk) not in batch.replaced]
                 Term.objects.filter(pk__in=added).update(source=source)
-            other.replaced |= {str(pk): batch.replaced[str(pk)] for pk in shared if str(pk) in batch.replaced}
+            other.replaced |= {
+                str(pk): batch.replaced[str(pk)] for pk in shared if str(pk) in batch.replaced
+            }
         other.save(update_fields=["replaced"])
 
 

@@ -41,7 +41,9 @@ def import_list(request: SignedInRequest) -> HttpResponse:
         except InputError as error:
             form.add_error(None, str(error))
     batches = (
-        TermImport.objects.select_related("created_by", "job").defer("replaced", "held").order_by("-pk")
+        TermImport.objects.select_related("created_by", "job")
+        .defer("replaced", "held")
+        .order_by("-pk")
     )
     context = {
         "form": form,

@@ -39,7 +39,9 @@ class Command(MedSumCommand):
         encoding = encoding_named(options["encoding"])
         report = import_terms(
             name=", ".join(Path(name).name for name in names),
-            rows=read_terms(files, ReadOptions(default_class, semantic_mapping(), vocabularies, encoding)),
+            rows=read_terms(
+                files, ReadOptions(default_class, semantic_mapping(), vocabularies, encoding)
+            ),
             approved=options["approved"],
             user=None,
             skip_bad_rows=options["skip_bad_rows"],

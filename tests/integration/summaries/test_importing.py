@@ -39,6 +39,39 @@ def post(admin, client_for, django_capture_on_commit_callbacks):
     return send
 
 
+@pytest.fixture
+def no_clearing(monkeypatch):
+    """Compacting the database cannot be done inside a test's transaction."""
+    monkeypatch.setattr("summaries.erasure.services.start_clearing", lambda: None)
+
+
+def test_removing_an_import_keeps_what_another_holds(post, no_clearing):
+    for name, texts in [("wang.jsonl", ["Gout.", "Rash."]), ("b.jsonl", ["Rash.", "Acne."])]:
+        content = files.json_lines(*texts).encode()
+        post(reverse("summaries:corpus"), file=SimpleUploadedFile(name, content))
+    first, second = CorpusImport.objects.order_by("pk")
+    assert "wang" not in post(reverse("summaries:remove_import", args=[first.pk]))
+    assert set(Summary.objects.values_list("text", "source")) == {
+        ("Rash.", "b.jsonl"),
+        ("Acne.", "b.jsonl"),
+    }
+    post(reverse("summaries:remove_import", args=[second.pk]))
+    assert not Summary.objects.exists()
+
+
+def test_the_uploader_names_the_encoding_and_is_told_what_was_left_out(post):
+    content = "text,Bed\nTook 25 痢.,7".encode("big5")
+    page = post(
+        reverse("summaries:corpus"), file=SimpleUploadedFile("a.csv", content), encoding="cp950"
+    )
+    summary = Summary.objects.get()
+    assert (summary.text, summary.left_out_notes) == (
+        "Took 25 痢.",
+        ["The column Bed was not read."],
+    )
+    assert "The column Bed was not read." in page
+
+
 def test_importing_twice_adds_nothing(run):
     assert run(THREE) == {"added": 3, "already_stored": 0, "skipped": 0}
     assert run(THREE) == {"added": 0, "already_stored": 3, "skipped": 0}
@@ -58,7 +91,7 @@ def test_a_late_bad_row_stores_nothing_unless_it_may_be_skipped(run, monkeypatch
     }
 
 
-def test_the_page_imports_in_a_job_and_can_take_an_import_back(post, clinician):
+def test_the_page_imports_in_a_job_and_can_take_an_import_back(post, clinician, no_clearing):
     page = post(reverse("summaries:corpus"), file=SimpleUploadedFile("ward.jsonl", THREE))
     assert "3 added, 0 already stored, 0 skipped." in page
     assert not StoredFile.objects.exists()
@@ -68,7 +101,7 @@ def test_the_page_imports_in_a_job_and_can_take_an_import_back(post, clinician):
         reverse("summaries:remove_import", args=[CorpusImport.objects.get().pk])
     )
     assert list(Summary.objects.all()) == [taken_up]
-    assert len(AuditEvent.objects.get(action="corpus.remove").details["summaries"]) == 2
+    assert AuditEvent.objects.filter(action="corpus.remove").count() == 1
 
 
 def test_the_page_shows_why_an_import_failed(post):

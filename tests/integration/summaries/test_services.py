@@ -125,7 +125,7 @@ def test_naming_the_patient_cannot_make_a_duplicate(clinician):
 
 def test_words_are_counted_without_identifiers(db):
     services.add_summary(text="Smith saw Dr. Lin.", user=None, patient_name="John Smith")
-    assert list(masked_sentences()) == ["_ saw Dr. _."]
+    assert [line.text for line in masked_sentences()] == ["_ saw Dr. _."]
 
 
 def test_the_starter_summaries_load_once_as_their_own_sentences(db):

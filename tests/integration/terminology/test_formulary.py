@@ -27,7 +27,11 @@ def load(name, text, approved=False):
 def test_a_product_is_found_by_code_or_name_until_its_import_is_undone():
     batch = load("drugs.csv", FORMULARY, approved=True)
     find = current_formulary()
-    assert find("ozy5") == find("Zyxorin") == ("OZY5", ("Zyxorin", "Zyxolol"), "適心錠", "降血壓", True)
+    assert (
+        find("ozy5")
+        == find("Zyxorin")
+        == ("OZY5", ("Zyxorin", "Zyxolol"), "適心錠", "降血壓", True)
+    )
     assert find("zyxolol")[2:4] == ("", "")
     assert set(batch.terms.values_list("english", flat=True)) == {"Zyxorin", "Zyxolol", "Zyxoptic"}
     load("draft.csv", FORMULARY.replace("適心錠", "未審錠"))
@@ -38,11 +42,15 @@ def test_a_product_is_found_by_code_or_name_until_its_import_is_undone():
 
 def test_undoing_an_import_keeps_what_a_later_one_holds():
     header = "english,class,chinese,code\n"
-    first = load("first.csv", f"{header}zyxitis,DIAGNOSIS,甲炎,Z991\nzyxoma,DIAGNOSIS,甲瘤,", approved=True)
+    first = load(
+        "first.csv", f"{header}zyxitis,DIAGNOSIS,甲炎,Z991\nzyxoma,DIAGNOSIS,甲瘤,", approved=True
+    )
     second = load("second.csv", f"{header}zyxitis,DIAGNOSIS,甲炎,Z991")
     assert services.undo_import(batch=first, user=None) == 1
     terms = Term.objects.filter(english__startswith="zyx")
-    assert list(terms.values_list("english", "standing", "source")) == [("zyxitis", "unreviewed", "second")]
+    assert list(terms.values_list("english", "standing", "source")) == [
+        ("zyxitis", "unreviewed", "second")
+    ]
     assert name_of_code("Z99.1") == "zyxitis"
     assert "first" not in str(list(TermImport.objects.values()))
     services.undo_import(batch=second, user=None)
@@ -52,4 +60,6 @@ def test_undoing_an_import_keeps_what_a_later_one_holds():
 def test_a_row_with_no_chinese_does_not_take_a_terms_chinese_away():
     load("a.csv", "english,class,chinese\nzyxitis,DIAGNOSIS,甲炎")
     load("b.csv", "english,class,chinese\nzyxitis,DIAGNOSIS,", approved=True)
-    assert list(Term.objects.filter(english="zyxitis").values_list("chinese", flat=True)) == ["甲炎"]
+    assert list(Term.objects.filter(english="zyxitis").values_list("chinese", flat=True)) == [
+        "甲炎"
+    ]

@@ -91,11 +91,12 @@ def test_undoing_restores_what_was_there(import_rows, chinese_of):
     changes = "zorbitis,DIAGNOSIS,乙炎", "zorboma,DIAGNOSIS,佐瘤"
     assert import_rows(*changes, approved=True) == {"new": 1, "changed": 1}
     assert chinese_of("zorbitis, zorboma") == ["乙炎", "佐瘤"]
+    batch = TermImport.objects.latest("pk")
     assert undo("ours.csv") == 2
     assert snapshot() == before
     assert chinese_of("zorbitis, zorboma") == ["甲炎"]
     with pytest.raises(ConflictError):
-        undo("ours.csv")
+        services.undo_import(batch=batch, user=None)
 
 
 def test_imports_can_be_undone_in_any_order(import_rows):
@@ -117,6 +118,7 @@ def test_peoples_decisions_outlive_importing_again_and_undoing(import_rows, chin
     services.reject_term(term=rejected, user=admin)
     assert import_rows(*rows, name="again.csv") == {"rejected": 2, "unchanged": 1}
     undo("ours.csv")
+    undo("again.csv")
     assert chinese_of("zorbitis, zorboma, zorbosis") == ["乙炎"]
 
 

@@ -17,23 +17,48 @@ def blocks(text):
 
 def medicines(text):
     found = blocks(f"Discharge Medication:\n{text}")
-    return [(block.action, block.text) if block.action else block.text for block in found if block.kind is Kind.MEDICINE]
+    return [
+        (block.action, block.text) if block.action else block.text
+        for block in found
+        if block.kind is Kind.MEDICINE
+    ]
 
 
 @pytest.mark.parametrize(
     ("text", "orders"),
     [
         ("Tab. Lasix 40 mg QD", ["Tab. Lasix 40 mg QD"]),
-        ("Prednisone 40 mg daily for 3 days. Then 20 mg daily.", ["Prednisone 40 mg daily for 3 days. Then 20 mg daily."]),
-        ("Morphine 5 mg Q4H PRN, maximum 30 mg daily", ["Morphine 5 mg Q4H PRN, maximum 30 mg daily"]),
-        ("Lasix 40 mg QD, extra 20 mg daily if edema", ["Lasix 40 mg QD, extra 20 mg daily if edema"]),
+        (
+            "Prednisone 40 mg daily for 3 days. Then 20 mg daily.",
+            ["Prednisone 40 mg daily for 3 days. Then 20 mg daily."],
+        ),
+        (
+            "Morphine 5 mg Q4H PRN, maximum 30 mg daily",
+            ["Morphine 5 mg Q4H PRN, maximum 30 mg daily"],
+        ),
+        (
+            "Lasix 40 mg QD, extra 20 mg daily if edema",
+            ["Lasix 40 mg QD, extra 20 mg daily if edema"],
+        ),
         ("Bokey 1# QD; Zyxorin 5 mg BID", ["Bokey 1# QD", "Zyxorin 5 mg BID"]),
-        ("Stop aspirin 100 mg QD and Plavix 75 mg QD", ["Stop aspirin 100 mg QD and Plavix 75 mg QD"]),
-        ("Keppra 500 mg\n  1 tab BID\nLipitor 20 mg\n  1 tab HS", ["Keppra 500 mg 1 tab BID", "Lipitor 20 mg 1 tab HS"]),
-        ("Medrol 4 mg 2# QD x 3 days,\nThen 1# QD x 3 days", ["Medrol 4 mg 2# QD x 3 days, Then 1# QD x 3 days"]),
+        (
+            "Stop aspirin 100 mg QD and Plavix 75 mg QD",
+            ["Stop aspirin 100 mg QD and Plavix 75 mg QD"],
+        ),
+        (
+            "Keppra 500 mg\n  1 tab BID\nLipitor 20 mg\n  1 tab HS",
+            ["Keppra 500 mg 1 tab BID", "Lipitor 20 mg 1 tab HS"],
+        ),
+        (
+            "Medrol 4 mg 2# QD x 3 days,\nThen 1# QD x 3 days",
+            ["Medrol 4 mg 2# QD x 3 days, Then 1# QD x 3 days"],
+        ),
         ("Aspirin 100 mg QD\nsenna at bedtime", ["Aspirin 100 mg QD", "senna at bedtime"]),
         ("Stop: warfarin\nLasix 40 mg QD", [("stop", "warfarin"), "Lasix 40 mg QD"]),
-        ("Hold:\nZyxorin\nContinue:\nLasix 40 mg QD", [("hold", "Zyxorin"), ("continue", "Lasix 40 mg QD")]),
+        (
+            "Hold:\nZyxorin\nContinue:\nLasix 40 mg QD",
+            [("hold", "Zyxorin"), ("continue", "Lasix 40 mg QD")],
+        ),
         ("☑ Lasix 40 mg QD\n☐ Digoxin 0.25 mg QD", ["Lasix 40 mg QD"]),
         ("None", []),
     ],
@@ -50,7 +75,8 @@ def test_an_order_is_whole_and_alone(text, orders):
             ["Lasix | 40 mg | QD", "Aldactone 25mg | 1# | BID"],
         ),
         (
-            "Drug             Dose   Route  Freq\nMadopar 250mg    1#            TID\nSifrol 0.25mg/tb 2#     PO     HS",
+            "Drug             Dose   Route  Freq\nMadopar 250mg    1#            TID\nSifrol "
+            "0.25mg/tb 2#     PO     HS",
             ["Madopar 250mg | 1# |  | TID", "Sifrol 0.25mg/tb | 2# | PO | HS"],
         ),
         (
@@ -58,11 +84,13 @@ def test_an_order_is_whole_and_alone(text, orders):
             ["Lasix | 1# | QD", "Concor | 0.5# | QD"],
         ),
         (
-            "Drug          Directions\nTapimycin     4.5 g every 6 hours\n              for 5 days\nVaseline\nLasix         40 mg daily",
+            "Drug          Directions\nTapimycin     4.5 g every 6 hours\n              for 5 "
+            "days\nVaseline\nLasix         40 mg daily",
             ["Tapimycin | 4.5 g every 6 hours for 5 days", "Vaseline | ", "Lasix | 40 mg daily"],
         ),
         (
-            "Drug      Dose   Freq\nLasix     1#     QD\n\nPage 1 of 2\n\fDrug      Dose   Freq\nConcor    1#     HS",
+            "Drug      Dose   Freq\nLasix     1#     QD\n\nPage 1 of 2\n\fDrug      Dose   "
+            "Freq\nConcor    1#     HS",
             ["Lasix | 1# | QD", "Concor | 1# | HS"],
         ),
         (
@@ -88,6 +116,8 @@ def test_a_table_of_medicines_in_the_history_is_not_to_take_home():
         ("[V] Gout [X] Asthma", ["☑ Gout", "☐ Asthma"]),
         ("Gout ☑ Asthma ☐", ["☑ Gout", "☐ Asthma"]),
         ("○ Gout ● Asthma", ["☐ Gout", "☑ Asthma"]),
+        ("He signed with [x] only.", ["He signed with [x] only."]),
+        ("[x] Gout", ["☑ Gout"]),
         ("■ Gout", ["■ Gout"]),
         ("Smoking: □ Yes ■ No", ["☐ Smoking: Yes", "☑ Smoking: No"]),
         ("Weakness of the □ left ■ right arm", ["Weakness of the ☐ left ☑ right arm"]),
@@ -119,7 +149,8 @@ def test_allergies_are_read_and_denials_are_not(text, allergies):
 
 
 def test_only_the_patients_own_allergies_are_taken_from_prose():
-    text = "History:\nHer son is allergic to eggs. She is not allergic to iodine. She is allergic to Bactrim, so Cravit was used."
+    text = "History:\nHer son is allergic to eggs. She is not allergic to iodine. "
+    text += "She is allergic to Bactrim, so Cravit was used."
     assert prepare(Document(text)).allergies == ("Bactrim",)
 
 
@@ -143,10 +174,14 @@ def test_another_patients_name_is_found(text, patient, others):
 
 
 def test_mended_english_keeps_its_place_in_the_table():
-    row = Block("Lasix | 4 mg", Kind.MEDICINE, marker="1", cells=("Lasix", "4 mg"), columns=("Drug", "Dose"))
+    row = Block(
+        "Lasix | 4 mg", Kind.MEDICINE, marker="1", cells=("Lasix", "4 mg"), columns=("Drug", "Dose")
+    )
     mended = rewritten(row, "Lasix | 40 mg", is_first=True)
     assert (mended.cells, mended.columns, mended.marker) == (("Lasix", "40 mg"), row.columns, "1")
-    assert rewritten(row, "Lasix 40 mg QD", is_first=False) == Block("Lasix 40 mg QD", Kind.MEDICINE)
+    assert rewritten(row, "Lasix 40 mg QD", is_first=False) == Block(
+        "Lasix 40 mg QD", Kind.MEDICINE
+    )
 
 
 def test_what_hides_or_reorders_text_is_removed_at_intake():

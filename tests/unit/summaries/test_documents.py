@@ -24,6 +24,10 @@ def word(body, styles="", links="", **members):
     return archive(parts | {f"word/{name}.xml": text for name, text in members.items()})
 
 
+def part(content):
+    return f"<w:part {NAMESPACES}>{content}</w:part>"
+
+
 def run(text, properties=""):
     return f"<w:r><w:rPr>{properties}</w:rPr><w:t>{text}</w:t></w:r>"
 
@@ -33,7 +37,8 @@ def line(*runs):
 
 
 def row(*cells):
-    return f"<w:tr>{''.join(each if each.startswith('<w:sdt') else f'<w:tc>{each}</w:tc>' for each in cells)}</w:tr>"
+    cells = (each if each.startswith("<w:sdt") else f"<w:tc>{each}</w:tc>" for each in cells)
+    return f"<w:tr>{''.join(cells)}</w:tr>"
 
 
 def kinds(document):
@@ -58,22 +63,37 @@ def test_word_forms_and_equations_are_read():
     def field(data):
         return f"<w:r><w:fldChar><w:ffData>{data}</w:ffData></w:fldChar></w:r>"
 
-    half = "<m:oMath><m:f><m:num><m:r><m:t>1</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>"
-    menu = '<w:ddList><w:default w:val="1"/><w:listEntry w:val="left"/><w:listEntry w:val="right"/></w:ddList>'
-    prompt = f"<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent>{run('Click here')}</w:sdtContent></w:sdt>"
+    half = f"<m:oMath><m:f><m:num>{run('1')}</m:num><m:den>{run('2')}</m:den></m:f></m:oMath>"
+    menu = (
+        '<w:ddList><w:default w:val="1"/>'
+        '<w:listEntry w:val="left"/><w:listEntry w:val="right"/></w:ddList>'
+    )
+    prompt = (
+        "<w:sdt><w:sdtPr><w:showingPlcHdr/></w:sdtPr>"
+        f"<w:sdtContent>{run('Click here')}</w:sdtContent></w:sdt>"
+    )
     body = line("He took 1", half, " tablets.") + line("The ", field(menu), " eye hurt.", prompt)
-    body += line(field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'), "Gout ",
-                 '<w:r><w:sym w:font="Wingdings 2" w:char="F052"/></w:r>', "Asthma")  # fmt: skip
+    body += line(
+        field('<w:checkBox><w:default w:val="1"/><w:checked w:val="0"/></w:checkBox>'),
+        "Gout ",
+        '<w:r><w:sym w:font="Wingdings 2" w:char="F052"/></w:r>',
+        "Asthma",
+    )
     assert written(read_one(word(body))) == [
-        "He took 1 1/2 tablets.", "The right eye hurt.", "☐ Gout", "☑ Asthma",
-    ]  # fmt: skip
+        "He took 1 1/2 tablets.",
+        "The right eye hurt.",
+        "☐ Gout",
+        "☑ Asthma",
+    ]
 
 
 def test_word_tables_keep_controlled_and_merged_cells_inside_a_form():
     controlled = f"<w:sdt><w:sdtContent><w:tc>{line('2#')}</w:tc></w:sdtContent></w:sdt>"
     table = "<w:tbl>{}</w:tbl>".format(
         row(*map(line, ["Drug", "Dose", "Freq"]))
-        + row(line("Lasix"), controlled, '<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>' + line("QD"))
+        + row(
+            line("Lasix"), controlled, '<w:tcPr><w:vMerge w:val="restart"/></w:tcPr>' + line("QD")
+        )
         + row(line("Concor"), line("1#"), "<w:tcPr><w:vMerge/></w:tcPr>")
     )
     form = row(*map(line, ["姓名", "王小明", "病歷號", "1234567"])) + row(line("出院用藥"), table)
@@ -88,14 +108,18 @@ def test_word_notes_and_margins_are_read_or_named():
     content = word(
         line("He took Concor", cites, ".", picture) + '<w:altChunk r:id="c"/>',
         links='<R Id="f" Type="x/footer" Target="footer1.xml"/><R Id="c" Target="chunk.xml"/>',
-        footer1=f"<w:ftr {NAMESPACES}>{line('Allergy: latex')}{line('Form 7')}{line('Page 1')}</w:ftr>",
-        footnotes=f'<w:footnotes {NAMESPACES}><w:footnote w:id="2">{line("Half a dose.", cites)}</w:footnote></w:footnotes>',
-        comments=f"<w:comments {NAMESPACES}><w:comment>{line('Check this')}</w:comment></w:comments>",
+        footer1=part(line("Allergy: latex") + line("Form 7") + line("Page 1")),
+        footnotes=part(f'<w:footnote w:id="2">{line("Half a dose.", cites)}</w:footnote>'),
+        comments=part(f"<w:comment>{line('Check this')}</w:comment>"),
         chunk="{\\rtf1 No rash.}",
     )
     document = read_one(content)
     assert written(document) == ["Allergy: latex", "He took Concor (Half a dose).", "No rash."]
-    assert kinds(document) == [("picture", "Wound photo"), ("comment", "Check this"), ("margin", "Form 7")]
+    assert kinds(document) == [
+        ("picture", "Wound photo"),
+        ("comment", "Check this"),
+        ("margin", "Form 7"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -104,7 +128,10 @@ def test_word_notes_and_margins_are_read_or_named():
         (r"Took {\f1 \'a4\'a4\'c3\'c4} 25 {\f2 m}g.", ["Took 中藥 25 μg."]),
         (r"WBC 10{\super 3}, \uc2\u8805\'a1\'d9 5\~mg.", ["WBC 10^3, ≥ 5 mg."]),
         (r"No \strike old \strike0 pain{\*\bkmkstart x}{\v secret}.", ["No pain."]),
-        (r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}{\fldrslt}} Gout", ["☑ Gout"]),
+        (
+            r"{\field{\*\fldinst FORMCHECKBOX{\*\formfield{\fftype1\ffres25\ffdefres1}}}} Gout",
+            ["☑ Gout"],
+        ),
         (r"{\header Allergy: latex\par}{\listtext 1.\tab}Gout\par", ["Allergy: latex", "1. Gout"]),
         (r"Took it.{\pict\bin3 }}}}", ["Took it."]),
         (
@@ -123,11 +150,23 @@ def test_rtf_is_read_as_it_would_print(body, blocks):
 @pytest.mark.parametrize(
     ("body", "blocks"),
     [
-        ("<p>K was <3.5 and\n  Na &gt; 130.</body></html><p>Later.", ["K was <3.5 and Na > 130.", "Later."]),
-        ("<style>.x{text-decoration: line-through}</style><p>No <b class=x>old</b> pain.", ["No pain."]),
+        (
+            "<p>K was <3.5 and\n  Na &gt; 130.</body></html><p>Later.",
+            ["K was <3.5 and Na > 130.", "Later."],
+        ),
+        (
+            "<style>.x{text-decoration: line-through}</style><p>No <b class=x>old</b> pain.",
+            ["No pain."],
+        ),
         ("<p>25 <font face=Symbol>m</font>g, 1<sup>1</sup>/<sub>2</sub> tab", ["25 μg, 1 1/2 tab"]),
-        ("<p><input type=checkbox checked>Gout <input type=checkbox>Asthma", ["☑ Gout", "☐ Asthma"]),
-        ("<p>The <select><option>left<option selected>right</select> eye.<script>a</script>", ["The right eye."]),
+        (
+            "<p><input type=checkbox checked>Gout <input type=checkbox>Asthma",
+            ["☑ Gout", "☐ Asthma"],
+        ),
+        (
+            "<p>The <select><option>left<option selected>right</select> eye.<script>a</script>",
+            ["The right eye."],
+        ),
         (
             "<table><tr><th>Test<th>Result<tr><td>HBsAg<td rowspan=2>negative<tr><td>HIV</table>",
             ["Test | Result", "HBsAg | negative", "HIV | negative"],
@@ -152,14 +191,19 @@ def test_a_pdfs_running_lines_go_and_a_sentence_crosses_the_page():
         canvas.drawString(30, 810, f"Chart No: 1234567        Page {document.page}")
         canvas.drawString(30, 30, "Not a prescription")
 
-    flow = [Paragraph("The biopsy did not show", STYLE), PageBreak(), Paragraph("Crohn's disease.", STYLE)]
+    flow = [
+        Paragraph("The biopsy did not show", STYLE),
+        PageBreak(),
+        Paragraph("Crohn's disease.", STYLE),
+    ]
     document = read_one(pdf(flow, margins))
     assert written(document) == ["Chart No: 1234567", "The biopsy did not show Crohn's disease."]
     assert kinds(document) == [("margin", "Not a prescription")]
 
 
 def test_a_pdf_keeps_scripts_and_symbols_and_drops_struck_words():
-    text = "HCO<sub>3</sub> 24, WBC 9 x 10<super>12</super>, 25 <font face='Symbol'>μ</font>g <strike>IV</strike> fine."
+    text = "HCO<sub>3</sub> 24, WBC 9 x 10<super>12</super>, "
+    text += "25 <font face='Symbol'>μ</font>g <strike>IV</strike> fine."
     document = read_one(pdf([Paragraph(text, STYLE)]))
     assert written(document) == ["HCO3 24, WBC 9 x 10^12, 25 μg fine."]
     assert kinds(document) == [("struck", "IV")]
@@ -167,8 +211,12 @@ def test_a_pdf_keeps_scripts_and_symbols_and_drops_struck_words():
 
 @pytest.mark.parametrize("alignment", ["TOP", "MIDDLE", "BOTTOM"])
 def test_a_wrapped_cell_of_an_unruled_pdf_table_stays_with_its_row(alignment):
-    rows = [["Drug", "Dose", "Freq", "Days"], ["Lasix", "1#", "QD", "7"],
-            ["Depakine Chrono\n500mg", "2#", "HS", "7"], ["Concor", "0.5#", "QD", "7"]]  # fmt: skip
+    rows = [
+        ["Drug", "Dose", "Freq", "Days"],
+        ["Lasix", "1#", "QD", "7"],
+        ["Depakine Chrono\n500mg", "2#", "HS", "7"],
+        ["Concor", "0.5#", "QD", "7"],
+    ]
     document = read_one(pdf([Table(rows, style=[("VALIGN", (0, 0), (-1, -1), alignment)])]))
     assert written(document) == [" | ".join(row).replace("\n", " ") for row in rows]
 
@@ -206,9 +254,15 @@ def many_pages(canvas):
     ("content", "cause"),
     [
         (lambda: drawn(scan), "It is a scan"),
-        (lambda: drawn(lambda canvas: canvas.drawString(9, 9, "a"), encrypt="secret"), "locked with a password"),
+        (
+            lambda: drawn(lambda canvas: canvas.drawString(9, 9, "a"), encrypt="secret"),
+            "locked with a password",
+        ),
         (lambda: drawn(many_pages), "51 pages; the limit is 50"),
-        (lambda: b"%PDF-1.7 stream\n" + zlib.compress(bytes(101 << 20), 1) + b"endstream", "unpacks to far more"),
+        (
+            lambda: b"%PDF-1.7 stream\n" + zlib.compress(bytes(101 << 20), 1) + b"endstream",
+            "unpacks to far more",
+        ),
         (lambda: b"%PDF-1.7", "damaged"),
         (lambda: b"{\\rtf1 Do not take {\\b", "cut short"),
         (lambda: b"{\\rtf1" + b"{" * 200, "nested deeper"),

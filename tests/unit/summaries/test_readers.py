@@ -112,7 +112,10 @@ def test_a_table_may_have_a_column_for_each_section():
 
 def test_a_tables_other_columns_are_read_or_named():
     header = ["text", "藥物過敏", "admitted", "Nurse's remarks"]
-    rows = [["<p>No <b>cough</b>.</p>", "Latex", "02/03/2024", "Slept"], ["{\\rtf1 Gout.}", "", "25/03/2024", ""]]
+    rows = [
+        ["<p>No <b>cough</b>.</p>", "Latex", "02/03/2024", "Slept"],
+        ["{\\rtf1 Gout.}", "", "25/03/2024", ""],
+    ]
     first, second = read("a.xlsx", files.table("xlsx", header, rows))
     assert (files.written(first), first.allergies) == (["No cough.", "Latex"], ("Latex",))
     assert (first.admitted_on, first.left_out) == (date(2024, 3, 2), (("column", header[3]),))

@@ -6,13 +6,13 @@ from pathlib import Path
 import pytest
 
 from core.files import File
-from summaries.readers import read_documents
-from tests.saved_as import as_docx, as_html, as_pdf, as_rtf, parts
 from summaries.blocks import Kind
 from summaries.documents import Document, prepare
+from summaries.readers import read_documents
 from summaries.samples import sample_summaries
 from summaries.sections import Role
 from summaries.splitting import sections_of
+from tests.saved_as import as_docx, as_html, as_pdf, as_rtf, parts
 
 SAMPLES = sample_summaries()
 
@@ -50,11 +50,15 @@ def test_a_sample_is_read_whole(name):
 def orders(content):
     (document,) = read_documents(File("summary", content))
     blocks = [block for section in sections_of(document) for block in section.blocks]
-    return document.chart_number, document.allergies, [
-        (block.kind, block.action, block.ticked, block.text.replace("|", " ").split())
-        for block in blocks
-        if block.kind in (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX)
-    ]
+    return (
+        document.chart_number,
+        document.allergies,
+        [
+            (block.kind, block.action, block.ticked, block.text.replace("|", " ").split())
+            for block in blocks
+            if block.kind in (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX)
+        ],
+    )
 
 
 @pytest.mark.parametrize("with_tables", [False, True], ids=["lines", "tables"])

@@ -1,5 +1,5 @@
-import io
 import gzip
+import io
 import json
 
 import pytest
@@ -206,7 +206,7 @@ def test_what_is_not_a_translation_is_rejected_with_its_reason(cell, outcome):
     [
         '<termNote type="administrativeStatus">notRecommended</termNote>',
         '<termNote type="normativeAuthorization">supersededTerm</termNote>',
-        '<min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>',
+        "<min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus>",
         '<descrip type="forbidden">true</descrip>',
     ],
 )
