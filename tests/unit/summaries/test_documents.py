@@ -203,9 +203,9 @@ def test_a_pdfs_running_lines_go_and_a_sentence_crosses_the_page():
 
 def test_a_pdf_keeps_scripts_and_symbols_and_drops_struck_words():
     text = "HCO<sub>3</sub> 24, WBC 9 x 10<super>12</super>, "
-    text += "25 <font face='Symbol'>μ</font>g <strike>IV</strike> fine."
+    text += "≥ 25 μg <strike>IV</strike> fine."
     document = read_one(pdf([Paragraph(text, STYLE)]))
-    assert written(document) == ["HCO3 24, WBC 9 x 10^12, 25 μg fine."]
+    assert written(document) == ["HCO3 24, WBC 9 x 10^12, ≥ 25 µg fine."]
     assert kinds(document) == [("struck", "IV")]
 
 
