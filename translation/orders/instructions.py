@@ -1,27 +1,31 @@
 """Instructions and appointments, written by the grammar."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import pairwise
 from typing import NamedTuple
 
 from language.analysis import Analysis
+from language.clauses import Mood
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
-from translation.orders.grammar.leaves import DICTIONARY_COST, GUESS_END, GUESS_START
+from language.slots import SlotClass
+from summaries.blocks import Kind
+from translation.orders.grammar.guesses import GUESS_END, GUESS_START
+from translation.orders.grammar.leaves import DICTIONARY_COST
 from translation.orders.grammar.notation import LOOSE_COST, grammar, word_list
 from translation.orders.grammar.phrase import Phrase
 from translation.orders.grammar.reading import Reading, finished
 from translation.orders.pieces import by_rule
+from translation.orders.written import Engine, Written
 from translation.pieces import Origin, Piece, Translation
-
-Engine = Callable[[str], Translation]
 
 GUESSED = "order_guessed"
 _GUESSED = gettext_noop("“%(words)s” was drafted by the engine, not by rule. Read it with care.")
 _LOOSE = gettext_noop("This could be read in more than one way. Read it with care.")
 _GUESS = re.compile(rf"{GUESS_START}(\d+)-(\d+){GUESS_END}")
+_PAST = frozenset(["was", "were", "had", "did"])
+_IS_PAST_FORM = re.compile(r"(?!need)\w{3,}ed|given|took|gave").fullmatch
 _UNDERSTOOD, _WITH_DICTIONARY, _WITH_GUESSES = 0.9, 0.75, 0.55
 
 
@@ -32,28 +36,49 @@ class Appointment(NamedTuple):
     clinic: str
 
 
+def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Written | None:
+    """None if the grammar can do nothing with it, or if a plain sentence turns out no order."""
+    phrase = reading.whole("LABEL", "SENTENCE") if kind == Kind.BOX else reading.whole("SENTENCE")
+    is_order = kind == Kind.INSTRUCTION or _is_surely_an_order(reading)
+    if phrase is None and engine and is_order:
+        phrase = reading.with_guesses("SENTENCE")
+    if phrase is None:
+        return None
+    if kind == Kind.SENTENCE and phrase.has("order", "permits"):
+        kind = Kind.INSTRUCTION
+    if kind == Kind.SENTENCE and not is_order:
+        return None
+    return Written(_translation(reading, phrase, engine), kind)
+
+
 def may_be_an_order(reading: Reading) -> bool:
-    """A quick look, which spares most prose the grammar."""
+    """A quick look, which spares the grammar most sentences that tell of the past."""
     texts = [word.text for word in reading.words]
-    if not texts:
-        return False
-    is_obliged = not word_list("obliging-words.txt").isdisjoint(texts)
-    if not is_obliged and not {"was", "were", "had", "did"}.isdisjoint(texts):
-        return False
-    starts = [texts[0], *(b for a, b in pairwise(texts) if a in (",", ";"))]
-    return (
-        is_obliged
-        or not word_list("ordering-words.txt").isdisjoint(texts)
-        or any(word in grammar().verbs and not word.endswith("ed") for word in starts)
-        or any(slot.slot_class in ("DRUG", "PLACE") for slot in reading.analysis.slots)
-        or any(
-            slot.slot_class == "FREQUENCY" or slot.kind == "dose" for slot in reading.analysis.slots
-        )
-        or not {"left", "right"}.isdisjoint(texts)
+    return bool(texts) and (
+        _PAST.isdisjoint(texts)
+        or texts[0] in grammar().verbs
+        or not word_list("obliging-words.txt").isdisjoint(texts)
+        or _is_dosed(reading)
     )
 
 
-def as_translation(reading: Reading, phrase: Phrase, engine: Engine | None = None) -> Translation:
+def _is_surely_an_order(reading: Reading) -> bool:
+    """Without the grammar's word for it. Such a sentence is worth reading in pieces."""
+    texts = [word.text for word in reading.words]
+    is_past = not _PAST.isdisjoint(texts) or any(map(_IS_PAST_FORM, texts))
+    return (
+        reading.analysis.mood != Mood.STATEMENT
+        or not word_list("obliging-words.txt").isdisjoint(texts)
+        or (_is_dosed(reading) and not is_past)
+    )
+
+
+def _is_dosed(reading: Reading) -> bool:
+    slots = reading.analysis.slots
+    return any(slot.slot_class == SlotClass.FREQUENCY or slot.kind == "dose" for slot in slots)
+
+
+def _translation(reading: Reading, phrase: Phrase, engine: Engine | None) -> Translation:
     """With the English's final stop, and an engine's Chinese for any words left to it."""
     text = finished(phrase.text) + "。" * reading.analysis.text.rstrip().endswith((".", "!", "。"))
     if engine is None or not _GUESS.search(text):
@@ -94,7 +119,11 @@ def _pieces(reading: Reading, text: str, engine: Engine) -> Iterator[Piece]:
         first, stop = int(guess[1]), int(guess[2])
         chinese = engine(reading.english(first, stop)).text.strip("。，")
         yield Piece(text[position : guess.start()], Origin.RULE)
-        is_asked = text[: guess.start()].endswith(("請", "勿"))
-        yield Piece(chinese.removeprefix("請" * is_asked), Origin.ENGINE, reading.span(first, stop))
+        is_asked = "請" in re.split("[；。]", text[: guess.start()])[-1]
+        yield Piece(
+            chinese.removeprefix("請" * (is_asked and "請勿" not in chinese)),
+            Origin.ENGINE,
+            reading.span(first, stop),
+        )
         position = guess.end()
     yield Piece(text[position:], Origin.RULE)

@@ -1,7 +1,6 @@
 """Short texts that are no sentences: a table's cell, a field's value, the item beside a box."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 
@@ -12,7 +11,8 @@ from summaries.dates import is_day_first, read_date
 from translation.orders.grammar.leaves import DICTIONARY_COST
 from translation.orders.grammar.notation import FOLDER
 from translation.orders.grammar.reading import Reading, finished
-from translation.pieces import Origin, Piece, Translation
+from translation.orders.written import Engine
+from translation.pieces import Origin, Piece
 
 _DATE = re.compile(
     r"(?<![\d/.-])(?:\d{2,4}([/.-])\d\d?\1\d\d?|\d\d?([/.-])\d\d?\2\d{4}|"
@@ -25,7 +25,7 @@ _HAS_WORD = re.compile("[A-Za-z]").search
 @dataclass(frozen=True)
 class Labels:
     tagger: Tagger
-    engine: Callable[[str], Translation] | None = None
+    engine: Engine | None = None
     context: str = ""
 
     def read(self, text: str) -> Reading:

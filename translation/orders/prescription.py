@@ -202,7 +202,8 @@ def write_time(dose: Dose) -> str:
         return "及".join([*meals, *(TIMES[at] for at in dose.at if at not in _MEAL_AT)])
     times = "及".join(TIMES[at] for at in dose.at)
     meal = MEALS[dose.meal] + minutes if dose.meal else ""
-    return f"{meal}及{times}" if dose.meal in _AROUND and dose.at else times + meal
+    is_apart = dose.meal in _AROUND and dose.at == (Time.BEDTIME,)
+    return f"{meal}及{times}" if is_apart else times + meal
 
 
 def _step(medicine: Medicine, doses: list[Dose]) -> str:
@@ -225,10 +226,9 @@ def _dose(medicine: Medicine, dose: Dose) -> str:
     elif len(medicine.doses) > 1 and amount and (is_daily or not (dose.times or dose.every)):
         # The time stays beside its own amount.
         often = write_frequency(replace(dose, times=None)) or "每日" * is_daily
-        text = spaced(
-            when + often + time + ("各" if len(dose.at) > 1 else "每次" * bool(dose.weekdays)),
-            amount,
-        )
+        each = "各" if len(dose.at) > 1 else "每次" * bool(dose.weekdays)
+        timing = when + often + time + each
+        text = spaced(timing + "用" * timing[-1:].isdigit(), amount)
     else:
         if is_daily and dose.times == 1 and not (dose.meal or dose.weekdays or dose.dates):
             often, time = ("每晚一次" if Time.EVENING in dose.at else f"每日{time}一次"), ""

@@ -1,11 +1,14 @@
 """What the rules make of a block, and what they are given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Protocol
 
 from summaries.blocks import Kind
 from translation.orders.medicine import Medicine
 from translation.pieces import Translation
+
+Engine = Callable[[str], Translation]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,3 +29,5 @@ class Product(Protocol):
     def chinese(self) -> str: ...
     @property
     def purpose(self) -> str: ...
+    @property
+    def is_approved(self) -> bool: ...

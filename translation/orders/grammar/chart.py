@@ -96,7 +96,7 @@ def _keep(cell: Cell, category: str, phrase: Phrase) -> None:
 def _apply(rule: Rule, children: tuple[Phrase, ...], cost: float) -> Phrase | None:
     places = {part.place: child for part, child in zip(rule.parts, children, strict=True)}
     roles = [role for part in rule.parts if part.is_inherited for role in places[part.place].roles]
-    if len(roles) > 1 and _has_two_of_a_kind(roles):
+    if sum(part.is_inherited for part in rule.parts) > 1 and _has_two_of_a_kind(roles):
         return None
     if rule.template and (action := ACTIONS.get(rule.template[0])):
         made = action(*children)

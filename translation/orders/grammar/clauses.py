@@ -23,7 +23,8 @@ def clause_text(phrase: Phrase) -> str:
     front = [*bound["topic"], *bound["cond"], *bound["even"]]
     # "In a week" is when to come back, but the time within which a thing happens or is banned.
     is_within = is_negative or bound["happens"] or "最多" in phrase.text
-    bound["within"] += [span + ("內" if is_within else "後") for span in bound["ahead"]]
+    for span in bound["ahead"]:
+        bound["within" if is_within else "date"].append(span + ("內" if is_within else "後"))
     core, tails = _core(phrase.text, bound, is_negative)
     time = joined([*bound["date"], *bound["time"], *bound["within"]])
     if time and not is_negative and bound["often"][:1] in (["每日"], ["每天"]):

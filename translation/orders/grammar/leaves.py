@@ -13,10 +13,8 @@ from translation.orders.grammar.notation import grammar, word_list
 from translation.orders.grammar.phrase import Phrase
 from translation.orders.grammar.words import Word, singulars
 
-# A phrase's cost tells how it was read: these are far above what any number of rules add up to.
+# A phrase's cost tells how it was read: this is above what its rules add up to.
 DICTIONARY_COST = 100
-GUESS_COST = 100_000
-GUESS_START, GUESS_END = "\x02", "\x03"  # Around the words' numbers, until an engine drafts them.
 
 _CATEGORIES = {
     SlotClass.DRUG: ("DRUG",),
@@ -29,7 +27,6 @@ _CATEGORIES = {
 _BY_WORD_KIND = {"noun": "NOUN", "adjective": "ADJ", "modifier": "ADJ", "side": "ADJ"}
 _IS_HAN = re.compile(f"[{HAN}]").match
 _MONTH_AND_DAY = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])").fullmatch
-_LONGEST_NAME = 3
 
 
 def known_leaves(analysis: Analysis, words: Sequence[Word]) -> list[Leaf]:
@@ -39,48 +36,6 @@ def known_leaves(analysis: Analysis, words: Sequence[Word]) -> list[Leaf]:
         *_dictionary_words(analysis, words),
         *_chinese(analysis.text, words),
     ]
-
-
-def guessed_leaves(words: Sequence[Word]) -> Iterator[Leaf]:
-    """Stretches to hand to an engine: the name of a thing, a whole condition, or a whole clause."""
-    texts = [word.text for word in words]
-    for first in range(len(words)):
-        for stop in range(first + 1, len(words) + 1):
-            if texts[stop - 1] in (";", ":", "（", "）", "if", "unless"):
-                break
-            text, cost = f"{GUESS_START}{first}-{stop}{GUESS_END}", GUESS_COST * (stop - first)
-            if stop - first <= _LONGEST_NAME and _names_a_thing(texts[first:stop]):
-                yield Leaf(first, stop, "THING", Phrase(text, (), cost + GUESS_COST))
-            elif category := _whole_clause(texts, first, stop):
-                yield Leaf(first, stop, category, Phrase(text, (), 2 * cost))
-
-
-def _names_a_thing(texts: list[str]) -> bool:
-    kinds = {kind_alone(text) for text in texts[:-1]}
-    return (
-        all(map(str.isalpha, texts))
-        and word_list("binding-words.txt").isdisjoint(texts)
-        and grammar().verbs.isdisjoint(texts)
-        and kind_alone(texts[-1]) == "noun"
-        and kinds <= {"noun", "adjective", "modifier", "participle"}
-    )
-
-
-def _whole_clause(texts: list[str], first: int, stop: int) -> str:
-    before, after = texts[max(0, first - 2) : first], texts[stop : stop + 2]
-    if stop - first < 2 or texts[first] in ("and", "but", ",") or "," in texts[first:stop]:
-        return ""
-    is_in_a_list = ":" in texts[:first] and "if" in texts[: texts.index(":")]
-    if is_in_a_list:
-        return "GUESSEDCASE" if before[-1] in ":;" and after[:1] in ([], [";"]) else ""
-    if before[-1:] == ["if"]:
-        return "GUESSEDCASE" if after[:1] in ([], [","], [";"]) else ""
-    starts = not before or before[-1] == ";" or before in ([",", "and"], [",", "but"])
-    ends = not after or after[0] == ";" or after in ([",", "and"], [",", "but"])
-    follows_condition = (
-        texts[0] == "if" and texts.index(",") + 1 == first if "," in texts else False
-    )
-    return "GUESSED" if (starts or follows_condition) and ends else ""
 
 
 def _numbers(text: str, words: Sequence[Word]) -> Iterator[Leaf]:
@@ -102,7 +57,8 @@ def _slots(analysis: Analysis, words: Sequence[Word]) -> Iterator[Leaf]:
         # A hospital's approved wording beats the grammar's own, which beats the starter pack's.
         cost = 0.1 if slot.standing == Standing.APPROVED else 1.3
         for category in _categories(slot):
-            phrase = Phrase(slot.chinese, (("term", slot.text),), cost)
+            sides = [("sided", slot.text)] * (words[inside[0]].text in ("left", "right", "both"))
+            phrase = Phrase(slot.chinese, (("term", slot.text), *sides), cost)
             yield Leaf(inside[0], inside[-1] + 1, category, phrase)
 
 

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from language.analysis import Analysis
 from translation.orders.grammar.chart import Chart, parse
-from translation.orders.grammar.leaves import GUESS_COST, guessed_leaves, known_leaves
+from translation.orders.grammar.guesses import GUESS_START, guessed_leaves
+from translation.orders.grammar.leaves import known_leaves
 from translation.orders.grammar.phrase import Phrase
 from translation.orders.grammar.words import words_of
 
@@ -38,9 +39,9 @@ class Reading:
         """A reading that leaves some of the words, but not all, to an engine."""
         if len(self.words) > _LONGEST_TO_GUESS:
             return None
-        leaves = [*known_leaves(self.analysis, self.words), *guessed_leaves(self.words)]
+        leaves = [*known_leaves(self.analysis, self.words), *guessed_leaves(self.words, self.chart)]
         phrase = parse(self.words, leaves).get((0, len(self.words)), {}).get(category)
-        return phrase if phrase and phrase.cost < GUESS_COST * 2 * len(self.words) else None
+        return phrase if phrase and f"{GUESS_START}0-{len(self.words)}" not in phrase.text else None
 
     def span(self, first: int, stop: int) -> tuple[int, int]:
         return self.words[first].start, self.words[stop - 1].end

@@ -47,7 +47,7 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         route = None
     medicine = Medicine(
         name_of(parts),
-        _only(parts, "strength").replace("unit", "U"),
+        _only(parts, "strength").replace("unit", "U").replace(" ", ""),
         _form(parts),
         route,
         _action(parts),
@@ -72,7 +72,8 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         medicine = replace(medicine, reason=Wording(), note=note)
     if not medicine.is_taken and (medicine.as_needed or any(map(_is_occasional, doses))):
         raise Unclear  # "Hold on dialysis days" is no order to stop.
-    if len(groups) > 1 and any(each.has("conditional", "proviso") for each in parts):
+    is_conditional = any(each.has("conditional", "proviso") for each in parts)
+    if len(groups) > 1 and is_conditional:
         raise Unclear
     return medicine
 

@@ -72,7 +72,7 @@ def _folded(text: str) -> str:
 def _facts(medicine: Medicine) -> dict[object, str]:
     ceiling = medicine.ceiling
     facts: dict[object, str] = {
-        "name": medicine.name.partition(" ")[0],
+        "name": "" if medicine.name == medicine.code else medicine.name.partition(" ")[0],
         "strength": medicine.strength,
         "route": ROUTES[medicine.route] if medicine.route else "",
         "taken": "使用" if medicine.is_taken else ACTIONS[medicine.action],

@@ -62,11 +62,16 @@ def check_medicines(
     return dict(flags)
 
 
+def find_product(formulary: Formulary | None, name: str, code: str = "") -> Product | None:
+    """By the row's code, the whole name, or the name before or inside its brackets."""
+    keys = filter(None, [code, name, *re.split(r" ?[()] ?", plain(name))])
+    return next(filter(None, map(formulary, keys)), None) if formulary else None
+
+
 def ingredients(name: str, formulary: Formulary | None = None, code: str = "") -> frozenset[str]:
     """In lower case. A drug that is not known stands for itself."""
     text = plain(name).casefold()
-    keys = [code, name, *re.split(r" ?[()] ?", plain(name))]
-    if formulary and (product := next(filter(None, map(formulary, filter(None, keys))), None)):
+    if product := find_product(formulary, name, code):
         text = "(".join([text, *map(str.casefold, product.names)])
     found: set[str] = set()
     for written in re.split("[()/+,]", text):

@@ -88,7 +88,17 @@ def doses_of(groups: Sequence[Group]) -> list[Dose]:
     for group in groups:
         dose = _dose(group)
         doses.append(_following(doses[-1], dose, group) if doses else dose)
-    return _with_counts_settled(doses)
+    return _with_counts_settled(_with_meal_shared(doses, groups))
+
+
+def _with_meal_shared(doses: list[Dose], groups: Sequence[Group]) -> list[Dose]:
+    """In "24 U AM and 16 U PM before meals", both come before a meal."""
+    if len(doses) < 2 or not groups[-1].has("meal") or groups[-1].parts["meal"].has("at"):
+        return doses
+    if any(dose.then or not dose.at for dose in doses) or any(dose.meal for dose in doses[:-1]):
+        return doses
+    meal, minutes = doses[-1].meal, doses[-1].meal_minutes
+    return [replace(dose, meal=meal, meal_minutes=minutes) for dose in doses]
 
 
 def _values(part: Part, name: str) -> list[str]:
@@ -180,6 +190,7 @@ def _length(group: Group) -> tuple[int | None, Wording]:
 
 def _weekdays(group: Group) -> tuple[int, ...]:
     digits = "".join(group.parts["days"].phrase.all("weekday")) if group.has("days") else ""
+    digits = digits.replace(" ", "")
     if not set(digits) <= set("1234567") or len(set(digits)) < len(digits):
         raise Unclear
     return tuple(sorted(map(int, digits)))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache
 
 from language.text import plain
@@ -25,8 +26,7 @@ _NO = re.compile(r"(?i)no?|[☐否]").fullmatch
 _CODE = re.compile(r"[A-Z]{1,6}\d[A-Z\d]*").fullmatch
 
 
-def read_row(cells: Sequence[str], columns: Sequence[str], read: Read) -> tuple[Medicine, str]:
-    """The medicine, and the row's code for it if it has one."""
+def read_row(cells: Sequence[str], columns: Sequence[str], read: Read) -> Medicine:
     kinds = [column_kind(heading) for heading in columns] or _guessed_kinds(cells, read)
     filled = [
         (kind, plain(cell).strip(), heading)
@@ -44,9 +44,10 @@ def read_row(cells: Sequence[str], columns: Sequence[str], read: Read) -> tuple[
     try:
         if not any(each.has("name") for each in parts):
             raise Unclear
-        return assemble(parts), by_kind.get("code", "")
+        medicine = assemble(parts)
     except Unclear:
-        return unclear(parts, " ".join(filter(None, cells))), by_kind.get("code", "")
+        medicine = unclear(parts, " ".join(cell for _, cell, _ in filled))
+    return replace(medicine, code=by_kind.get("code", ""))
 
 
 @cache
