@@ -15,7 +15,7 @@ from terminology.models import ClassReport, Term, TermCount, UnknownWord
 
 NO_NAME = "—"
 _ERASED_ERROR = gettext_noop("The message was erased with a patient's summary.")
-_MESSAGES = "_messages"
+_SIGN_IN = "_auth_"
 
 
 @sweeps.add
@@ -25,13 +25,18 @@ def sweep_jobs(erasing: Erasing) -> None:
 
 
 @sweeps.add
-def sweep_unread_messages(erasing: Erasing) -> None:
+def sweep_sessions(erasing: Erasing) -> None:
+    """A sign-in remembers its unread messages and its last search."""
     for session in Session.objects.all():
         contents = session.get_decoded()
-        if any(map(erasing.traces.quotes, texts_in(contents.get(_MESSAGES)))):
-            del contents[_MESSAGES]
+        kept = {
+            key: value
+            for key, value in contents.items()
+            if key.startswith(_SIGN_IN) or not any(map(erasing.traces.outlives, texts_in(value)))
+        }
+        if kept != contents:
             unchanged = Session.objects.filter(pk=session.pk, session_data=session.session_data)
-            unchanged.update(session_data=Session.objects.encode(contents))
+            unchanged.update(session_data=Session.objects.encode(kept))
 
 
 @sweeps.add

@@ -102,7 +102,7 @@ def learn_as_the_last_release_did(draft):
     model_folder(version)
 
 
-def test_no_file_holds_an_erased_patient(people, settings):
+def test_no_file_holds_an_erased_patient(people, settings, client_for):
     clinician, admin, home = people["clinician"], people["admin"], settings.MEDSUM_HOME
     others = set(Summary.objects.values_list("pk", flat=True))
     draft = released_summary(clinician)
@@ -117,6 +117,9 @@ def test_no_file_holds_an_erased_patient(people, settings):
         status="failed", params={"file": StoredFile.store(NAME, earlier_stay.encode()).pk}
     )
     learn_as_the_last_release_did(draft)
+    browser = client_for(clinician)
+    browser.post(reverse("workbench:worklist"), {"query": "Vexbridge"})
+    assert "Vexbridge" in str(dict(browser.session))
     copy = set_aside.save_copy()
     run = start_run(user=admin, min_count=1, parser="none")
     jobs.run(run.chunks.get().job_id)
@@ -137,6 +140,8 @@ def test_no_file_holds_an_erased_patient(people, settings):
     report = erase("--chart-number", CHART, "--yes", "--reason", "request")
 
     assert places_holding(TRACES, home) == set()
+    assert "Vexbridge" not in str(dict(browser.session))
+    assert browser.get(reverse("workbench:worklist")).status_code == 200
     assert f"had been released: {draft.pk}." in report
     assert set(Summary.objects.values_list("pk", flat=True)) == others
     assert MARKER.encode() in b"".join(str(row).encode() for row in Summary.objects.values())
