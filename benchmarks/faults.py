@@ -1,10 +1,11 @@
-"""Kill each process in turn while people edit, drafts are made and mining runs; then check.
+"""Kill and freeze each process in turn while people edit, drafts are made and mining runs; then check.
 
 `hospital` starts its own PostgreSQL and Redis. `serve` is `medsum serve` on SQLite.
 """
 
 import argparse
 import os
+import random
 import sys
 import tempfile
 import threading
@@ -12,10 +13,10 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from itertools import cycle, islice
+from contextlib import contextmanager, suppress
+from itertools import cycle, islice, product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import httpx
 import psutil
@@ -33,7 +34,16 @@ SENTENCES = 25  # Three batches, so that a drafting job commits more than once.
 CORPUS_SUMMARIES = 100
 STALL_SECONDS = 6
 PATIENCE_SECONDS = 300
-Kills = dict[str, Callable[[], None]]  # Each kills its process, and sees to its restart.
+FROZEN_SECONDS = (1, 2 * STALL_SECONDS)  # Often long enough for its job to be given up on.
+WEB_THREADS = 8
+
+
+class Victim(NamedTuple):
+    process: Callable[[], psutil.Process]
+    kill: Callable[[], None]  # And see to its restart.
+
+
+Victims = dict[str, Victim]
 
 
 class PatientEditor(Editor):
@@ -65,7 +75,7 @@ class PatientEditor(Editor):
 
 
 @contextmanager
-def hospital() -> Iterator[tuple[Site, list[str], Kills]]:
+def hospital() -> Iterator[tuple[Site, list[str], Victims]]:
     from django.db import connections
 
     postgres = OwnPostgres()
@@ -77,43 +87,64 @@ def hospital() -> Iterator[tuple[Site, list[str], Kills]]:
         postgres.start()
 
     with hospital_site() as site:
-        kills: Kills = {
-            "drafts worker": lambda: restart(site, "drafts"),
-            "Redis": lambda: restart(site, "redis"),
-            "PostgreSQL": kill_postgres,
-            "web": lambda: restart(site, "web"),
-            "mining worker": lambda: restart(site, "mining"),
+        victims = {
+            "drafts worker": started_by(site, "drafts"),
+            "Redis": started_by(site, "redis"),
+            "PostgreSQL": Victim(lambda: postgres.server, kill_postgres),
+            "web": started_by(site, "web"),
+            "mining worker": started_by(site, "mining"),
         }
-        yield site, ["web", "drafts", "mining", "scheduler"], kills
+        yield site, ["web", "drafts", "mining", "scheduler"], victims
 
 
 @contextmanager
-def serve() -> Iterator[tuple[Site, list[str], Kills]]:
+def serve() -> Iterator[tuple[Site, list[str], Victims]]:
     os.environ.pop("REDIS_URL", None)
     scratch_site()
     with tempfile.TemporaryDirectory() as folder:
         site = Site(Path(folder))
         site.commands["web"] = ["serve" if it == "web" else it for it in site.commands["web"]]
 
-        def kill_worker(queue: str) -> None:
-            workers = psutil.Process(site.processes["web"].pid).children()
-            alive = (it for it in workers if it.status() != psutil.STATUS_ZOMBIE)
-            next(it for it in alive if queue in it.cmdline()).kill()  # `serve` must restart it.
+        def worker(queue: str) -> Victim:
+            def process() -> psutil.Process:
+                workers = psutil.Process(site.processes["web"].pid).children()
+                alive = (it for it in workers if it.status() != psutil.STATUS_ZOMBIE)
+                return next(it for it in alive if queue in it.cmdline())
 
-        kills: Kills = {
-            "drafts worker": lambda: kill_worker("drafts"),
-            "mining worker": lambda: kill_worker("mining"),
-            "medsum serve": lambda: restart(site, "web"),
+            return Victim(process, lambda: process().kill())  # `serve` must restart it.
+
+        victims = {
+            "drafts worker": worker("drafts"),
+            "mining worker": worker("mining"),
+            "medsum serve": started_by(site, "web"),
         }
         try:
-            yield site, ["web"], kills
+            yield site, ["web"], victims
         finally:
             site.kill(*site.processes)
 
 
-def restart(site: Site, name: str) -> None:
-    site.kill(name)
-    site.start(name)
+def started_by(site: Site, name: str) -> Victim:
+    def restart() -> None:
+        site.kill(name)
+        site.start(name)
+
+    return Victim(lambda: psutil.Process(site.processes[name].pid), restart)
+
+
+@contextmanager
+def frozen(root: psutil.Process) -> Iterator[None]:
+    root.suspend()
+    processes = [*root.children(recursive=True), root]
+    try:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.suspend()
+        yield
+    finally:
+        for process in processes:
+            with suppress(psutil.NoSuchProcess):
+                process.resume()
 
 
 def wait_for(what: str, condition: Callable[[], object]) -> None:
@@ -146,6 +177,7 @@ class Trial:
         self.texts = summary_texts(SENTENCES)
         self.user = User.objects.create_user("clinician", roles=["clinician"])
         self.editors: list[PatientEditor] = []
+        self.random = random.Random(0)
 
     def seat_editors(self, url: str) -> None:
         from translation.drafts.services import submit_text
@@ -182,13 +214,30 @@ class Trial:
         both_up = claimed.values("queue").distinct().count() == 2
         return both_up and running.exists() and any(editor.is_saving for editor in self.editors)
 
-    def kill_mid_work(self, victim: str, kill: Callable[[], None]) -> None:
+    def wait_until_mid_work(self, victim: str) -> None:
         from django.utils import timezone
 
         since, saves = timezone.now(), self.saves()
         wait_for("a save to succeed", lambda: self.saves() > saves)
         wait_for(f"{victim} to be at work", lambda: self.is_mid_work(victim, since))
-        kill()
+
+    def freeze(self, name: str, victim: Victim) -> None:
+        with frozen(victim.process()):
+            time.sleep(self.random.uniform(*FROZEN_SECONDS))
+            if name == "Redis":
+                self.work_without_broker()
+
+    def work_without_broker(self) -> None:
+        """A submission for each web thread, and then a health check and a save must still work."""
+        http = self.editors[0].http
+        texts = [f"Fever for {self.random.randrange(10**6)} hours." for _ in range(WEB_THREADS)]
+        with ThreadPoolExecutor(WEB_THREADS) as pool:
+            sent = pool.map(lambda text: http.post("/summaries/new/", data={"text": text}), texts)
+            if any(answer.status_code != httpx.codes.FOUND for answer in sent):
+                sys.exit("A submission failed while Redis was frozen.")
+        http.get("/healthz").raise_for_status()
+        saves = self.saves()
+        wait_for("a save while Redis is frozen", lambda: self.saves() > saves)
 
     def faults(self) -> dict[str, int]:
         from django.db.models import Count, Q
@@ -235,20 +284,24 @@ def main() -> None:
     setups = {"hospital": hospital, "serve": serve}
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("setup", choices=setups)
-    arguments.add_argument("--kills", type=int, default=20)
+    arguments.add_argument("--faults", type=int, default=20, help="kills and freezes")
     options = arguments.parse_args()
     os.environ["MEDSUM_JOB_STALL_SECONDS"] = str(STALL_SECONDS)
-    stop, killed = threading.Event(), Counter[str]()
-    with setups[options.setup]() as (site, names, kills), ThreadPoolExecutor(EDITORS) as pool:
+    stop, done = threading.Event(), Counter[str]()
+    with setups[options.setup]() as (site, names, victims), ThreadPoolExecutor(EDITORS) as pool:
         trial = Trial()
         site.start(*names)
         trial.seat_editors(site.url)
         editing = [pool.submit(editor.edit_until, stop) for editor in trial.editors]
         try:
-            for victim in islice(cycle(kills), options.kills):
-                trial.kill_mid_work(victim, kills[victim])
-                killed[victim] += 1
-                print(f"{time.strftime('%X')} killed {victim}", file=sys.stderr)
+            for how, name in islice(cycle(product(("killed", "froze"), victims)), options.faults):
+                trial.wait_until_mid_work(name)
+                if how == "killed":
+                    victims[name].kill()
+                else:
+                    trial.freeze(name, victims[name])
+                done[f"{how} {name}"] += 1
+                print(f"{time.strftime('%X')} {done.total()}: {how} {name}", file=sys.stderr)
             trial.drain()
         except BaseException:
             print(site.log.read_text()[-6000:], file=sys.stderr)
@@ -258,7 +311,7 @@ def main() -> None:
         for future in editing:
             future.result()
         faults = trial.faults()
-        print(f"Kills: {dict(killed)}\nWork: {trial.totals()}\nFaults: {faults}")
+        print(f"Done: {dict(done)}\nWork: {trial.totals()}\nFaults: {faults}")
         if any(faults.values()):
             sys.exit(site.log.read_text()[-6000:])
 

@@ -34,7 +34,7 @@ Acetaminophen 500 mg 1# TID for 3 days"""
 
 def work_on_second_summary(clinician):
     """Edited, joined, withheld, overridden, released, withdrawn, and left open."""
-    from tests.sample_site import _finish_jobs
+    from tests.sample_site import finish_jobs
     from translation.drafts import selectors, services
 
     draft, _ = services.submit_text(
@@ -44,11 +44,11 @@ def work_on_second_summary(clinician):
         chart_number="7654321",
         idempotency_key="second",
     )
-    _finish_jobs()
+    finish_jobs()
     *_, nausea, cough, _fever, three_days, _medicine = selectors.segments_of(draft)
     services.set_withheld(segment=nausea, withheld=True, reason="Not hers.", user=clinician)
     services.join_with_next(segment=cough, base=cough.version, user=clinician)
-    _finish_jobs()
+    finish_jobs()
     services.save_text(
         segment=three_days, text="她發燒4天。", base=three_days.version, user=clinician
     )
@@ -59,9 +59,9 @@ def work_on_second_summary(clinician):
             services.override_error(segment=segment, finding_key=key, reason="So.", user=clinician)
     draft.refresh_from_db()
     services.release(draft=draft, version=draft.version, user=clinician)
-    _finish_jobs()
+    finish_jobs()
     services.withdraw_release(draft=draft, reason="The days are wrong.", user=clinician)
-    _finish_jobs()
+    finish_jobs()
 
 
 def fill_hospital(folder):

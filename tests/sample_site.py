@@ -47,7 +47,7 @@ def fill_site():
     }
     archive = summary_files.archive({**corpus, "cda.xml": summary_files.cda()})
     importing.start_import(file=File("ward.zip", archive), user=admin)
-    _finish_jobs()
+    finish_jobs()
 
     segment = selectors.segments_of(draft).last()
     services.save_text(segment=segment, text=CORRECTION, base=segment.version, user=clinician)
@@ -57,12 +57,12 @@ def fill_site():
 
     mine_and_wait(user=admin, min_count=2, parser="none")
     propose_pattern(english="had DIAGNOSIS", chinese="有DIAGNOSIS", user=clinician)
-    _finish_jobs()
+    finish_jobs()
     queue_support.answer(people[Role.RESIDENT], "had DIAGNOSIS", "曾有DIAGNOSIS")
-    _finish_jobs()
+    finish_jobs()
     return people
 
 
-def _finish_jobs():
+def finish_jobs():
     while job := Job.objects.filter(status=Job.Status.QUEUED).order_by("pk").first():
         jobs.finish_here(job)

@@ -10,8 +10,8 @@ from core.access.labels import ERASURES, SUBJECT_LABELS, action_label
 from core.access.numbers import CORPUS_PREFIX, summary_numbers
 from core.models import AuditEvent, AuditMention, User
 
-# Summaries' ids, which would be taken for their numbers. The mentions say the same.
-_UNSHOWN_DETAILS = ("draft", "found", "summaries")
+# What tells summaries apart for the program. People would take an id for a number.
+_UNSHOWN_DETAILS = ("draft", "found", "summaries", "stored_at")
 _IDS_PER_QUERY = 900
 
 

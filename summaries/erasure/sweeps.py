@@ -1,5 +1,7 @@
 """The part of the apps up to this one: jobs, sign-ins, terms and imports."""
 
+import json
+
 from django.contrib.sessions.models import Session
 from django.db import transaction
 
@@ -15,7 +17,7 @@ from terminology.models import ClassReport, Term, TermCount, UnknownWord
 
 NO_NAME = "—"
 _ERASED_ERROR = gettext_noop("The message was erased with a patient's summary.")
-_SIGN_IN = "_auth_"
+_MESSAGES = "_messages"
 
 
 @sweeps.add
@@ -26,17 +28,12 @@ def sweep_jobs(erasing: Erasing) -> None:
 
 @sweeps.add
 def sweep_sessions(erasing: Erasing) -> None:
-    """A sign-in remembers its unread messages and its last search."""
+    """A message that waits to be shown may name the patient."""
     for session in Session.objects.all():
         contents = session.get_decoded()
-        kept = {
-            key: value
-            for key, value in contents.items()
-            if key.startswith(_SIGN_IN) or not any(map(erasing.traces.outlives, texts_in(value)))
-        }
-        if kept != contents:
+        if any(map(erasing.traces.quotes, texts_in(json.loads(contents.pop(_MESSAGES, "[]"))))):
             unchanged = Session.objects.filter(pk=session.pk, session_data=session.session_data)
-            unchanged.update(session_data=Session.objects.encode(kept))
+            unchanged.update(session_data=Session.objects.encode(contents))
 
 
 @sweeps.add

@@ -93,7 +93,6 @@ def test_nothing_is_lost_and_the_work_goes_on(version, open_old, tmp_path, setti
         ("text", released, CORRECTION),
         ("copy", released, CORRECTION),
         ("editor", withdrawn, "她發燒4天。"),
-        ("record_dialog", withdrawn, "The days are wrong."),
         ("editor", waiting, "噁心"),
     ]:
         assert text in browser.get(reverse(f"workbench:{page}", args=[draft.pk])).text

@@ -1,8 +1,11 @@
 import io
 import zipfile
+from types import SimpleNamespace
 
 import pytest
 from django.apps import apps
+from django.contrib import messages
+from django.contrib.messages.storage.session import SessionStorage
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.urls import reverse
@@ -23,8 +26,7 @@ from summaries.services import add_summary
 from terminology.models import Term, UnknownWord
 from terminology.services import propose_term
 from tests import queue_support, summary_files
-from tests.sample_site import MARKER, fill_site
-from tests.sample_site import _finish_jobs as finish_jobs
+from tests.sample_site import MARKER, fill_site, finish_jobs
 from translation.catalogue.building import train_version
 from translation.catalogue.drafter import current_drafter
 from translation.catalogue.versions import live_version, make_live, model_folder
@@ -39,7 +41,7 @@ TRACES = ["ottoline", "vexbridge", CHINESE_NAME, CHART, OWN_WORD]
 
 def unpacked(content):
     yield content
-    if zipfile.is_zipfile(io.BytesIO(content)):
+    if content.startswith(b"PK\x03\x04"):
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             for name in archive.namelist():
                 yield from unpacked(archive.read(name))
@@ -106,7 +108,7 @@ def test_no_file_holds_an_erased_patient(people, settings, client_for):
     clinician, admin, home = people["clinician"], people["admin"], settings.MEDSUM_HOME
     others = set(Summary.objects.values_list("pk", flat=True))
     draft = released_summary(clinician)
-    earlier_stay = f"Chart No: 00{CHART}\n\nBrief History:\nVexbridge went {OWN_WORD} again."
+    earlier_stay = f"姓名: {CHINESE_NAME}\nChart No: 00{CHART}\n\nBrief History:\nVexbridge went {OWN_WORD} again."
     importing.start_import(file=File(f"{NAME}.txt", earlier_stay.encode()), user=admin)
     mine_and_wait(user=admin, min_count=1, parser="none")
     finish_jobs()
@@ -118,8 +120,10 @@ def test_no_file_holds_an_erased_patient(people, settings, client_for):
     )
     learn_as_the_last_release_did(draft)
     browser = client_for(clinician)
-    browser.post(reverse("workbench:worklist"), {"query": "Vexbridge"})
-    assert "Vexbridge" in str(dict(browser.session))
+    unread = SessionStorage(SimpleNamespace(session=(session := browser.session)))
+    unread.add(messages.INFO, f"Saved for {CHINESE_NAME}.")
+    unread.update(None)
+    session.save()
     copy = set_aside.save_copy()
     run = start_run(user=admin, min_count=1, parser="none")
     jobs.run(run.chunks.get().job_id)
@@ -140,8 +144,8 @@ def test_no_file_holds_an_erased_patient(people, settings, client_for):
     report = erase("--chart-number", CHART, "--yes", "--reason", "request")
 
     assert places_holding(TRACES, home) == set()
-    assert "Vexbridge" not in str(dict(browser.session))
-    assert browser.get(reverse("workbench:worklist")).status_code == 200
+    assert "Saved for" not in browser.get(reverse("workbench:worklist")).text
+    assert "_auth_user_id" in browser.session
     assert f"had been released: {draft.pk}." in report
     assert set(Summary.objects.values_list("pk", flat=True)) == others
     assert MARKER.encode() in b"".join(str(row).encode() for row in Summary.objects.values())
@@ -194,11 +198,9 @@ def test_a_clinician_discards_only_what_was_never_released(people, client_for):
     assert Job.objects.get(pk=pasted.job_id).status == "cancelled"
     assert not Term.objects.filter(english=OWN_WORD).exists()
     log = client_for(people["admin"]).get(reverse("audit_log"), {"summary": pasted.pk})
-    assert [entry.action for entry in log.context["rows"]][:2] == [
-        "Discarded a summary",
-        "Submitted a summary",
-    ]
-    assert log.context["rows"][0].summary.is_erased
+    newest, *_, oldest = log.context["rows"]
+    assert (newest.action, oldest.action) == ("Discarded a summary", "Stored a summary")
+    assert oldest.summary.is_erased
 
 
 def test_a_namesake_stays_and_is_pointed_out(db):
