@@ -30,11 +30,11 @@ if TYPE_CHECKING:
     from patterns.mining.models import Run
 
 EDITORS = 3
-SENTENCES = 25  # Three batches, so that a drafting job commits more than once.
-CORPUS_SUMMARIES = 100
+SENTENCES = 14  # Two batches, so that a drafting job commits more than once.
+CORPUS_SUMMARIES = 24
 STALL_SECONDS = 6
 PATIENCE_SECONDS = 300
-FROZEN_SECONDS = (1, 2 * STALL_SECONDS)  # Often long enough for its job to be given up on.
+FROZEN_SECONDS = (1, STALL_SECONDS + 4)  # Often long enough for its job to be given up on.
 WEB_THREADS = 8
 
 
@@ -70,7 +70,7 @@ class PatientEditor(Editor):
             time.sleep(1)
 
     def edit_until(self, stop: threading.Event) -> None:
-        while not stop.wait(self.random.uniform(0.5, 1.5)):
+        while not stop.wait(self.random.uniform(1, 3)):
             self.save()
 
 
@@ -152,7 +152,7 @@ def wait_for(what: str, condition: Callable[[], object]) -> None:
     while not condition():
         if time.monotonic() > deadline:
             sys.exit(f"Gave up waiting for {what}.")
-        time.sleep(0.05)
+        time.sleep(0.2)
 
 
 def result_of(run: "Run") -> list[tuple[Any, ...]]:
@@ -171,7 +171,7 @@ class Trial:
         for document in islice(starter_documents(), CORPUS_SUMMARIES):
             add_summary(text=document.text, user=None, purpose="corpus")
         self.mining: dict[str, Any] = {"scope": Scope(purpose="corpus"), "parser": "none"}
-        self.mining |= {"user": None, "min_count": 10}
+        self.mining |= {"user": None, "min_count": 5}
         self.undisturbed = result_of(mine_and_wait(**self.mining))
         tag.CHUNK_SUMMARIES = CORPUS_SUMMARIES // 3
         self.texts = summary_texts(SENTENCES)
@@ -196,23 +196,32 @@ class Trial:
 
     def is_mid_work(self, victim: str, since: Any) -> bool:
         """Keeps the victim supplied. Only a job claimed since the last kill shows that it is up."""
+        from core.jobs import Queue
         from core.models import Job
         from patterns.mining.selectors import running_run
         from patterns.mining.services import start_run
         from translation.drafts.services import submit_text
 
-        if not running_run() and victim != "drafts worker":
+        if victim != "drafts worker" and not running_run():
             start_run(**self.mining)
         drafting = Job.objects.filter(queue="drafts", status__in=Job.ACTIVE)
-        if victim != "mining worker" and drafting.count() < 2:
+        if victim != "mining worker" and not drafting.exists():
             submit_text(text=next(self.texts), user=self.user)
         claimed = Job.objects.filter(started_at__gt=since)
         running = claimed.filter(status=Job.Status.RUNNING)
         if victim.endswith("worker"):
             return running.filter(queue=victim.split()[0]).exists()
         # A worker that starts while the database is down exits, and nothing here restarts it.
-        both_up = claimed.values("queue").distinct().count() == 2
-        return both_up and running.exists() and any(editor.is_saving for editor in self.editors)
+        if victim == "PostgreSQL" and claimed.values("queue").distinct().count() < len(Queue):
+            return False
+        return running.exists() and self.catches_a_save()
+
+    def catches_a_save(self) -> bool:
+        for _ in range(50):
+            if any(editor.is_saving for editor in self.editors):
+                return True
+            time.sleep(0.01)
+        return False
 
     def wait_until_mid_work(self, victim: str) -> None:
         from django.utils import timezone

@@ -23,6 +23,8 @@ def sweep_queues(erasing: Erasing) -> None:
         items.delete()
     for items in where(QueueItem.objects.exclude(draft=""), traces.quotes, "draft"):
         items.update(draft="", draft_source="")
+    for items in where(QueueItem.objects.exclude(engine_draft=""), traces.quotes, "engine_draft"):
+        items.update(engine_draft="", engine_model="")
     for decisions in where(Decision.objects.all(), traces.quotes, "chinese"):
         decisions.delete()
     for decisions in where(Decision.objects.exclude(draft=""), traces.quotes, "draft"):

@@ -102,7 +102,7 @@ ACTION_LABELS = {
     "correction.withdraw": pgettext_lazy("audit", "Withdrew a correction"),
     "correction.restore": pgettext_lazy("audit", "Restored a correction"),
     "model.forget": pgettext_lazy("audit", "Deleted models that had learned a removed sentence"),
-    "queue.already_right": pgettext_lazy("audit", "Found a pattern's draft already right"),
+    "queue.right": pgettext_lazy("audit", "Found a pattern's draft already right"),
     "queue.requeue": pgettext_lazy("audit", "Put a pattern back in its queue"),
     "queue.cancel_drafts": pgettext_lazy("audit", "Stopped the drafting of the queues"),
     "sign_in": pgettext_lazy("audit", "Signed in"),

@@ -7,7 +7,7 @@ present. That is how a later release opens an earlier one's backup.
 import json
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
@@ -57,7 +57,8 @@ class Backup:
                 for label, model in models.items():
                     self._load(label, model)
                 connection.check_constraints()
-            call_command("migrate", verbosity=0)
+            with connection.execute_wrapper(_checking_before_changes_of_schema):
+                call_command("migrate", verbosity=0)
             audit.record(None, "backup.restore", made_at=self.made_at, rows=self.rows)
         caching.clear_all()
         with connection.cursor() as cursor:
@@ -106,6 +107,13 @@ class Backup:
             zlib.error,
         ):
             raise refuse(self.name, "It is not a MedSum backup, or it is damaged.") from None
+
+
+def _checking_before_changes_of_schema(execute: Callable[..., Any], sql: Any, *rest: Any) -> Any:
+    """PostgreSQL alters no table whose foreign keys wait to be checked, as all new rows' do."""
+    if connection.vendor == "postgresql" and str(sql).startswith(("ALTER ", "CREATE ", "DROP ")):
+        connection.check_constraints()
+    return execute(sql, *rest)
 
 
 def _drop_tables() -> None:

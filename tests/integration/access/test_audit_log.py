@@ -28,6 +28,7 @@ def search(admin, client_for):
 def test_the_database_refuses_to_change_or_delete_an_event(admin):
     event = audit.record(admin, "summary.view", summaries=[1])
     audit.record(admin, "term.save", after="fever")
+    connection.check_constraints()
     by_vendor = {
         "sqlite": "INSERT OR REPLACE INTO core_auditevent SELECT * FROM core_auditevent",
         "postgresql": "TRUNCATE core_auditmention",
