@@ -1,4 +1,4 @@
-"""Kill and freeze each process in turn while people edit, drafts are made and mining runs; then check.
+"""Kill and freeze each process in turn while people edit, draft and mine; then check.
 
 `hospital` starts its own PostgreSQL and Redis. `serve` is `medsum serve` on SQLite.
 """

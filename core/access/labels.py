@@ -45,6 +45,8 @@ ACTION_LABELS = {
     "model.make_live": pgettext_lazy("audit", "Made a model live"),
     "model.delete": pgettext_lazy("audit", "Deleted a model"),
     "engine.choose": pgettext_lazy("audit", "Chose the engine"),
+    "engine.get_model": pgettext_lazy("audit", "Installed an open model"),
+    "engine.remove_model": pgettext_lazy("audit", "Removed an open model"),
     "engine.compare": pgettext_lazy("audit", "Compared engines"),
     "engine.view_comparison": pgettext_lazy("audit", "Viewed a comparison"),
     "engine.delete_comparison": pgettext_lazy("audit", "Deleted a comparison"),

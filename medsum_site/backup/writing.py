@@ -20,8 +20,8 @@ from medsum_site.backup.whole_file import whole_file
 
 def save_backup(path: Path) -> int:
     """Only its owner can read the file."""
-    if path.is_dir():
-        raise UserError(f"{path}: It is a folder. Name a file.")
+    if path.exists() and not path.is_file():
+        raise UserError(f"{path}: It is a folder or a device. Name a file, or -.")
     try:
         with whole_file(path) as stream:
             return write_backup(stream)

@@ -18,6 +18,7 @@ from core import jobs
 from core.models import AuditEvent, Job, User
 from medsum_site.backup import restoring, tables
 from summaries.selectors import find_summaries
+from tests.integration.erasure.searching import places_holding
 from tests.make_backup_fixture import BACKUPS, HOMES
 from tests.sample_site import CORRECTION, MARKER
 from tests.support import PASSWORD
@@ -46,6 +47,7 @@ def upgrade_in_place(version, home):
         connection.ensure_connection()
         with closing(sqlite3.connect(home / "medsum.sqlite3")) as old:
             old.backup(connection.connection)
+        (home / "medsum.sqlite3").unlink()
     else:
         dump = gzip.decompress((HOMES / f"{version}.sql.gz").read_bytes()).decode()
         restoring._drop_tables()
@@ -103,3 +105,6 @@ def test_nothing_is_lost_and_the_work_goes_on(version, open_old, tmp_path, setti
     assert {"summary.release", "worklist.search"} <= {entry.event.action for entry in log}
     with pytest.raises(IntegrityError, match="append-only"):
         AuditEvent.objects.all().delete()
+
+    call_command("erase", "--summary", released.pk, "--yes", stdout=io.StringIO())
+    assert places_holding([MARKER.lower(), "chart:1234567"], tmp_path) == set()

@@ -51,6 +51,7 @@ SAFE = {
     "core.User": "password username first_name last_name email full_name roles",
     "engines.Comparison": "engines scores",
     "engines.EngineChoice": "engine",
+    "engines.OpenModel": "name revision path trial",
     "instructions.Instruction": "key topic english chinese indonesian vietnamese",
     "learning.Correction": "kind slot_class key",
     "learning.MemoryEntry": "author_name text_key key shape",
@@ -66,9 +67,10 @@ SAFE = {
     "sheets.Explanation": "english text",
     "sheets.Hospital": "name phone era",
     "terminology.LexiconState": "stamp",
+    "terminology.Product": "code names chinese purpose",
     "terminology.SemanticTypeChoice": "tui",
     "terminology.Term": "source code",
-    "terminology.TermImport": "name report replaced",
+    "terminology.TermImport": "name report replaced held encoding",
     "translation.ModelVersion": "weights origin details",
 }
 

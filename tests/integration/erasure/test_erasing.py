@@ -1,9 +1,7 @@
 import io
-import zipfile
 from types import SimpleNamespace
 
 import pytest
-from django.apps import apps
 from django.contrib import messages
 from django.contrib.messages.storage.session import SessionStorage
 from django.core.management import CommandError, call_command
@@ -14,7 +12,7 @@ from annotate.queues.models import Decision, QueueItem
 from core import jobs
 from core.files import File
 from core.models import AuditEvent, Job, StoredFile
-from medsum_site.backup import set_aside, tables
+from medsum_site.backup import set_aside
 from patterns.mining.models import Chunk, MinedPattern, Run
 from patterns.mining.selectors import coverage_after
 from patterns.mining.services import mine_and_wait, start_run
@@ -26,6 +24,7 @@ from summaries.services import add_summary
 from terminology.models import Term, UnknownWord
 from terminology.services import propose_term
 from tests import queue_support, summary_files
+from tests.integration.erasure.searching import places_holding
 from tests.sample_site import MARKER, fill_site, finish_jobs
 from translation.catalogue.building import train_version
 from translation.catalogue.drafter import current_drafter
@@ -37,29 +36,6 @@ from translation.pieces import Pair
 
 NAME, CHINESE_NAME, CHART, OWN_WORD = "Ottoline Vexbridge", "禤翾翀", "88011772", "zorbing"
 TRACES = ["ottoline", "vexbridge", CHINESE_NAME, CHART, OWN_WORD]
-
-
-def unpacked(content):
-    yield content
-    if content.startswith(b"PK\x03\x04"):
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            for name in archive.namelist():
-                yield from unpacked(archive.read(name))
-
-
-def places_holding(words, home):
-    """Every file under the home, byte by byte, and every stored value with its archives opened."""
-    places = [(path.name, path.read_bytes()) for path in home.rglob("*") if path.is_file()]
-    for label, model in tables.stored_models(apps).items():
-        for row in model._base_manager.values_list():
-            blobs = [bytes(value) for value in row if isinstance(value, bytes | memoryview)]
-            places += [(label, content) for content in (str(row).encode(), *blobs)]
-    return {
-        name
-        for name, content in places
-        for part in map(bytes.lower, unpacked(content))
-        if any(word.encode() in part for word in words)
-    }
 
 
 def erase(*arguments):
@@ -108,7 +84,8 @@ def test_no_file_holds_an_erased_patient(people, settings, client_for):
     clinician, admin, home = people["clinician"], people["admin"], settings.MEDSUM_HOME
     others = set(Summary.objects.values_list("pk", flat=True))
     draft = released_summary(clinician)
-    earlier_stay = f"姓名: {CHINESE_NAME}\nChart No: 00{CHART}\n\nBrief History:\nVexbridge went {OWN_WORD} again."
+    letterhead = f"姓名: {CHINESE_NAME}\nChart No: 00{CHART}"
+    earlier_stay = f"{letterhead}\n\nBrief History:\nVexbridge went {OWN_WORD} again."
     importing.start_import(file=File(f"{NAME}.txt", earlier_stay.encode()), user=admin)
     mine_and_wait(user=admin, min_count=1, parser="none")
     finish_jobs()
