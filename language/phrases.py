@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
+from language.text import EDGE
+
 _SPECIAL = {
     "<word>": r"[A-Za-z][\w'-]*",
     "<number>": r"(?:\d[\d.]*|[一二兩三四五六七八九十半]+)",
@@ -20,7 +22,6 @@ _PIECES = re.compile(r"<[a-z]+>|\([-+ ]+\)|.", re.DOTALL).findall
 _INNERMOST = re.compile(r"\(([^()\[\]]*\|[^()\[\]]*)\)|\[([^()\[\]]*)\]").search
 _PARTS = re.compile(r"((?:\{[^}]*\})*)([^{}]+)((?:\{[^}]*\})*)").fullmatch
 _LIST_NAME = re.compile(r"<([a-z ]+)>")
-_EDGE = r"(?!(?<=[A-Za-z])[A-Za-z])"
 _LOOK_BACK = 70
 
 
@@ -95,9 +96,9 @@ def _pattern(words: str) -> str:
 
 @cache
 def _ahead(words: str) -> re.Pattern[str]:
-    return re.compile(f"(?:{_pattern(words)}){_EDGE}", re.IGNORECASE)
+    return re.compile(f"(?:{_pattern(words)}){EDGE}", re.IGNORECASE)
 
 
 @cache
 def _behind(words: str) -> re.Pattern[str]:
-    return re.compile(rf"{_EDGE}(?:{_pattern(words)})\Z", re.IGNORECASE)
+    return re.compile(rf"{EDGE}(?:{_pattern(words)})\Z", re.IGNORECASE)

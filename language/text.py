@@ -1,5 +1,6 @@
 """Small text helpers. Each keeps the length, so offsets hold for the original."""
 
+import re
 from collections.abc import Iterable
 from enum import StrEnum
 
@@ -7,6 +8,7 @@ from language.flags import Span
 from language.tokens import FOLDS
 
 BLANK = "\0"
+EDGE = r"(?!(?<=[A-Za-z])[A-Za-z])"  # Anywhere but inside a Latin word.
 
 _LOOK_ALIKES = str.maketrans("\t\n\r—μµ≧≦⩾⩽×İ\0", "   -uu≥≤≥≤xI ")
 _PLAIN = FOLDS | _LOOK_ALIKES
@@ -43,3 +45,16 @@ def within(inner: Span, outer: Span) -> bool:
 
 def cover(*spans: Span) -> Span:
     return min(start for start, _ in spans), max(end for _, end in spans)
+
+
+def any_of(words: Iterable[str]) -> str:
+    """A pattern for any of the words, longest first. Shared beginnings are tested only once."""
+    endings: dict[str, list[str]] = {}
+    for word in sorted(words):
+        endings.setdefault(word[:1], []).append(word[1:])
+    may_end = endings.pop("", None) is not None
+    branches = [
+        re.escape(first) + (any_of(rest) if len(rest) > 1 else re.escape(rest[0]))
+        for first, rest in endings.items()
+    ]
+    return f"(?:{'|'.join(branches)}){'?' * may_end}"

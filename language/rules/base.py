@@ -60,18 +60,5 @@ def rule(triggers: Iterable[str], pattern: str, then: str = "") -> Callable[[Ren
     return lambda render: Rule(tuple(triggers), pattern, render, then)
 
 
-def any_of(words: Iterable[str]) -> str:
-    """A pattern for any of the words, longest first. Shared beginnings are tested only once."""
-    endings: dict[str, list[str]] = {}
-    for word in sorted(words):
-        endings.setdefault(word[:1], []).append(word[1:])
-    may_end = endings.pop("", None) is not None
-    branches = [
-        re.escape(first) + (any_of(rest) if len(rest) > 1 else re.escape(rest[0]))
-        for first, rest in endings.items()
-    ]
-    return f"(?:{'|'.join(branches)}){'?' * may_end}"
-
-
 def number(chinese: str, kind: str) -> Found:
     return Found(SlotClass.NUMBER, chinese, kind)

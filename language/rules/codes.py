@@ -2,8 +2,9 @@
 
 import re
 
-from language.rules import units
-from language.rules.base import CODE, DIGITS, END, Found, Passage, any_of, number, rule
+from language.figures import units
+from language.rules.base import CODE, DIGITS, END, Found, Passage, number, rule
+from language.text import any_of
 from language.slots import SlotClass
 
 _RANKS = {"stage": "期", "grade": "級", "gr": "級", "class": "級", "type": "型", "phase": "期"}

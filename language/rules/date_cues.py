@@ -3,8 +3,9 @@
 import re
 from enum import Enum, auto
 
-from language.rules import units
-from language.rules.base import Passage, any_of
+from language.figures import units
+from language.rules.base import Passage
+from language.text import any_of
 
 
 class Sense(Enum):

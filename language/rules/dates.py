@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
-from language.rules.base import CODE, DIGITS, END, LONG_DIGITS, Found, Passage, any_of, rule
+from language.rules.base import CODE, DIGITS, END, LONG_DIGITS, Found, Passage, rule
+from language.text import any_of
 from language.rules.date_cues import (
     Sense,
     introduces_date,
@@ -14,7 +15,7 @@ from language.rules.date_cues import (
     sense_of_pair,
     unit_follows,
 )
-from language.rules.numerals import chinese_numeral
+from language.figures.numerals import chinese_numeral
 from language.slots import SlotClass
 
 UNCLEAR_ORDER = gettext_noop("The date “%(text)s” was read as %(reading)s. It could be %(others)s.")

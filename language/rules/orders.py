@@ -2,9 +2,10 @@
 
 import re
 
-from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, any_of, rule
-from language.rules.numerals import CARDINALS, SPELT, amount
-from language.rules.units import DURATIONS
+from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, rule
+from language.text import any_of
+from language.figures.numerals import CARDINALS, SPELT, amount
+from language.figures.units import DURATIONS
 from language.slots import SlotClass
 
 _PERIODS = DURATIONS | {"d": "日", "w": "週", "m": "個月", "y": "年"}

@@ -2,9 +2,10 @@
 
 import re
 
-from language.rules import units
-from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, any_of, number, rule
-from language.rules.numerals import CARDINALS, ORDINALS, SPELT, amount, ordinal
+from language.figures import units
+from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, number, rule
+from language.text import any_of
+from language.figures.numerals import CARDINALS, NTH, ORDINALS, SPELT, amount, ordinal
 
 _COMPARATORS = {"<": "<", ">": ">", "<=": "≤", ">=": "≥"} | {sign: sign for sign in "≤≥≦≧±"}
 _FRACTION_SIGNS = "½¼¾⅓⅔"
@@ -223,7 +224,7 @@ def spelt_fraction(match: re.Match[str], passage: Passage) -> Found:
     return number(f"{whole}分之{amount(match[1]).replace('兩', '二')}", "plain")
 
 
-_NTH = rf"(?:\d+(?:st|nd|rd|th)|{any_of(ORDINALS)})"
+_NTH = rf"(?:\d+(?:st|nd|rd|th)|{NTH})"
 _NTH_UNITS = {"day": "天", "week": "週", "month": "個月", "year": "年", "cycle": "個療程"} | {
     "course": "個療程",
     "dose": "劑",
@@ -237,7 +238,7 @@ def _day_of(match: re.Match[str]) -> str:
 
 
 @rule(
-    [DIGITS, *ORDINALS],
+    [DIGITS, "twenty", "thirty", *ORDINALS],
     rf"(?P<nth>{_NTH})[- ](?:{_DAY_OF} )?(?P<unit>{any_of(_NTH_UNITS)}){END}",
     then="nrst",
 )

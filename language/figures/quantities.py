@@ -1,21 +1,16 @@
 """Finds numbers with their units. One reader serves both languages, as charts mix them."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
 from language.flags import Span
-from translation.checks.numerals import (
-    CHINESE_NUMERAL,
-    DIGITS,
-    ENGLISH_NUMERAL,
-    ENGLISH_ORDINAL,
-    ROMAN,
-    read_number,
-)
-from translation.checks.text import english
-from translation.checks.units import UNIT, Unit, read_unit
+from language.cues import Cues
+from language.figures.numerals import CHINESE_NUMERAL, DIGITS, NTH, ROMAN, SPELT, read_number
+from language.figures.units import TIMES, UNIT, Unit, read_unit
+from language.text import BLANK
 
 
 class Quantity(NamedTuple):
@@ -38,22 +33,26 @@ class Quantity(NamedTuple):
 
 
 _NUMBER = re.compile(
+    r"(?=[\d.aefhnostz零〇一二兩三四五六七八九十廿百千萬半½¼¾])(?:"
     rf"(?P<under>{CHINESE_NUMERAL}|\d{{1,3}})分之(?P<over>{CHINESE_NUMERAL}|{DIGITS})"
-    r"|(?<![\d./])(?P<top>[123])/(?P<bottom>[234])(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片))"
+    r"|(?<![\d./])(?:(?P<whole>\d) )?(?P<top>[123])/(?P<bottom>[234])"
+    r"(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片|pill|tea|tsp))"
+    r"|(?<![\d.,])(?P<comma>\d{1,2},\d{1,2})(?= ?(?:mg|mcg|ug|ml|g)\b)"
+    r"|(?P<days>(?<=for )[1-9]\d?/(?:7|52)(?![\d/]))"
     rf"|(?P<digits>{DIGITS})(?:st|nd|rd|th)?(?P<scale> ?(?:萬|million\b|k\b)|千(?![克卡]))?"
     r"(?:(?<=萬)(?P<thousands>\d)千)?"
     r"|(?<![a-z])(?:(?:one|a)[- ](?P<part>half|third|quarter|fourth)"
-    rf"|(?P<word>{ENGLISH_NUMERAL}|half)|(?P<ordinal>{ENGLISH_ORDINAL})"
+    rf"|(?P<ordinal>(?!\w+ second){NTH})|(?P<word>{SPELT}|half)"
     r"|(?P<repeat>once|twice|thrice)|(?P<article>an?|another|single))(?![a-z])"
-    rf"|(?P<han>{CHINESE_NUMERAL}|半)",
+    rf"|(?P<han>{CHINESE_NUMERAL}|半)|(?P<sign>[½¼¾]))",
     re.IGNORECASE,
 )
 _SCALES = {"萬": 10_000, "千": 1000, "k": 1000, "million": 1_000_000}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 _UNIT_AFTER = re.compile(
-    r"(?P<half>個半| and (?:a )?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive"
-    r"|hospital|post\w+) )?"
+    r"(?P<half>個半|[- ]and[- ](?:a[- ]|one[- ])?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive"
+    r"|hospital|post\w+|additional|extra|further) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身顆錠粒片包瓶])| and a half)?"
 )
 # 70M is a man of 70, 2y3m an age, and 38+2 weeks is 38 weeks and 2 days.
@@ -68,36 +67,18 @@ _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
 _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
-_NUMERAL_IDIOM = re.compile(
-    r"十二指腸|兩側葉|兩(?=次.{1,4}之間)|[二三]尖瓣|三酸|[二一]氧化|十字|三叉|[二三四]頭肌|四肢"
-    r"|五官|五十肩|十分(?![鐘之])|千萬|萬一"
-    r"|百日咳|百分|三角|三餐|三高|二手|[一二三兩]度(?![燒燙房])|[一兩二][側邊]|(?<=過去"
-    r"|最近)一[年週個天]|(?<=[近前後來])一[年週個天]|一[般直起些定切旦致併向再樣律]"
-    r"|[進統唯單逐同每任另之上下前]一|半[夜身月坐臥流側邊衰規]|[上下前後左右大]半|四[周處環]"
-    r"|零[星食]|萬古"
-    r"|三合一|再三|二度|半(?=人工|[乳胱])|一[下點陣]"
-)
 _ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
-_DECADES = ("twent", "thirt", "fort", "fift", "sixt", "sevent", "eight")
-_IMPLIED = (
-    (1, "initial\\w*|primary|mono\\w+|uni\\w+|next|last|previous|every|each|overnight"),
-    (2, "both|bi\\w+|double\\w*|dual|twins?|couple|pair|secondary|again|repeat\\w*"),
-    (3, "tri\\w+|tertiary"),
-    (4, "quad\\w+|tetra\\w+|limbs|extremities"),
-    (12, "dozen"),
-    *((age, f"{tens}ies") for age, tens in zip(range(20, 90, 10), _DECADES, strict=True)),
-)
-_IMPLIED_PATTERNS = [(value, english(words)) for value, words in _IMPLIED]
-_IMPLIED_CHINESE = {"首": 1, "初": 1, "單": 1, "隔": 1, "翌": 1, "雙": 2, "倆": 2, "再": 2}
+_GAS = re.compile(r"(?<![a-z])(?:[sf][aipv]|p[at]?c?|(?:e?t|h)?c)?o$", re.IGNORECASE).search
 
 
-def find_quantities(text: str) -> list[Quantity]:
-    idioms = {at for match in _NUMERAL_IDIOM.finditer(text) for at in range(*match.span())}
+def find_quantities(text: str, cues: Cues) -> list[Quantity]:
+    """`text` has its dates and frequencies blanked out."""
+    idioms = {at for cue in cues.firm("not_a_number") for at in range(*cue.span)}
     found: list[Quantity] = []
     for match in _NUMBER.finditer(text):
         if not found or match.start() >= found[-1].end:
             found += _read(text, match, in_idiom=match.start() in idioms)
-    return sorted([*_share_units(text, found), *_implied(text)], key=lambda q: q.span)
+    return sorted([*_share_units(text, found), *_implied(text, cues)], key=lambda q: q.span)
 
 
 def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
@@ -106,7 +87,10 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
         return []
     if match["repeat"]:
         times = _REPEATS[match["repeat"].lower()]
-        return [Quantity(start, end, Fraction(times), Unit("times"), firm=times > 1)]
+        return [Quantity(start, end, Fraction(times), TIMES, firm=times > 1)]
+    if match["days"]:
+        count, period = match["days"].split("/")
+        return [Quantity(start, end, Fraction(count), read_unit("day" if period == "7" else "week"))]
     value, unit, per = _value(match), None, set()
     in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
     if shorthand := next((u for u, rule in _SHORTHAND if rule.match(text, start)), None):
@@ -115,7 +99,9 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
     elif (after := _UNIT_AFTER.match(text, end)) and not (in_code and text[start - 1] not in "xX"):
         unit, end = read_unit(after["unit"]), after.end()
         if match["han"] and after["unit"] == "度" and in_idiom:
-            unit = Unit("times")
+            unit = TIMES
+        if unit.dimension == "degree" and text.endswith("華氏", 0, start):
+            unit = read_unit("°f")
         if after["half"] or after["and_half"]:
             value += Fraction(1, 2)
     elif before := _UNIT_BEFORE.search(text, max(start - 8, 0), start):
@@ -146,7 +132,11 @@ def _value(match: re.Match[str]) -> Fraction:
     if match["under"]:
         return read_number(match["over"]) / (read_number(match["under"]) or 1)
     if match["top"]:
-        return Fraction(int(match["top"]), int(match["bottom"]))
+        return int(match["whole"] or 0) + Fraction(int(match["top"]), int(match["bottom"]))
+    if match["sign"]:
+        return Fraction(unicodedata.numeric(match["sign"]))
+    if match["comma"]:
+        return Fraction(match["comma"].replace(",", "."))
     if match["part"]:
         return Fraction(1, _PARTS[match["part"].lower()])
     if match["article"]:
@@ -165,14 +155,12 @@ def _is_negative(text: str, match: re.Match[str]) -> bool:
 
 
 def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None) -> bool:
-    if match["digits"] and re.search(
-        r"(?<![A-Za-z])(?:[SF][aipv]|P[a]?C?|C)?O$", text[: match.start()]
-    ):
+    if match["digits"] and _GAS(text, max(match.start() - 6, 0), match.start()):
         return False  # O2 and SpO2 are names.
     if match["under"] and value.numerator == 1 and not unit:
         return False  # 下三分之一 is "the lower third".
-    if match["digits"] or match["top"] or match["under"]:
-        return not (value == 1 and unit == Unit("times"))
+    if match["digits"] or match["top"] or match["under"] or match["sign"] or match["comma"]:
+        return not (value == 1 and unit == TIMES)
     if match["article"]:
         return False
     if match["ordinal"]:
@@ -194,15 +182,12 @@ def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
     return found
 
 
-def _implied(text: str) -> Iterator[Quantity]:
+def _implied(text: str, cues: Cues) -> Iterator[Quantity]:
     for match in _ROMAN.finditer(text):
         if value := ROMAN.get(match["roman"]):
             context = text[max(match.start() - 8, 0) : match.start()].lower()
             graded = re.search(r"(?:stage|grade|class|type|fc|level|forrest|killip|第) ?$", context)
             yield Quantity(*match.span(), Fraction(value), firm=bool(graded))
-    for value, pattern in _IMPLIED_PATTERNS:
-        for match in pattern.finditer(text):
-            yield Quantity(*match.span(), Fraction(value), firm=False)
-    for position, character in enumerate(text):
-        if value := _IMPLIED_CHINESE.get(character):
-            yield Quantity(position, position + 1, Fraction(value), firm=False)
+    for cue in cues.loose("implied_number"):
+        if text[cue.start] != BLANK:
+            yield Quantity(*cue.span, Fraction(str(cue.value)), firm=False)

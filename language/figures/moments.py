@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from language.flags import Span
-from translation.checks.numerals import read_number
+from language.figures.numerals import read_number
 
 ROC_OFFSET = 1911
 
@@ -18,6 +18,14 @@ class Moment(NamedTuple):
     day: int | None = None
     minute_of_day: int | None = None
     twelve_hour: bool = False  # 8點 could be morning or evening.
+    short_year: bool = False  # Written with two digits, so its era is a guess.
+
+    def has_year_of(self, other: "Moment") -> bool:
+        """08 is 2008, and 98 may be 1998 or 民國98年."""
+        if not (self.year and other.year):
+            return False
+        guesses = (short.year - ROC_OFFSET == (full.year or 0) % 100 for short, full in ((self, other), (other, self)) if short.short_year and short.year)
+        return self.year == other.year or any(guesses)
 
     def agrees_with(self, other: "Moment") -> bool:
         """The same but for the year, which a sentence often states only once."""
@@ -45,10 +53,13 @@ _CLOCK = re.compile(
     rf"(?<![\d.:])(?:(?P<hour>\d{{1,2}}):(?P<minute>[0-5]\d)(?![\d:])"
     rf"|(?P<spoken>{_N}|兩) ?(?:點鐘?|時)(?:(?P<past>{_N}) ?分|(?P<half>半))?)"
 )
+_MAY_HOLD_A_DATE = re.compile(r"[年月]|\d[-/.]\d\d?[-/.]\d").search
+_MAY_HOLD_A_TIME = re.compile(r"[\d一二兩三四五六七八九十] ?[點時:]").search
 
 
 def find_moments(chinese: str) -> list[Moment]:
-    return [*_dates(chinese), *_clock_times(chinese)]
+    dates = _dates(chinese) if _MAY_HOLD_A_DATE(chinese) else []
+    return [*dates, *(_clock_times(chinese) if _MAY_HOLD_A_TIME(chinese) else ())]
 
 
 def _dates(text: str) -> list[Moment]:
@@ -58,6 +69,7 @@ def _dates(text: str) -> list[Moment]:
         if not year and not match["month"]:
             continue
         date = Moment(match.span(), _year(year), _whole(match["month"]), _whole(match["day"]))
+        date = date._replace(short_year=len(match["short"] or "") == 2)
         found.append(date)
         while date.day and (more := _NEXT_DAY.match(text, date.span[1])):
             date = date._replace(span=(more.start("day"), more.end()), day=_whole(more["day"]))
@@ -86,7 +98,7 @@ def _clock_times(text: str) -> list[Moment]:
 
 def _year(written: str | None) -> int | None:
     year = _whole(written)
-    return year + ROC_OFFSET if year and year < 200 else year
+    return year + ROC_OFFSET if year is not None and year < 200 else year
 
 
 def _whole(written: str | None) -> int | None:

@@ -1,0 +1,1 @@
+"""Numbers, units, dates and frequencies, read by value from either language."""
