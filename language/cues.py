@@ -70,11 +70,17 @@ class Cues:
             self._firm[topic] = [cue for cue in self._taken(topic) if cue.value != UNRELATED]
         return self._firm[topic]
 
+    def all(self, topic: str) -> list[Cue]:
+        """Every match, overlapping ones too."""
+        return self._found.get(topic) or self._taken(topic)
+
     def unrelated(self, topic: str) -> list[Span]:
         return [cue.span for cue in self._taken(topic) if cue.value == UNRELATED]
 
     def loose(self, topic: str) -> list[Cue]:
         """Among the words that no firm cue or idiom has taken."""
+        if topic not in self._found:
+            return self._taken(topic)
         by_value = defaultdict(list)
         taken = {at for cue in self._taken(topic) for at in range(cue.start, cue.end)}
         for cue in self._found.get(topic, ()):
@@ -113,6 +119,16 @@ class Cues:
             max(before.end, limits[0]) if before else limits[0],
             min(after.start, limits[1]) if after else limits[1],
         )
+
+    def answering(self, other: "Cues") -> list[Span]:
+        """Where these say, firmly or loosely, something that the other's firm cues say."""
+        return [
+            cue.span
+            for topic in self._found.keys() & other._found.keys()
+            if (said := {cue.value for cue in other.firm(topic)})
+            for cue in self._found[topic]
+            if cue.value in said
+        ]
 
     def _taken(self, topic: str) -> list[Cue]:
         if topic not in self._found:

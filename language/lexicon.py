@@ -15,6 +15,8 @@ from language.readings import Spelling, choose
 from language.rules.base import Passage
 from language.slots import Reading, Slot, SlotClass, Unit
 from language.standing import Standing
+from language.synonyms import chinese_drug_names
+from language.syntax.inflection import stems
 from language.tokens import fold
 from language.vetting import reason_to_hold_back
 
@@ -24,6 +26,8 @@ Match = tuple[int, int, tuple[Entry, ...]]
 _DOTTED = re.compile(r"\.[A-Za-z]\b").search
 _NO_PLURAL = (SlotClass.WORD, SlotClass.FREQUENCY, SlotClass.ROUTE)
 _SPELLINGS_REMEMBERED = 16
+_WORDINGS_REMEMBERED = 50_000
+_NOT_TERMS = (*_NO_PLURAL, SlotClass.PLACE)
 
 
 def _keys_at(entry: Entry, depth: int) -> list[str]:
@@ -109,17 +113,27 @@ def _file(nodes: dict[str, _Node], keys: list[str], depth: int, entry: Entry) ->
 class Lexicon:
     def __init__(self, entries: Iterable[Entry] = ()) -> None:
         self._roots: dict[str, _Node] = {}
+        self._forget()
+        self.has_imports = False  # Whether any entry may be one that nobody vouches for.
         for entry in entries:
             _file(self._roots, _keys_at(entry, 0), 0, entry)
+            self.has_imports = self.has_imports or not entry.is_vouched_for
+
+    def _forget(self) -> None:
+        self._wordings: dict[str, tuple[str, ...]] = {}
+        self._chinese_terms: dict[str, SlotClass] | None = None
 
     def add(self, entry: Entry) -> None:
+        self.has_imports = self.has_imports or not entry.is_vouched_for
         for key in _keys_at(entry, 0):
             self._roots[key] = _Node(key, 0, [*self._entries_under(key), entry])
+        self._forget()
 
     def discard(self, entry: Entry) -> None:
         for key in _keys_at(entry, 0):
             others = [each for each in self._entries_under(key) if each != entry]
             self._roots[key] = _Node(key, 0, others)
+        self._forget()
 
     def _entries_under(self, key: str) -> list[Entry]:
         return self._roots[key].entries if key in self._roots else []
@@ -134,11 +148,73 @@ class Lexicon:
 
     def lookup(self, english: str) -> tuple[Entry, ...]:
         """The readings that tagging gives exactly this text, the usual one first."""
+        node = self._node(english)
+        return node.readings(english) if node else ()
+
+    def _node(self, english: str) -> _Node | None:
         keys = [word.lower() for word in term_words(english)]
         node = self._roots.get(keys[0]) if keys else None
         for key in keys[1:]:
             node = node.step(key) if node else None
-        return node.readings(english) if node else ()
+        return node
+
+    def wordings(self, english: str) -> tuple[str, ...]:
+        """Every Chinese that any entry gives it, or else gives the word that it is a form of."""
+        if (found := self._wordings.get(english)) is None:
+            lower = english.lower()
+            forms = [english, *(stem for stem in stems(lower) if len(stem) > 2)]
+            forms += [lower[:-2]] if lower.endswith("ly") and len(lower) > 4 else []
+            found = next(filter(None, map(self._own_wordings, forms)), ())
+            if len(self._wordings) < _WORDINGS_REMEMBERED:
+                self._wordings[english] = found
+        return found
+
+    def _own_wordings(self, english: str) -> tuple[str, ...]:
+        entries = (
+            entry
+            for entry in self.spelt_like(english)
+            if entry.chinese and (not entry.english.isupper() or entry.english in english)
+        )
+        ranked = sorted(entries, key=lambda e: (not e.is_vouched_for, not e.english.isupper()))
+        aliases = chinese_drug_names().get(english.lower(), ())
+        return tuple(dict.fromkeys([*(entry.chinese for entry in ranked), *aliases]))
+
+    def spelt_like(self, english: str) -> list[Entry]:
+        """The usable entries for these words, in whatever letter case."""
+        node = self._node(english)
+        if node and node.following is None:
+            node.open()
+        spellings = node.spellings if node else ()
+        return [entry for entry, words, _ in spellings if not reason_to_hold_back(entry, words)]
+
+    def is_drug_name(self, word: str) -> bool:
+        """Whether it is a drug's name that stays in Latin letters."""
+        return any(e.slot_class is SlotClass.DRUG and not e.chinese for e in self.spelt_like(word))
+
+    def reach(self, units: Sequence[Unit]) -> int:
+        """How many of these units, none of them a slot, some entry starts with."""
+        node = None
+        for count, unit in enumerate(units):
+            if unit.key == "-" and count:
+                continue
+            node = node.step(bare(unit.key)) if node else self._roots.get(bare(unit.key))
+            if unit.slot or not node:
+                return count
+        return len(units)
+
+    @property
+    def chinese_terms(self) -> dict[str, SlotClass]:
+        """The class of each diagnosis, drug, operation, test and body part, by its Chinese."""
+        if (terms := self._chinese_terms) is None:
+            terms = {
+                entry.chinese: entry.slot_class
+                for node in list(self._roots.values())
+                for entry in node.entries
+                if entry.slot_class not in _NOT_TERMS and entry.is_vouched_for
+            }
+            aliases = (name for names in chinese_drug_names().values() for name in names)
+            self._chinese_terms = terms = terms | dict.fromkeys(aliases, SlotClass.DRUG)
+        return terms
 
     def matches(
         self,

@@ -1,14 +1,38 @@
 """What is read from a sentence of either language. Nothing is read until it is asked for."""
 
 from bisect import bisect_right
+from collections.abc import Iterator
+from fractions import Fraction
 from functools import cached_property
 from operator import itemgetter
 
+from language.anchors import Anchor
 from language.clauses import Clause, Mood, find_clauses
 from language.cues import Cue, Cues
+from language.facts import CUE_KINDS, Fact, Kind, Mention, find_facts
+from language.figures.bounds import Bound, find_bound
+from language.figures.moments import Moment
+from language.figures.quantities import Quantity, find_quantities
+from language.figures.schedule import Schedule, read_schedule
+from language.figures.units import TIMES
 from language.flags import Span
 from language.scopes import TOPICS, Scope, find_scope
-from language.text import Language, plain, within
+from language.slots import SlotClass
+from language.text import Language, blank, plain, within
+
+_THINGS = {
+    SlotClass.DIAGNOSIS: Kind.FINDING,
+    SlotClass.SURGERY: Kind.PROCEDURE,
+    SlotClass.TEST: Kind.TEST,
+    SlotClass.BODY: Kind.SITE,
+    SlotClass.PLACE: Kind.PLACE,
+}
+_FIGURES = {
+    "times": Kind.TIMES,
+    "time": Kind.DURATION,
+    **dict.fromkeys(("mass", "volume", "unit", "equivalent"), Kind.DOSE),
+    **dict.fromkeys(("tablet", "puff", "drop", "pack", "vial", "spoon"), Kind.AMOUNT),
+}
 
 
 class Sentence:
@@ -42,6 +66,60 @@ class Sentence:
         stated = (cue for cue in cues if not self.is_negative_word(cue))
         return [self.scope_of(cue) for cue in sorted(stated, key=itemgetter(0))]
 
+    @cached_property
+    def moments(self) -> list[Moment]:
+        """Its dates and clock times."""
+        raise NotImplementedError
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """Dates are read first, then the schedule, then the numbers that are left."""
+        undated = blank(self.plain, (moment.span for moment in self.moments))
+        return read_schedule(undated, self.cues, self.language)
+
+    @cached_property
+    def quantities(self) -> list[Quantity]:
+        counts = [
+            Quantity(*cue.span, Fraction(str(cue.value)), TIMES, firm=cue.firm)
+            for cue in self.schedule.times
+        ]
+        found = find_quantities(self.schedule.rest, self.cues)
+        return sorted(found + counts, key=itemgetter(0, 1))
+
+    @cached_property
+    def facts(self) -> list[Fact]:
+        mentions = sorted([*self.things(), *self._figures(), *self._stated()], key=itemgetter(0, 1))
+        return find_facts(self.plain, mentions, self.cues, self.clauses)
+
+    def things(self) -> Iterator[Mention]:
+        raise NotImplementedError
+
+    def _figures(self) -> Iterator[Mention]:
+        for each in self.quantities:
+            if each.firm or each.unit:
+                yield quantity_mention(each)
+        for cue in self.schedule.periods:
+            if cue.firm:
+                yield Mention(*cue.span, Kind.PERIOD, cue.value)
+        for cue in (*self.schedule.weekdays, *self.cues.firm("days")):
+            yield Mention(*cue.span, Kind.WEEKDAY, cue.value)
+        for moment in self.moments:
+            if moment.minute_of_day is not None:
+                yield Mention(*moment.span, Kind.CLOCK, moment.minute_of_day)
+            else:
+                yield Mention(*moment.span, Kind.DATE, moment[2:4] if moment.month else moment.year)
+
+    def _stated(self) -> Iterator[Mention]:
+        for kind in CUE_KINDS:
+            for cue in self.cues.firm(kind):
+                if kind is not Kind.NEGATION or not self.is_negative_word(cue):
+                    yield Mention(*cue.span, kind, cue.value)
+
+    def bound_of(self, quantity: Quantity) -> Bound | None:
+        """Whether the number is a ceiling or a floor."""
+        start = self.clause_at(quantity.start).start
+        return find_bound(self.schedule.rest, self.cues, quantity, start)
+
     def clause_at(self, position: int) -> Clause:
         """The clause that holds the position, or else the last one before it."""
         index = bisect_right(self.clauses, position, key=itemgetter(0))
@@ -70,3 +148,15 @@ class Sentence:
 
     def quote(self, span: Span) -> str:
         return self.text[slice(*span)].strip()
+
+
+def thing_mention(anchor: Anchor, span: Span) -> Mention:
+    kind = Kind.DRUG if anchor.is_drug else _THINGS.get(anchor.slot_class, Kind.WORD)
+    return Mention(*span, kind, anchor.wordings[0])
+
+
+def quantity_mention(quantity: Quantity) -> Mention:
+    dimension = quantity.unit.dimension if quantity.unit else ""
+    is_level = any(unit.dimension == "volume" for unit in quantity.per)
+    kind = Kind.MEASURE if is_level else _FIGURES.get(dimension, Kind.MEASURE)
+    return Mention(*quantity.span, kind, quantity.amount)

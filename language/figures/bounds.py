@@ -48,7 +48,9 @@ def find_bound(text: str, cues: Cues, quantity: Quantity, clause_start: int) -> 
         return Bound(quantity.span, above=True, firm=False) if more else None
     turn = cues.ending("bound_turned", cue.start) if cue is before else None
     start = turn.start if turn else cue.start
-    hedged = any(text[c.start : c.end] not in "無沒有" for c in cues.inside("negation", clause_start, start))
+    hedged = any(
+        text[c.start : c.end] not in "無沒有" for c in cues.inside("negation", clause_start, start)
+    )
     is_measure = text[quantity.start].isdigit() and not (
         quantity.unit and quantity.unit.dimension in _SPREAD_OVER
     )

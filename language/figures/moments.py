@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from language.flags import Span
 from language.figures.numerals import read_number
+from language.flags import Span
 
 ROC_OFFSET = 1911
 
@@ -24,7 +24,11 @@ class Moment(NamedTuple):
         """08 is 2008, and 98 may be 1998 or 民國98年."""
         if not (self.year and other.year):
             return False
-        guesses = (short.year - ROC_OFFSET == (full.year or 0) % 100 for short, full in ((self, other), (other, self)) if short.short_year and short.year)
+        guesses = (
+            short.year - ROC_OFFSET == (full.year or 0) % 100
+            for short, full in ((self, other), (other, self))
+            if short.short_year and short.year
+        )
         return self.year == other.year or any(guesses)
 
     def agrees_with(self, other: "Moment") -> bool:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import NamedTuple
 
-from language.flags import Span
 from language.cues import Cues
 from language.figures.numerals import CHINESE_NUMERAL, DIGITS, NTH, ROMAN, SPELT, read_number
 from language.figures.units import TIMES, UNIT, Unit, read_unit
+from language.flags import Span
 from language.text import BLANK
 
 
@@ -90,7 +90,9 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
         return [Quantity(start, end, Fraction(times), TIMES, firm=times > 1)]
     if match["days"]:
         count, period = match["days"].split("/")
-        return [Quantity(start, end, Fraction(count), read_unit("day" if period == "7" else "week"))]
+        return [
+            Quantity(start, end, Fraction(count), read_unit("day" if period == "7" else "week"))
+        ]
     value, unit, per = _value(match), None, set()
     in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
     if shorthand := next((u for u, rule in _SHORTHAND if rule.match(text, start)), None):

@@ -77,7 +77,10 @@ _EVERY = [
 ]
 # 一天 is "a day" in 一天兩次, and a duration elsewhere.
 _HINTS = [
-    (re.compile("apart|interval|between"), _words(rf"(?P<low>{_COUNT})[- ]{_SPAN})(?= apart| interval| between)")),
+    (
+        re.compile("apart|interval|between"),
+        _words(rf"(?P<low>{_COUNT})[- ]{_SPAN})(?= apart| interval| between)"),
+    ),
     (re.compile(r"\b(?:an?|one) [hdwmy]", re.IGNORECASE), _words(rf"(?:an?|one) {_SPAN})")),
     (re.compile("24"), re.compile(r"(?<!\d)(?P<low>24)[- ]?(?P<unit>小時|h)")),
     (re.compile("隔"), re.compile(rf"[間相]隔(?:至少)? ?{_HAN_RANGE}{_HAN_SPAN}")),
@@ -85,7 +88,9 @@ _HINTS = [
 ]
 _COUNT_FOLLOWS = re.compile(rf"[^\d,;。內]{{0,6}}?{_HAN_RANGE}[次回]").match
 _LATIN = re.compile(r"[A-Za-z][A-Za-z.]+").finditer
-_SHORTHAND = re.compile(r"(?<![A-Za-z])(?i:Q?W|[TB]IW) ?\(?([1-7](?:[,.、/-]?[1-7]){0,6})(?![\dA-Za-z])")
+_SHORTHAND = re.compile(
+    r"(?<![A-Za-z])(?i:Q?W|[TB]IW) ?\(?([1-7](?:[,.、/-]?[1-7]){0,6})(?![\dA-Za-z])"
+)
 _HAN_DAY = "(?:[一二三四五六日]|天(?!數))(?![次顆錠粒天劑針包片]|[單毫])"
 _HAN_DAYS = re.compile(
     r"(?:每個?|(?<![\d一二兩三四五六七八九十數])(?<![\d一二兩三四五六七八九十數]個))(?:週|周|星期|禮拜)"
@@ -169,7 +174,9 @@ def _weekdays(text: str, cues: Cues) -> Iterator[Cue]:
         places = ((at, "一二三四五六日天".find(text[at])) for at in range(*match.span(1)))
         days = [(at, at + 1, min(day + 1, 7)) for at, day in places if day >= 0]
         yield from (Cue(*match.span(), day) for day in _with_ranges(text, days))
-    named = [(*cue.span, int(day)) for cue in cues.firm("weekday") for day in str(cue.value).split()]
+    named = [
+        (*cue.span, int(day)) for cue in cues.firm("weekday") for day in str(cue.value).split()
+    ]
     yield from (Cue(*day) for day in named)
     for first, last in pairwise(named):
         if between := list(_with_ranges(text, [first, last]))[1:-1]:

@@ -4,8 +4,8 @@ import re
 
 from language.figures import units
 from language.rules.base import CODE, DIGITS, END, Found, Passage, number, rule
-from language.text import any_of
 from language.slots import SlotClass
+from language.text import any_of
 
 _RANKS = {"stage": "期", "grade": "級", "gr": "級", "class": "級", "type": "型", "phase": "期"}
 _RANK = r"(?-i:(?:IV|VI{0,3}|I{1,3}|[Ⅰ-Ⅵ]|\d)(?:[A-Ca-c]\d?)?)"

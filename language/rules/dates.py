@@ -4,10 +4,10 @@ import calendar
 import re
 from typing import NamedTuple
 
+from language.figures.numerals import chinese_numeral
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.rules.base import CODE, DIGITS, END, LONG_DIGITS, Found, Passage, rule
-from language.text import any_of
 from language.rules.date_cues import (
     Sense,
     introduces_date,
@@ -15,8 +15,8 @@ from language.rules.date_cues import (
     sense_of_pair,
     unit_follows,
 )
-from language.figures.numerals import chinese_numeral
 from language.slots import SlotClass
+from language.text import any_of
 
 UNCLEAR_ORDER = gettext_noop("The date “%(text)s” was read as %(reading)s. It could be %(others)s.")
 MAYBE_FRACTION = gettext_noop("“%(text)s” was read as %(reading)s. It could be a score.")

@@ -2,11 +2,11 @@
 
 import re
 
-from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, rule
-from language.text import any_of
 from language.figures.numerals import CARDINALS, SPELT, amount
 from language.figures.units import DURATIONS
+from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, rule
 from language.slots import SlotClass
+from language.text import any_of
 
 _PERIODS = DURATIONS | {"d": "日", "w": "週", "m": "個月", "y": "年"}
 _EACH = {"day": "日", "daily": "日", "d": "日", "night": "晚", "nightly": "晚", "hour": "小時"} | {

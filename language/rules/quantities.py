@@ -3,9 +3,9 @@
 import re
 
 from language.figures import units
+from language.figures.numerals import CARDINALS, NTH, ORDINALS, SPELT, amount, ordinal
 from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, number, rule
 from language.text import any_of
-from language.figures.numerals import CARDINALS, NTH, ORDINALS, SPELT, amount, ordinal
 
 _COMPARATORS = {"<": "<", ">": ">", "<=": "≤", ">=": "≥"} | {sign: sign for sign in "≤≥≦≧±"}
 _FRACTION_SIGNS = "½¼¾⅓⅔"

@@ -1,30 +1,41 @@
-"""Checks that compare an English sentence with a Chinese one."""
+"""Checks that compare the facts of an English sentence with those of a Chinese one."""
 
-from language.flags import Flag
-from language.i18n import gettext
+from itertools import islice
+
+from language.analysis import Analysis
+from language.flags import Flag, Severity
+from language.i18n import gettext, gettext_noop
 from language.slots import TaggedSentence
 from translation.checks import (
     consistency,
-    contrasts,
     drugs,
     figures,
+    omissions,
+    opposites,
     people,
     polarity,
-    switches,
     terms,
     treatment,
     wording,
 )
 from translation.checks.base import Check
+from translation.checks.binding import BindingCheck
 from translation.checks.comparators import ComparatorCheck
 from translation.checks.comparison import Comparison
 from translation.checks.consistency import check_summary
+from translation.checks.mood import MoodCheck
 
-__all__ = ["CHECKS", "check_name", "check_summary", "check_translation"]
+__all__ = ["CHECKS", "check_name", "check_pair", "check_summary", "check_translation"]
+
+# Past these lengths only the linear checks run, so that time stays in line with length.
+LONGEST_ENGLISH, LONGEST_CHINESE = 2000, 1200
+_FLAGS_PER_CHECK = 12
+_REMEMBERED = 16
 
 _EMPTY = wording.EmptyCheck()
 CHECKS: tuple[Check, ...] = (
     _EMPTY,
+    wording.StrayCharacterCheck(),
     drugs.DrugCheck(),
     figures.NumberCheck(),
     figures.UnitCheck(),
@@ -34,33 +45,66 @@ CHECKS: tuple[Check, ...] = (
     figures.FrequencyCheck(),
     treatment.TimingCheck(),
     treatment.RouteCheck(),
-    drugs.PairingCheck(),
-    contrasts.SideCheck(),
+    opposites.SideCheck(),
+    opposites.SiteCheck(),
     polarity.NegationCheck(),
     polarity.DoubtCheck(),
+    MoodCheck(),
     treatment.ActionCheck(),
-    contrasts.ChangeCheck(),
-    contrasts.OppositeCheck(),
-    contrasts.LimitCheck(),
-    contrasts.AllergyCheck(),
+    opposites.ChangeCheck(),
+    opposites.OppositeCheck(),
+    opposites.ConditionCheck(),
+    opposites.AllergyCheck(),
     people.RelativeCheck(),
-    switches.SwitchCheck(),
+    treatment.SwitchCheck(),
+    BindingCheck(),
+    opposites.SenseCheck(),
     terms.AbbreviationCheck(),
     terms.CodeCheck(),
+    omissions.ReplacedTermCheck(),
+    omissions.OmissionCheck(),
     wording.UntranslatedCheck(),
+    wording.UnknownAbbreviationCheck(),
     wording.ApprovedTermCheck(),
-    wording.OmissionCheck(),
+    wording.UnreviewedTermCheck(),
     wording.ScriptCheck(),
     wording.MainlandWordingCheck(),
 )
-_NAMES = {check.id: check.name for check in CHECKS} | {consistency.ID: consistency.NAME}
+_TOO_LONG = Flag(
+    "too_long",
+    Severity.ERROR,
+    gettext_noop("This sentence is so long that only its numbers were checked. Split it."),
+)
+_NAMES = {check.id: check.name for check in CHECKS} | {
+    consistency.ID: consistency.NAME,
+    _TOO_LONG.check: gettext_noop("Too long to check"),
+}
 
 
 def check_translation(tagged: TaggedSentence, chinese: str) -> list[Flag]:
-    """Errors first, then warnings, then what the tagger flagged in the English."""
-    pair = Comparison(tagged, chinese)
-    flags = list(_EMPTY.run(pair)) or [flag for check in CHECKS for flag in check.run(pair)]
-    return list(dict.fromkeys([*flags, *tagged.flags]))
+    """Errors first, then warnings, then what the tagger flagged in the English.
+
+    The English is read once, and a Chinese that it has met before is not compared again.
+    """
+    english = Analysis.of(tagged)
+    if (flags := english.checked.get(chinese)) is None:
+        flags = tuple(check_pair(Comparison(english, chinese)))
+        if len(english.checked) < _REMEMBERED:
+            english.checked[chinese] = flags
+    return list(flags)
+
+
+def check_pair(pair: Comparison) -> list[Flag]:
+    flags = list(_EMPTY.run(pair))
+    if not flags:
+        is_long = (
+            len(pair.english.text) > LONGEST_ENGLISH or len(pair.chinese.text) > LONGEST_CHINESE
+        )
+        checks = (check for check in CHECKS if check.is_linear or not is_long)
+        flags = [flag for check in checks for flag in islice(check.run(pair), _FLAGS_PER_CHECK)]
+        flags += [_TOO_LONG] * is_long
+        flags.sort(key=lambda flag: flag.severity is not Severity.ERROR)
+    return list(dict.fromkeys([*flags, *pair.english.flags]))
 
 
 def check_name(check_id: str) -> str:

@@ -6,18 +6,11 @@ from typing import ClassVar
 
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
-from translation.checks.attachment import Misplaced
 from translation.checks.comparison import Comparison
 
 CHANGED = gettext_noop("The English says “%(english)s”, but the Chinese says “%(chinese)s”.")
 LOST = gettext_noop("The English says “%(english)s”, which is missing from the Chinese.")
 ADDED = gettext_noop("The Chinese says “%(chinese)s”, which is not in the English.")
-MOVED = gettext_noop(
-    "“%(english)s” goes with “%(owner)s” in the English, but the Chinese has “%(chinese)s” there."
-)
-STRAYED = gettext_noop(
-    "“%(english)s” goes with “%(owner)s” in the English, but with “%(other)s” in the Chinese."
-)
 
 
 class Check(ABC):
@@ -26,6 +19,8 @@ class Check(ABC):
     id: ClassVar[str]
     name: ClassVar[str]
     severity: ClassVar[Severity] = Severity.ERROR
+    # Its time grows in line with length, so it runs on a sentence of any length.
+    is_linear: ClassVar[bool] = False
 
     @abstractmethod
     def run(self, pair: Comparison) -> Iterable[Flag]: ...
@@ -43,13 +38,6 @@ class Check(ABC):
         if target:
             params["chinese"] = pair.chinese.quote(target)
         return Flag(self.id, self.severity, template, params, source, target)
-
-    def misplacement(self, pair: Comparison, misplaced: Misplaced) -> Flag:
-        cue, owner, found, new_owner = misplaced
-        names = {"owner": pair.english.quote(owner.source)}
-        if new_owner:
-            names["other"] = pair.english.quote(new_owner.source)
-        return self.flag(pair, STRAYED if new_owner else MOVED, cue.span, found.span, **names)
 
     def differences(
         self, pair: Comparison, lost: Sequence[Span], added: Sequence[Span]

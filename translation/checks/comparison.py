@@ -1,145 +1,134 @@
-"""A sentence and its translation, read once for all the checks."""
+"""A sentence and its translation, each read once for all the checks."""
 
 import re
-from collections import Counter
-from dataclasses import dataclass
-from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise
 
+from language.analysis import Analysis
+from language.anchors import Anchor
+from language.chinese import ChineseAnalysis
+from language.cues import Cue, cues_in
+from language.figures.moments import ROC_OFFSET, Moment
+from language.figures.quantities import Quantity, find_quantities
 from language.flags import Span
-from language.slots import Slot, SlotClass, TaggedSentence
-from translation.checks.anchors import Anchor, find_anchors
-from translation.checks.dates import ROC_OFFSET, Moment, find_moments
-from translation.checks.glossary import look_up
+from language.slots import TaggedSentence
+from language.text import Language, blank, within
 from translation.checks.number_matching import NumberMatches, match_numbers
-from translation.checks.quantities import Quantity, find_quantities
-from translation.checks.schedule import Schedule, read_schedule
-from translation.checks.senses import Language
-from translation.checks.text import blank, fold, within
-from translation.checks.units import Unit
 
 _BEFORE_A_DATE = "(?:(?<=\\bon )|(?<=since )|(?<=until ))"
-
-
-@dataclass(frozen=True)
-class Half:
-    """One language's text. Dates are read first, then the schedule, then the numbers left."""
-
-    language: Language
-    written: str
-    text: str
-    moments: list[Moment]
-
-    @cached_property
-    def schedule(self) -> Schedule:
-        return read_schedule(blank(self.text, (m.span for m in self.moments)), self.language)
-
-    @cached_property
-    def quantities(self) -> list[Quantity]:
-        counts = [
-            Quantity(*cue.span, Fraction(str(cue.value)), Unit("times"), firm=cue.firm)
-            for cue in self.schedule.times
-        ]
-        return sorted(find_quantities(self.schedule.rest) + counts, key=lambda q: q.span)
-
-    def quote(self, span: Span) -> str:
-        return self.written[slice(*span)].strip()
+_SAID_ONCE = re.compile("[各均皆都同]|分別|滿分").search
 
 
 class Comparison:
     def __init__(self, tagged: TaggedSentence, chinese: str) -> None:
-        self.tagged = tagged
-        source, target = fold(tagged.text), fold(chinese)
-        dates = [slot for slot in tagged.slots if slot.slot_class is SlotClass.DATE]
-        source_moments, target_moments = _read_moments(source, dates, target)
-        self.english = Half(Language.ENGLISH, tagged.text, source, source_moments)
-        self.chinese = Half(Language.CHINESE, chinese, target, target_moments)
+        self.english = Analysis.of(tagged)
+        self.chinese = ChineseAnalysis(chinese, self.english)
 
-    @cached_property
+    @property
     def terms(self) -> list[Anchor]:
         """The English terms and content words, found in the Chinese or not."""
-        return find_anchors(self.tagged, self.chinese.text)
+        return self.chinese.terms
+
+    @property
+    def anchors(self) -> list[Anchor]:
+        return self.chinese.anchors
+
+    @property
+    def glosses(self) -> list[tuple[Span, str]]:
+        return self.english.glosses
+
+    @property
+    def unexplained(self) -> list[Span]:
+        return self.chinese.unexplained
 
     @cached_property
-    def anchors(self) -> list[Anchor]:
-        return [term for term in self.terms if term.target]
+    def english_moments(self) -> list[Moment]:
+        """With the bare numbers that the Chinese rightly reads as dates: "in 98", "on 3-4"."""
+        found = list(self.english.moments)
+        rest = blank(self.english.plain, (moment.span for moment in found))
+        for moment in {moment[1:]: moment for moment in self.chinese.moments}.values():
+            if (spelling := _bare_spelling(moment)) and any(map(str.isdigit, rest)):
+                lead = _BEFORE_A_DATE if moment.day else ""
+                if bare := re.search(rf"{lead}(?<![\d/.]){spelling}(?![\d/])", rest):
+                    found.append(moment._replace(span=bare.span()))
+                    rest = blank(rest, [bare.span()])
+        return found
 
     @cached_property
     def numbers(self) -> NumberMatches:
         """A numeral inside a term, such as the 3 of 三酸甘油酯 or of T3, needs no counterpart."""
+        dated = {at for moment in self.english_moments for at in range(*moment.span)}
         matches = match_numbers(
-            self.english.quantities,
+            [quantity for quantity in self.english.quantities if quantity.start not in dated],
             self.chinese.quantities,
-            said_once=bool(re.search("[各均皆都同]|分別|滿分", self.chinese.text)),
+            said_once=bool(_SAID_ONCE(self.chinese.plain)),
         )
-        _pair_fractions(self.english.text, self.chinese.quantities, matches)
+        if not (matches.lost or matches.added):
+            return matches
+        _pair_fractions(self.english.plain, self.chinese.quantities, matches)
         terms = [anchor for anchor in self.anchors if anchor.exact]
-        glossed = (
-            {q.value for _, wording in self.glosses for q in find_quantities(wording) if not q.unit}
-            if matches.added
-            else set()
-        )
-        matches.lost = [q for q in matches.lost if not any(within(q.span, t.source) for t in terms)]
+        ours = {at for term in terms for at in range(*term.source)}
+        theirs = {at for term in terms for at in range(*term.span_in(Language.CHINESE))}
+        glossed = {
+            quantity.value
+            for _, wording in (self.glosses if matches.added else ())
+            for quantity in find_quantities(wording, cues_in(wording, Language.CHINESE))
+            if not quantity.unit
+        }
+        matches.lost = [q for q in matches.lost if not ours.issuperset(range(*q.span))]
         matches.added = [
             q
             for q in matches.added
-            if (q.unit or q.value not in glossed)
-            and not any(within(q.span, t.span_in(Language.CHINESE)) for t in terms)
+            if (q.unit or q.value not in glossed) and not theirs.issuperset(range(*q.span))
         ]
         return matches
 
-    @cached_property
-    def number_anchors(self) -> list[Anchor]:
-        """Numbers that occur once, which locate things as well as words do."""
-        counts = Counter(source.value for source, _ in self.numbers.same)
-        return [
-            Anchor(source.span, (), target=target.span)
-            for source, target in self.numbers.same
-            if counts[source.value] == 1 and source.firm and target.firm
-        ]
+    def cues(self, topic: str, targets: list[Cue] | None = None) -> tuple[list[Cue], list[Cue]]:
+        """Each side's firm and loose cues, without those that a translated word settles."""
+        sources = self.english.all_cues(topic)
+        targets = self.chinese.cues.firm(topic) if targets is None else targets
+        targets = [*targets, *self.chinese.cues.loose(topic)]
+        for anchor in self.anchors:
+            if not (anchor.exact and anchor.target):
+                continue
+            theirs = [cue for cue in targets if within(cue.span, anchor.target)]
+            ours = [
+                cue
+                for cue in sources
+                if within(cue.span, anchor.source)
+                or (cue.firm and within(anchor.source, cue.span))
+                # 雙足 is a wording of "feet", and holds the "both" before it.
+                or (cue.end + 1 == anchor.source[0] and _is_both_sides(cue, theirs))
+            ]
+            if (ours or theirs) and _settles(anchor, ours, theirs):
+                sources = [cue for cue in sources if cue not in ours]
+                targets = [cue for cue in targets if cue not in theirs]
+        return sources, targets
 
-    @cached_property
-    def glosses(self) -> list[tuple[Span, str]]:
-        """What the dictionaries make of the English: LVEF accounts for a 左 in the Chinese."""
-        found = [(term.source, wording) for term in self.terms for wording in term.wordings]
-        for unit in self.tagged.units:
-            if unit.slot:
-                known = (unit.slot.chinese, *(other.chinese for other in unit.slot.other_readings))
-            else:
-                known = look_up(self.tagged.text[unit.start : unit.end])
-            found += [((unit.start, unit.end), fold(wording)) for wording in known]
-        return [gloss for gloss in dict.fromkeys(found) if not gloss[1].isascii()]
+
+def _is_both_sides(cue: Cue, theirs: list[Cue]) -> bool:
+    return cue.value == "bilateral" and any(other.value == cue.value for other in theirs)
+
+
+def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:
+    """The 不 of 心律不整 is spent on "arrhythmia", and "loss" on 喪失: neither answers for more."""
+    if any(cue.firm and cue.span == anchor.source for cue in ours):
+        return False
+    if anchor.slot:
+        return {cue.value for cue in ours if cue.firm} <= {cue.value for cue in theirs}
+    return not any(cue.firm for cue in ours + theirs)
 
 
 def _pair_fractions(english: str, targets: list[Quantity], matches: NumberMatches) -> None:
     """2/3 was read as two numbers, like a blood pressure; 三分之二 as one."""
-    for top, bottom in list(pairwise(matches.lost)):
-        if english[top.end : bottom.start] == "/" and bottom.value and top in matches.lost:
-            same = [q for q in targets if q.value == top.value / bottom.value]
-            if same:
-                matches.lost = [q for q in matches.lost if q not in (top, bottom)]
-                matches.added = [q for q in matches.added if q not in same]
-
-
-def _read_moments(source: str, slots: list[Slot], target: str) -> tuple[list[Moment], list[Moment]]:
-    """A date in bare digits, such as 1/22, is read as the other side reads it."""
-    english, chinese = [], find_moments(target)
-    for slot in slots:
-        span = slot.start, slot.end
-        read = [moment._replace(span=span) for moment in find_moments(fold(slot.chinese))]
-        english += read
-        copy = re.compile(rf"(?<![\d/.]){re.escape(source[slice(*span)])}(?![\d/])")
-        if copied := copy.search(blank(target, (moment.span for moment in chinese))):
-            chinese += [moment._replace(span=copied.span()) for moment in read]
-    english += find_moments(blank(source, (moment.span for moment in english)))
-    for moment in chinese:
-        if spelling := _bare_spelling(moment):
-            rest = blank(source, (known.span for known in english))
-            lead = _BEFORE_A_DATE if moment.day else ""
-            if bare := re.search(rf"{lead}(?<![\d/.]){spelling}(?![\d/])", rest):
-                english.append(moment._replace(span=bare.span()))
-    return english, chinese
+    values, parts, wholes = {q.value for q in targets}, set(), set()
+    for top, bottom in pairwise(matches.lost):
+        is_fraction = english[top.end : bottom.start] == "/" and bottom.value
+        if is_fraction and top not in parts and top.value / bottom.value in values:
+            parts |= {top, bottom}
+            wholes.add(top.value / bottom.value)
+    matches.lost = [q for q in matches.lost if q not in parts]
+    matches.added = [q for q in matches.added if q.value not in wholes]
 
 
 def _bare_spelling(moment: Moment) -> str:
@@ -147,6 +136,6 @@ def _bare_spelling(moment: Moment) -> str:
         return rf"{moment.minute_of_day // 60 % 12 or 12}(?= ?o'clock)"
     if moment.day:
         return rf"0?{moment.month}[/-]0?{moment.day}"
-    return (
-        "" if moment.month or not moment.year else f"(?:{moment.year}|{moment.year - ROC_OFFSET})"
-    )
+    if moment.month or not moment.year:
+        return ""
+    return f"(?:{moment.year}|{moment.year - ROC_OFFSET}|(?<='){moment.year % 100:02})"

@@ -3,11 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
+from language.anchors import TERM_CLASSES, Anchor
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.slots import TaggedSentence
-from translation.checks.anchors import TERM_CLASSES, Anchor, find_anchors
-from translation.checks.text import fold
+from translation.checks.comparison import Comparison
 
 ID = "consistency"
 NAME = gettext_noop("One term, two translations")
@@ -20,7 +20,7 @@ def check_summary(pairs: Sequence[tuple[TaggedSentence, str]]) -> list[list[Flag
     """Flags for each sentence, in order. The rarer or later wording is the one flagged."""
     uses: dict[str, list[tuple[int, Anchor, str]]] = defaultdict(list)
     for position, (tagged, chinese) in enumerate(pairs):
-        for anchor in find_anchors(tagged, fold(chinese)):
+        for anchor in Comparison(tagged, chinese).anchors:
             if anchor.slot and anchor.slot_class in TERM_CLASSES and anchor.target and anchor.exact:
                 wording = chinese[slice(*anchor.target)]
                 uses[anchor.slot.text.lower()].append((position, anchor, wording))

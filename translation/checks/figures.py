@@ -1,26 +1,33 @@
 """Checks on numbers, units, comparators, dates and frequencies."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from language.figures.moments import Moment
+from language.figures.quantities import Quantity
+from language.figures.units import TIMES
 from language.flags import Flag, Span
 from language.i18n import gettext_noop
+from language.sentence import Sentence
 from language.slots import SlotClass
+from language.text import overlaps
 from translation.checks.base import CHANGED, Check
-from translation.checks.comparison import Comparison, Half
-from translation.checks.dates import Moment
-from translation.checks.text import overlaps
+from translation.checks.comparison import Comparison
 from translation.checks.topic_check import unmatched
-from translation.checks.units import Unit
 
-TIMES = Unit("times")
+_UNIT_INVENTED = gettext_noop(
+    "The English gives “%(english)s” no unit, but the Chinese says “%(chinese)s”."
+)
+_MEASURE_WORD = re.compile("分(?![鐘之別貝泌裂化析佈布期級成為次])|[種個位名條]").match
 
 
 class NumberCheck(Check):
     id = "number"
     name = gettext_noop("Number or dose")
+    is_linear = True
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         lost, added = pair.numbers.lost, pair.numbers.added
@@ -34,20 +41,57 @@ class NumberCheck(Check):
 class UnitCheck(Check):
     id = "unit"
     name = gettext_noop("Unit")
+    is_linear = True
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for source, target in pair.numbers.other_unit:
             yield self.flag(pair, CHANGED, source.span, target.span)
+        for source, target in pair.numbers.same:
+            if not source.unit and source.firm and (end := _invented_unit(pair, source, target)):
+                yield self.flag(pair, _UNIT_INVENTED, source.span, (target.start, end))
+
+
+def _invented_unit(pair: Comparison, source: Quantity, target: Quantity) -> int | None:
+    """Where it ends. A test's bare result is no score, no count and no age."""
+    word = None if target.unit else _MEASURE_WORD(pair.chinese.plain, target.end)
+    is_counted = target.unit and target.unit.dimension in ("tablet", "time")
+    if not (word or is_counted) or "score" in pair.english.cues:
+        return None
+    units = pair.english.units
+    index = bisect_left(units, source.start, key=lambda unit: unit.start)
+    before = [unit.key for unit in units[max(index - 4, 0) : index]]
+    after = units[index + 1].key if index + 1 < len(units) else "."
+    is_bare = after in (".", ",", ";", ")", "and", "on", "at", "but", "with")
+    is_result = SlotClass.TEST in before and SlotClass.DRUG not in before
+    if (
+        is_bare
+        and (is_result or (word and word[0] in "分種"))
+        and pair.english.plain[source.start].isdigit()
+    ):
+        return word.end() if word else target.end
+    return None
 
 
 class FrequencyCheck(Check):
     id = "frequency"
     name = gettext_noop("Frequency")
+    is_linear = True
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         ours, theirs = pair.english.schedule, pair.chinese.schedule
         lost = unmatched(ours.periods, theirs.periods) + unmatched(ours.weekdays, theirs.weekdays)
         added = unmatched(theirs.periods, ours.periods) + unmatched(theirs.weekdays, ours.weekdays)
+        # 早晚各一次 may stand for BID without being demanded, but it cannot stand for QD.
+        once = [
+            cue
+            for cue in ours.times
+            if cue.value == 1 and cue.span in {p.span for p in ours.periods[:2] if p.firm}
+        ]
+        if once and len(ours.periods) == len(theirs.times) == 1 and "hour" not in pair.english.cues:
+            more = [cue for cue in theirs.times if cue.value != 1 and not cue.firm]
+            counts = {q.value for q in pair.english.quantities}
+            if more and more[0].value not in counts and not ours.weekdays:
+                lost, added = lost + once, added + more
         yield from self.differences(
             pair,
             [cue.span for cue in lost] + [q.span for q in pair.numbers.lost if q.unit == TIMES],
@@ -60,19 +104,17 @@ class DateCheck(Check):
     name = gettext_noop("Date or time")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        ours, theirs = pair.english.moments, pair.chinese.moments
+        ours, theirs = pair.english_moments, pair.chinese.moments
         yield from self.differences(
             pair, _unmatched_dates(ours, theirs), _unmatched_dates(theirs, ours)
         )
 
 
 def _unmatched_dates(moments: Sequence[Moment], others: Sequence[Moment]) -> list[Span]:
-    years = {other.year for other in others}
-
     def same_year(moment: Moment, other: Moment) -> bool:
         if moment.year and other.year:
-            return moment.year == other.year
-        return not moment.year or moment.year in years
+            return moment.has_year_of(other)
+        return not moment.year or any(map(moment.has_year_of, others))
 
     return [
         moment.span
@@ -104,10 +146,10 @@ class OrderCheck(Check):
     name = gettext_noop("Order of numbers")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        if "滿分" in pair.chinese.text:  # The scale's top may come first or last.
+        if "滿分" in pair.chinese.plain:  # The scale's top may come first or last.
             return
         ours, theirs = _links(pair.english), _links(pair.chinese)
-        levels = [(s.start, s.end) for s in pair.tagged.slots if s.slot_class is SlotClass.BODY]
+        levels = [(s.start, s.end) for s in pair.english.slots if s.slot_class is SlotClass.BODY]
         for (first, second), link in ours.items():
             if same := theirs.get((first, second)):
                 is_level = any(overlaps(link.span, level) for level in levels)  # L4/5
@@ -117,17 +159,17 @@ class OrderCheck(Check):
                 yield self.flag(pair, CHANGED, link.span, turned.span)
 
 
-def _links(half: Half) -> dict[tuple[Hashable, Hashable], _Link]:
+def _links(sentence: Sentence) -> dict[tuple[Hashable, Hashable], _Link]:
     found: dict[tuple[Hashable, Hashable], _Link] = {}
-    numbers = [(q.span, q.value) for q in half.quantities if q.firm]
-    dates = sorted(((m.span, m[2:5]) for m in half.moments), key=lambda date: date[0])
+    numbers = [(q.span, q.value) for q in sentence.quantities if q.firm]
+    dates = sorted(((m.span, m[2:5]) for m in sentence.moments), key=lambda date: date[0])
     for (before, first), (after, second) in (*pairwise(numbers), *pairwise(dates)):
-        between = half.text[before[1] : after[0]]
+        between = sentence.plain[before[1] : after[0]]
         for kind, turned, pattern in _LINKS:
             if pattern.fullmatch(between):
                 key = (second, first) if turned else (first, second)
                 found[key] = _Link(kind, (before[0], after[1]))
                 break
-    for match in _PREGNANCIES.finditer(half.text):
+    for match in _PREGNANCIES.finditer(sentence.plain):
         found[int(match[1]), int(match[2])] = _Link("pregnancies", match.span())
     return found

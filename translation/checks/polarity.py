@@ -5,37 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import ClassVar
 
+from language.anchors import TERM_CLASSES, Anchor
+from language.cues import Cue
 from language.flags import Flag, Span
 from language.i18n import gettext_noop
+from language.scopes import Scope
+from language.sentence import Sentence
 from language.slots import SlotClass
-from translation.checks.anchors import Anchor
+from language.text import Language, cover, overlaps, within
 from translation.checks.base import Check
-from translation.checks.clauses import clause_at
-from translation.checks.comparison import Comparison, Half
-from translation.checks.cues import DOUBT, NEGATION, is_negative_word
-from translation.checks.scopes import Scope, find_scope
-from translation.checks.senses import Cue, Language, Topic
-from translation.checks.text import english, overlaps, within
-from translation.checks.topic_check import complete_cues
+from translation.checks.comparison import Comparison
 
-_FINDINGS = frozenset(
-    {SlotClass.DIAGNOSIS, SlotClass.DRUG, SlotClass.SURGERY, SlotClass.TEST, SlotClass.BODY}
-)
-_NEGATIVE_FORM = english(
-    r"un(?!event|remark|de[rs])\w+(?:ed|ble|ful|ive|ous|ar|are|own|ate|ant|ary|ady)"
-    r"|non(?!-?productive|sense)-?\w{3,}|painless|asymptomatic"
-    r"|in(?:effective|adequate|sufficient|complete|active|tolerant|ability)|irre\w+|impossible"
-    r"|in vain|failed|lack(?:s|ed|ing)?|poorly|hardly|seldom|rarely"
-)
-_CHANGE = re.compile(
-    "improv|subsid|resol|relie|chang|stop|better|respon|heal|recover|control|decreas|effect|differ",
-    re.IGNORECASE,
-)
 _STATED_AFTER_DENIAL = re.compile(
     r"(?:[無未]|沒有|否認)[^,;。]+,(?P<stated>但?(?:伴?有|出現)[^,;。不無未沒]+)(?=[,;。]|$)"
 )
 _LIKE_FOR_LIKE = 1000  # Above any affinity of firm cues: "stop" and 停 answer each other first.
-_LIST = re.compile(r"[、或及和與,/]|\b(?:n?or|and)\b")
 
 
 @dataclass(eq=False)
@@ -48,6 +32,7 @@ class _Marked:
     setting: list[Anchor]  # The terms of its whole clause.
     words: str
     spans_a_list: bool
+    is_of_change: bool
 
     @property
     def cue(self) -> Cue:
@@ -70,24 +55,24 @@ class _Marked:
 
 
 class ScopeCheck(Check):
-    topic: ClassVar[Topic]
+    topic: ClassVar[str]
     lost: ClassVar[str]
     added: ClassVar[str]
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        sources = self.topic.firm(pair.english.text, Language.ENGLISH)
-        targets = self.topic.firm(pair.chinese.text, Language.CHINESE)
-        if not sources and not targets:
+        if self.topic not in pair.english.cues and self.topic not in pair.chinese.cues:
             return
         # 不穩 is a word for "unsteady", but 不 before the 穩定 of "stable" is a negation.
         plain = {anchor.target[0] for anchor in pair.anchors if anchor.target and anchor.exact}
         targets = [
             cue._replace(value="lacking", firm=False)
-            if is_negative_word(pair.chinese.text, cue) and cue.end not in plain
+            if pair.chinese.is_negative_word(cue) and cue.end not in plain
             else cue
-            for cue in targets
+            for cue in pair.chinese.cues.firm(self.topic)
         ]
-        sources, targets = complete_cues(pair, self.topic, sources, targets)
+        sources, targets = pair.cues(self.topic, targets)
+        if not any(cue.firm for cue in (*sources, *targets)):
+            return
         ours = [_mark(pair, pair.english, cue) for cue in sources]
         theirs = [_mark(pair, pair.chinese, cue) for cue in targets]
         answered = _pair_off(ours, theirs)
@@ -99,34 +84,38 @@ class ScopeCheck(Check):
             yield self.flag(pair, self.added, anchor.source if anchor else None, span)
 
 
-def _mark(pair: Comparison, half: Half, cue: Cue) -> _Marked:
-    language = half.language
-    scope = find_scope(half.text, cue, language)
+def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
+    language = sentence.language
+    scope = sentence.scope_of(cue)
     anchors = sorted(pair.anchors, key=lambda anchor: anchor.span_in(language))
     sure = [a for a in anchors if within(a.span_in(language), scope.sure)]
     # A word that occurs twice may have been anchored at the wrong one.
-    reach = half.text[slice(*scope.possible)]
+    reach = sentence.plain[slice(*scope.possible)]
     possible = [
         anchor
         for anchor in anchors
         if overlaps(anchor.span_in(language), scope.possible)
-        or (not anchor.slot and half.text[slice(*anchor.span_in(language))] in reach)
+        or (not anchor.slot and sentence.plain[slice(*anchor.span_in(language))] in reach)
     ]
-    listed = bool(_LIST.search(half.text, min(cue.end, scope.sure[0]), scope.possible[1]))
+    listed = bool(
+        sentence.cues.inside("list_joint", min(cue.end, scope.sure[0]), scope.possible[1])
+    )
     if language is Language.CHINESE:
         sure = [anchor for anchor in sure if anchor.slot or anchor is sure[0]]
-    if language is Language.CHINESE and not _LIST.search(half.text, *scope.sure):
+    if language is Language.CHINESE and not sentence.cues.inside("list_joint", *scope.sure):
         # In 無預兆偏頭痛, words in a row, only the first is denied.
         sure = sure[:1] if sure and sure[0].slot_class is SlotClass.DIAGNOSIS else sure
-    clause = clause_at(half.text, cue.span, language)
-    clause = min(clause[0], scope.possible[0]), max(clause[1], scope.possible[1])
+    clause = cover(sentence.clause_at(cue.start).span, scope.possible)
     setting = [a for a in anchors if a.slot and overlaps(a.span_in(language), clause)]
     sure = [a for a in sure if a.slot_class is SlotClass.DIAGNOSIS or _occurs_once(pair, a)]
-    return _Marked(scope, sure, possible, setting, reach, listed and cue.firm)
+    is_of_change = bool(sentence.cues.inside("change_word", *scope.possible))
+    return _Marked(scope, sure, possible, setting, reach, listed and cue.firm, is_of_change)
 
 
 def _occurs_once(pair: Comparison, anchor: Anchor) -> bool:
-    return pair.chinese.text.count(pair.chinese.text[slice(*anchor.span_in(Language.CHINESE))]) == 1
+    return (
+        pair.chinese.plain.count(pair.chinese.plain[slice(*anchor.span_in(Language.CHINESE))]) == 1
+    )
 
 
 def _pair_off(ours: list[_Marked], theirs: list[_Marked]) -> dict[_Marked, _Marked]:
@@ -151,7 +140,7 @@ def _may_answer(english: _Marked, chinese: _Marked) -> bool:
 def _may_stand_for(chinese: _Marked, english: _Marked) -> bool:
     """仍 answers "did not improve", and 困難 "cannot walk", but neither answers "no fever"."""
     if chinese.cue.value == "unchanged":
-        return bool(_CHANGE.search(english.words))
+        return english.is_of_change
     if chinese.cue.value == "lacking":
         findings = [a for a in english.sure if a.slot_class is SlotClass.DIAGNOSIS]
         return all(a.target and a.target[0] >= chinese.cue.end for a in findings)
@@ -184,7 +173,7 @@ def _unanswered(
 
 def _is_telling(anchor: Anchor) -> bool:
     if anchor.exact:
-        return not anchor.slot or anchor.slot_class in _FINDINGS
+        return not anchor.slot or anchor.slot_class in TERM_CLASSES
     return anchor.slot_class is SlotClass.DIAGNOSIS
 
 
@@ -198,14 +187,13 @@ def _shares(marked: _Marked, other: _Marked) -> bool:
 
 
 def _reach(marked: _Marked, anchor: Anchor | None, language: Language) -> Span:
-    spans = [marked.cue.span, anchor.span_in(language) if anchor else marked.scope.sure]
-    return min(start for start, _ in spans), max(end for _, end in spans)
+    return cover(marked.cue.span, anchor.span_in(language) if anchor else marked.scope.sure)
 
 
 class NegationCheck(ScopeCheck):
     id = "negation"
     name = gettext_noop("Negation")
-    topic = NEGATION
+    topic = "negation"
     lost = gettext_noop("The English says “%(english)s”, but the Chinese does not negate it.")
     added = gettext_noop("The Chinese says “%(chinese)s”, but the English does not negate it.")
 
@@ -214,31 +202,32 @@ class NegationCheck(ScopeCheck):
 
     def _list_cut(self, pair: Comparison) -> Iterator[Flag]:
         """Finds "no A or B" as 無A，但有B, where B is worded in a way that no dictionary has."""
-        for cue in NEGATION.firm(pair.english.text, Language.ENGLISH):
-            sure = find_scope(pair.english.text, cue, Language.ENGLISH).sure
-            if not _LIST.search(pair.english.text, *sure):
+        for cue in pair.english.cues.firm("negation"):
+            sure = pair.english.scope_of(cue).sure
+            if not pair.english.cues.inside("list_joint", *sure):
                 continue
             outside = [term for term in pair.terms if not within(term.source, sure)]
             if any(not term.target and term.source[0] > cue.end for term in outside):
                 continue
-            for stated in _STATED_AFTER_DENIAL.finditer(pair.chinese.text):
+            for stated in _STATED_AFTER_DENIAL.finditer(pair.chinese.plain):
                 span = stated.span("stated")
                 if not any(term.target and overlaps(term.target, span) for term in outside):
                     yield self.flag(pair, self.lost, (cue.start, sure[1]), span)
 
     def _negative_forms(self, pair: Comparison) -> Iterator[Flag]:
         """Words such as "ineffective" are translated freely, so any negative word answers them."""
-        stated = NEGATION.firm(pair.english.text, Language.ENGLISH)
+        if "negative_form" not in pair.english.cues:
+            return
+        stated = pair.english.cues.firm("negation")
         found = [anchor.source for anchor in pair.anchors if anchor.exact]
-        found += [cue.span for cue in stated] + NEGATION.idioms(pair.english.text, Language.ENGLISH)
+        found += [cue.span for cue in stated] + pair.english.cues.unrelated("negation")
         forms = [
-            match.span()
-            for match in _NEGATIVE_FORM.finditer(pair.english.text)
-            if not any(within(match.span(), span) for span in found)
+            form.span
+            for form in pair.english.cues.firm("negative_form")
+            if not any(within(form.span, span) for span in found)
         ]
         if forms:
-            text = pair.chinese.text
-            answers = NEGATION.firm(text, Language.CHINESE) + NEGATION.loose(text, Language.CHINESE)
+            answers = pair.chinese.cues.firm("negation") + pair.chinese.cues.loose("negation")
             if len(answers) <= len(stated):
                 yield self.flag(pair, self.lost, forms[0])
 
@@ -246,6 +235,6 @@ class NegationCheck(ScopeCheck):
 class DoubtCheck(ScopeCheck):
     id = "doubt"
     name = gettext_noop("Doubt or certainty")
-    topic = DOUBT
+    topic = "doubt"
     lost = gettext_noop("The English is unsure (“%(english)s”), but the Chinese reads as certain.")
     added = gettext_noop("The Chinese is unsure (“%(chinese)s”), but the English is certain.")

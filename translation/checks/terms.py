@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from language.anchors import Anchor
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.slots import SlotClass
-from translation.checks.anchors import Anchor
+from language.synonyms import rewordings
+from language.text import blank, overlaps
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
-from translation.checks.glossary import find_chinese_terms, look_up, rewordings
-from translation.checks.text import HAN, blank, overlaps
+from translation.checks.omissions import resembles
 
 _ABBREVIATION = re.compile(r"[A-Z][A-Za-z]?[A-Z]|\b[A-Za-z]/[A-Za-z]\b|^[A-Z][a-z]$")
 _MISREAD = gettext_noop("“%(english)s” means %(reading)s here, but the Chinese says “%(chinese)s”.")
@@ -19,13 +20,12 @@ _OTHER_READING = gettext_noop(
     "“%(english)s” seems to mean %(reading)s here, but the Chinese says “%(chinese)s”. "
     "If the Chinese is right, choose that reading."
 )
-# Too common in medical words to show that two of them are related.
-_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾")
 _CODE = re.compile(
     r"(?<![A-Za-z\d])(?:[ycpr]{0,2}T(?:[0-4x]|is)[a-d]?N[0-3x][a-c]?(?:M[01x][a-c]?)?"
     r"|E[1-4](?:V[1-5ETA]M[1-6]|M[1-6]V[1-5ETA])|G\d{1,2}P\d{1,2}(?:S?A\d)?)(?![A-Za-z\d])",
     re.IGNORECASE,
 )
+_MAY_HOLD_A_CODE = re.compile("[A-Za-z]").search
 _EN_LETTER = re.compile(
     r"(?i:hepatitis|influenza|type|group|class|grade|child(?:-pugh)?|vitamin|stanford|bclc|stage)"
     r"[ -](?:[IV]{1,3}|\d)?(?P<letter>[A-EK]|(?<=[IV\d])[a-c])(?![A-Za-z])"
@@ -41,35 +41,38 @@ class AbbreviationCheck(Check):
     name = gettext_noop("Abbreviation misread")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        ambiguous = {
-            flag.source_span: flag.params
-            for flag in pair.tagged.flags
-            if flag.check == "ambiguous_abbreviation" and flag.source_span
-        }
         misread = set()
-        for source, params in ambiguous.items():
-            if _is_short(pair.english.quote(source)):
-                others = params["others"].split("、")
-                if span := _other_reading(source, params["reading"], others, pair):
-                    misread.add(source)
-                    flag = self.flag(pair, _OTHER_READING, source, span, reading=params["reading"])
-                    sure = _chosen_by_context(source, params["reading"], pair)
-                    yield flag if sure else replace(flag, severity=Severity.WARNING)
+        for source, reading, others, is_sure in _choices(pair):
+            is_short = _is_short(pair.english.quote(source))
+            if is_short and (span := _other_reading(source, reading, others, pair)):
+                misread.add(source)
+                flag = self.flag(pair, _OTHER_READING, source, span, reading=reading)
+                yield flag if is_sure else replace(flag, severity=Severity.WARNING)
+        wordings = pair.english.lexicon.wordings
         for term in pair.terms:
             written = pair.english.quote(term.source)
-            is_word = not term.slot and look_up(written) == look_up(written.lower())
-            if term.exact or is_word or term.source in misread or not _ABBREVIATION.search(written):
+            if term.exact or term.source in misread or not _ABBREVIATION.search(written):
                 continue
-            if span := _substitute(term, pair):
+            is_word = not term.slot and wordings(written) == wordings(written.lower())
+            if not is_word and (span := _substitute(term, pair)):
                 yield self.flag(pair, _MISREAD, term.source, span, reading=term.wordings[0])
 
 
-def _chosen_by_context(source: Span, chosen: str, pair: Comparison) -> bool:
-    for slot in pair.tagged.slots:
-        if (slot.start, slot.end) == source:
-            return slot.by_context
-    # Only its context turns an abbreviation from its usual reading into a plain word.
-    return chosen in look_up(pair.english.quote(source))[1:]
+def _choices(pair: Comparison) -> Iterator[tuple[Span, str, list[str], bool]]:
+    """Each ambiguous abbreviation, its likeliest reading, the others, and whether that is sure."""
+    slots = {(slot.start, slot.end): slot for slot in pair.english.slots}
+    for span, slot in slots.items():
+        if slot.by_context:
+            yield span, slot.chinese, [other.chinese for other in slot.other_readings], True
+    for flag in pair.english.flags:
+        if flag.check == "ambiguous_abbreviation" and (source := flag.source_span):
+            reading, others = flag.params["reading"], flag.params["others"].split("、")
+            if source not in slots:
+                # Only its context turns an abbreviation from its usual reading into a plain word.
+                usual = pair.english.lexicon.wordings(pair.english.quote(source))[:1]
+                yield source, reading, others, reading not in usual
+            elif not slots[source].by_context:
+                yield source, reading, others, False
 
 
 def _is_short(written: str) -> bool:
@@ -79,7 +82,7 @@ def _is_short(written: str) -> bool:
 def _other_reading(source: Span, chosen: str, others: list[str], pair: Comparison) -> Span | None:
     """Where the Chinese has another reading than the tagger's. Choosing that one settles it."""
     taken = (a.target for a in pair.anchors if a.target and a.exact and a.source != source)
-    rest = blank(pair.chinese.text, taken)
+    rest = blank(pair.chinese.plain, taken)
     if any(wording in rest for wording in rewordings(chosen)):
         return None
     for wording in (wording for other in others for wording in rewordings(other)):
@@ -94,24 +97,20 @@ def _substitute(term: Anchor, pair: Comparison) -> Span | None:
     if term.slot_class is SlotClass.DRUG or term.wordings[0].isascii():
         return None
     others = [a.target for a in pair.anchors if a.target and a.exact]
-    rest = blank(pair.chinese.text, others)
-    if any(_resembles(wording, rest) for wording in term.wordings if not wording.isascii()):
+    rest = blank(pair.chinese.plain, others)
+    if any(resembles(wording, rest) for wording in term.wordings if not wording.isascii()):
         return None
-    for span in find_chinese_terms(rest):
+    for span, slot_class in pair.chinese.known_terms(rest):
         found = rest[slice(*span)]
         placed = any(a.target and a is not term and overlaps(span, a.target) for a in pair.anchors)
         if (
             len(found) > 2
+            and slot_class is not SlotClass.DRUG
             and not placed
-            and not any(_resembles(found, wording) for _, wording in pair.glosses)
+            and not any(resembles(found, wording) for _, wording in pair.glosses)
         ):
             return span
     return None
-
-
-def _resembles(wording: str, text: str) -> bool:
-    telling = set(re.findall(f"[{HAN}]", wording)) - _EMPTY_CHARACTERS
-    return 2 * len(telling & set(text)) >= len(telling)
 
 
 class CodeCheck(Check):
@@ -121,8 +120,10 @@ class CodeCheck(Check):
     name = gettext_noop("Stage or score code")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
+        if not _MAY_HOLD_A_CODE(pair.chinese.plain):
+            return
         for read in (_codes, _staging_prefixes, _letters):
-            ours, theirs = read(pair.english.text), read(pair.chinese.text)
+            ours, theirs = read(pair.english.plain), read(pair.chinese.plain)
             lost = [span for code, span in ours.items() if code not in theirs]
             added = [span for code, span in theirs.items() if code not in ours]
             if lost and added:

@@ -3,30 +3,98 @@
 import re
 from collections.abc import Iterator
 
+from language.anchors import TERM_CLASSES
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
+from language.lexicon import Lexicon
 from language.slots import SlotClass
 from language.standing import Standing
 from language.taiwan_wording import find_mainland_wording, find_simplified
-from translation.checks.anchors import TERM_CLASSES
+from language.text import blank, plain
+from language.tokens import HAN
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
-from translation.checks.glossary import is_drug_name, look_up
-from translation.checks.text import HAN, blank, fold, overlaps, within
 
-# With this much Chinese left for each word not found, the clause is only worded otherwise.
-_CHARACTERS_PER_WORD = 2.5
-_CLAUSE = re.compile(r"\b(?:(?!\b(?:but|and|or|so|because)\b)[^,;])+", re.IGNORECASE)
+_UNREADABLE = re.compile(r"[\ufffd\ue000-\uf8ff]+")
+# Read in the wrong encoding, the µ of µg swallows the g, or leaves Â or Î before it.
+_STRAY = re.compile(
+    rf"(?<![\w.])\d+(?:\.\d+)? ?(?:(?P<han>[{HAN}])(?![{HAN}])[gL]?|[ÂÎÃ?¦£].?[gLl]\b)"
+)
+_FOLLOWS_A_NUMBER = frozenset(
+    "年月日號天週周時點分秒歲次顆錠粒包瓶支片滴噴劑袋杯匙管個位名床房樓診度級期型克升磅吋米卡倍成萬千百元人胎針組套條根餐晚早午起至到和及與或的後前內共約為於在是每各"
+)
 _LATIN_RUN = re.compile(r"(?<![A-Za-z\d])[A-Za-z]{2,}(?:[ '/-][A-Za-z]+)*(?![A-Za-z\d])|(?<=\d)#")
 
 
 class EmptyCheck(Check):
     id = "empty"
     name = gettext_noop("Empty translation")
+    is_linear = True
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        if re.search(r"[^\W_]", pair.english.text) and not re.search(r"[^\W_]", pair.chinese.text):
+        if re.search(r"[^\W_]", pair.english.text) and not re.search(r"[^\W_]", pair.chinese.plain):
             yield self.flag(pair, gettext_noop("This sentence has no translation."))
+
+
+class StrayCharacterCheck(Check):
+    id = "stray_character"
+    name = gettext_noop("Unreadable character")
+    is_linear = True
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        after_figure = gettext_noop(
+            "“%(text)s” has a stray character after its figure, as a misread µg gives. "
+            "Look up the unit in the chart."
+        )
+        unreadable = gettext_noop(
+            "A character could not be read: “%(text)s”. Look it up in the chart."
+        )
+        for sentence in (pair.english, pair.chinese):
+            found = [
+                (unreadable, (max(match.start() - 8, 0), match.end()))
+                for match in _UNREADABLE.finditer(sentence.text)
+            ]
+            if sentence is pair.english:
+                found += [
+                    (after_figure, match.span())
+                    for match in _STRAY.finditer(sentence.text)
+                    if match["han"] not in _FOLLOWS_A_NUMBER
+                ]
+            for message, span in found:
+                spans = (span, None) if sentence is pair.english else (None, span)
+                yield self.flag(pair, message, *spans, text=sentence.quote(span))
+            if found:
+                return
+
+
+class UnknownAbbreviationCheck(Check):
+    """CAT is no 貓. One that stays as it is written misleads nobody."""
+
+    id = "unknown_abbreviation"
+    name = gettext_noop("Unknown abbreviation")
+    severity = Severity.WARNING
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        message = gettext_noop("“%(english)s” is not a known abbreviation. Is its Chinese right?")
+        for span in pair.english.unknown_abbreviations:
+            if pair.english.quote(span) not in pair.chinese.plain:
+                yield self.flag(pair, message, span)
+
+
+class UnreviewedTermCheck(Check):
+    id = "unreviewed_term"
+    name = gettext_noop("Imported term, not reviewed")
+    severity = Severity.WARNING
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        message = gettext_noop(
+            "“%(chinese)s” for “%(english)s” comes from an imported list, and nobody has reviewed it."
+        )
+        for slot in pair.english.imported_terms:
+            if (start := pair.chinese.text.find(slot.chinese)) >= 0:
+                yield self.flag(
+                    pair, message, (slot.start, slot.end), (start, start + len(slot.chinese))
+                )
 
 
 class UntranslatedCheck(Check):
@@ -36,25 +104,32 @@ class UntranslatedCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         """Drug names, units, codes and the Latin letters in a term's own Chinese may stay."""
-        kept = [slot.chinese for slot in pair.tagged.slots] + [w for _, w in pair.glosses]
+        if not _LATIN_RUN.search(pair.chinese.plain):
+            return
+        kept = [slot.chinese for slot in pair.english.slots] + [w for _, w in pair.glosses]
         allowed = set(re.findall("[a-z]+", " ".join(kept).lower()))
         units = (
             q.span
             for q in pair.chinese.quantities
             if q.unit and q.unit.dimension not in ("times", "tablet", "time")
         )
-        for match in _LATIN_RUN.finditer(blank(pair.chinese.text, units)):
+        for match in _LATIN_RUN.finditer(blank(pair.chinese.plain, units)):
             words = re.findall("[A-Za-z]+|#", match[0])
-            if any(word.lower() not in allowed and _needs_chinese(word) for word in words):
+            if any(
+                word.lower() not in allowed and _needs_chinese(word, pair.english.lexicon)
+                for word in words
+            ):
                 message = gettext_noop("“%(chinese)s” is still in English.")
                 yield self.flag(pair, message, target=match.span())
 
 
-def _needs_chinese(word: str) -> bool:
-    if is_drug_name(word):
+def _needs_chinese(word: str, lexicon: Lexicon) -> bool:
+    if lexicon.is_drug_name(word):
         return False
     is_code = len(word) < 3 or not word[1:].islower()
-    return word == "#" or not is_code or any(re.search(f"[{HAN}]", w) for w in look_up(word))
+    return (
+        word == "#" or not is_code or any(re.search(f"[{HAN}]", w) for w in lexicon.wordings(word))
+    )
 
 
 class ApprovedTermCheck(Check):
@@ -63,48 +138,14 @@ class ApprovedTermCheck(Check):
     severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        for slot in pair.tagged.slots:
+        for slot in pair.english.slots:
             if slot.standing is Standing.APPROVED and slot.slot_class in TERM_CLASSES | {
                 SlotClass.PLACE
             }:
                 wordings = [slot.chinese, *(other.chinese for other in slot.other_readings)]
-                if not any(fold(w).lower() in pair.chinese.text.lower() for w in wordings):
+                if not any(plain(w).lower() in pair.chinese.plain.lower() for w in wordings):
                     message = gettext_noop("The approved Chinese for “%(english)s” is “%(term)s”.")
                     yield self.flag(pair, message, (slot.start, slot.end), term=slot.chinese)
-
-
-class OmissionCheck(Check):
-    id = "omission"
-    name = gettext_noop("Missing clause")
-    severity = Severity.WARNING
-
-    def run(self, pair: Comparison) -> Iterator[Flag]:
-        """A clause is missing if none of its words, nor any character of them, is left over."""
-        figures = [q.span for q in pair.chinese.quantities] + [m.span for m in pair.chinese.moments]
-        left = blank(pair.chinese.text, [a.target for a in pair.anchors if a.target] + figures)
-        rest, unexplained = set(left), len(re.findall(f"[{HAN}]", left))
-        wanting = len(pair.terms) - len(pair.anchors) + len(pair.anchors) / 2
-        found = {anchor.wordings for anchor in pair.anchors}
-        for clause in _CLAUSE.finditer(pair.english.text):
-            terms = [term for term in pair.terms if within(term.source, clause.span())]
-            known = [term for term in terms if not term.wordings[0].isascii()]
-            weight = sum(2 if term.slot_class in TERM_CLASSES else 1 for term in known)
-            if weight < 2 or any(term.wordings in found for term in terms):
-                continue
-            if any(
-                overlaps(source.span, clause.span()) and source.firm
-                for source, _ in pair.numbers.same
-            ):
-                continue
-            shares = (
-                len(rest & set(w)) / len(set(w))
-                for term in known
-                for w in term.wordings
-                if not w.isascii()
-            )
-            if max(shares) < 0.5 and unexplained < _CHARACTERS_PER_WORD * wanting:
-                message = gettext_noop("“%(english)s” seems to be missing from the Chinese.")
-                yield self.flag(pair, message, clause.span())
 
 
 class ScriptCheck(Check):
@@ -113,7 +154,7 @@ class ScriptCheck(Check):
     severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        if found := find_simplified(pair.chinese.written):
+        if found := find_simplified(pair.chinese.text):
             yield self.flag(
                 pair,
                 gettext_noop("Simplified characters: %(found)s. Taiwan writes %(taiwan)s."),
@@ -129,8 +170,8 @@ class MainlandWordingCheck(Check):
     severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        approved = [s.chinese for s in pair.tagged.slots if s.standing is Standing.APPROVED]
-        for start, end, found, taiwan in find_mainland_wording(pair.chinese.written):
+        approved = [s.chinese for s in pair.english.slots if s.standing is Standing.APPROVED]
+        for start, end, found, taiwan in find_mainland_wording(pair.chinese.text):
             if not any(found in chinese for chinese in approved):
                 message = gettext_noop(
                     "“%(chinese)s” is mainland wording. Taiwan says “%(taiwan)s”."

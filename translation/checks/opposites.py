@@ -1,0 +1,135 @@
+"""Checks on meanings that have an opposite, and on conditions that must not be lost."""
+
+from collections.abc import Iterator
+
+from language.clauses import Mood
+from language.cues import Cue
+from language.flags import Flag
+from language.i18n import gettext_noop
+from language.text import within
+from translation.checks.base import CHANGED, LOST, Check
+from translation.checks.comparison import Comparison
+from translation.checks.topic_check import TopicCheck
+
+_OTHER_SENSE = gettext_noop("“%(english)s” does not mean “%(chinese)s” here.")
+
+
+class SideCheck(TopicCheck):
+    id = "side"
+    name = gettext_noop("Left, right or both sides")
+    topics = ("side",)
+
+    def interpret(
+        self, pair: Comparison, topic: str, sources: list[Cue], targets: list[Cue]
+    ) -> tuple[list[Cue], list[Cue]]:
+        """Left and right together are both sides."""
+        for cues, others in ((sources, targets), (targets, sources)):
+            sides = {cue.value: cue for cue in cues if cue.firm}
+            if {"left", "right"} <= sides.keys() and not any(
+                other.firm and other.value != "bilateral" for other in others
+            ):
+                cues.append(sides["left"]._replace(value="bilateral", firm=False))
+                both = [other for other in others if other.value == "bilateral"]
+                others += [c._replace(value=v, firm=False) for c in both for v in ("left", "right")]
+        return sources, targets
+
+
+class SiteCheck(TopicCheck):
+    id = "site"
+    name = gettext_noop("Part of the body")
+    topics = ("site", "limb_state")
+    contradictions_only = True
+
+
+class ChangeCheck(TopicCheck):
+    id = "direction"
+    name = gettext_noop("Increase or decrease")
+    topics = ("direction",)
+    contradictions_only = True
+
+
+class OppositeCheck(TopicCheck):
+    id = "opposite"
+    name = gettext_noop("Opposite meaning")
+    topics = (
+        "ability", "company", "concession", "course", "delay", "depth", "extent", "grade", "height",
+        "level", "likelihood", "nature", "normality", "obligation", "onset", "outcome", "pressure",
+        "proof", "regular", "report", "result", "schedule_moved", "sequence", "spine",
+        "susceptibility", "swallowing", "tense", "urgency", "warmth", "wetness",
+    )  # fmt: skip
+    contradictions_only = True
+
+
+class SenseCheck(Check):
+    id = "sense"
+    name = gettext_noop("Wrong sense of a word")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        for source in pair.english.cues.firm("wrong_sense"):
+            for target in pair.chinese.cues.all("wrong_sense"):
+                if target.value == source.value and not _is_from_elsewhere(pair, source, target):
+                    yield self.flag(pair, _OTHER_SENSE, source.span, target.span)
+                    break
+
+
+def _is_from_elsewhere(pair: Comparison, source: Cue, target: Cue) -> bool:
+    words = pair.chinese.quote(target.span)
+    return any(
+        words in gloss and not (within(span, source.span) or within(source.span, span))
+        for span, gloss in pair.glosses
+    )
+
+
+class ConditionCheck(TopicCheck):
+    id = "condition"
+    name = gettext_noop("Condition or exception")
+    topics = ("positive_result", "until", "unless", "even_if", "if", "only", "exception")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        yield from super().run(pair)
+        yield from self._either_or_both(pair)
+
+    def is_strict(self, pair: Comparison, topic: str) -> bool:
+        return topic != "only" or pair.english.mood is Mood.ORDER
+
+    def _either_or_both(self, pair: Comparison) -> Iterator[Flag]:
+        """ "If A or B" must not become 若A且B, which asks the patient to wait for both."""
+        if pair.english.mood is not Mood.ORDER or "alternative" not in pair.chinese.cues:
+            return
+        ours = [
+            cue
+            for clause in pair.english.clauses
+            if clause.mood is Mood.CONDITION
+            for cue in pair.english.cues.inside("alternative", *clause.span)
+        ]
+        theirs = pair.chinese.cues.firm("alternative")
+        said = {cue.value for cue in pair.english.cues.firm("alternative")}
+        if ours and len(said) == 1 and said.isdisjoint(cue.value for cue in theirs):
+            loose = (
+                *pair.chinese.cues.loose("alternative"),
+                *pair.english.cues.loose("alternative"),
+            )
+            if not any(cue.value == theirs[0].value for cue in loose if ours[0].value == "either"):
+                is_list = ours[0].value == "both" and "," in pair.english.plain[: ours[0].start]
+                if not is_list:
+                    yield self.flag(pair, CHANGED, ours[0].span, theirs[0].span)
+
+
+class AllergyCheck(TopicCheck):
+    id = "allergy"
+    name = gettext_noop("Allergy")
+    topics = ("allergy", "anaphylaxis")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        yield from list(super().run(pair)) or self._allergen_lost(pair)
+
+    def _allergen_lost(self, pair: Comparison) -> Iterator[Flag]:
+        for cue in pair.english.cues.firm("allergen"):
+            clause = pair.english.clause_at(cue.start).span
+            start = cue.end + 1
+            span = pair.english.cues.stretch("scope_end", (start, start), clause)[1]
+            for term in pair.terms:
+                is_named = within(term.source, (cue.end, span)) and not term.is_drug
+                if is_named and not term.target:
+                    if set(pair.chinese.unclaimed).isdisjoint("".join(term.wordings)):
+                        yield self.flag(pair, LOST, source=term.source)
