@@ -17,6 +17,9 @@ MAX_CONTEXT = 5000
 _NEIGHBOUR, _SENTENCE, _CONTEXT = 5, 3, 1
 _USUAL = 1.5  # The first reading's lead, which one word elsewhere in the summary cannot undo.
 
+# A wrong route or frequency costs too much, and a plain word has no slot by which to choose again.
+_ALWAYS_ASKED = (SlotClass.ROUTE, SlotClass.FREQUENCY, SlotClass.WORD)
+
 _DOSE = r"(?:\d ?(?:mg|g|mcg|ml|U|#|tabs?|gtt)|\bPO|\bIV) "
 _BEFORE = {
     SlotClass.SURGERY: (
@@ -29,7 +32,8 @@ _BEFORE = {
     ),
     SlotClass.PLACE: (
         r"\b(?:(?:to|at|from|in|visited) (?:the|an?|local)|at|our|consulted|"
-        r"(?:sent|brought|came|went|transferred|referred) to) "
+        r"(?:sen[dt]|br(?:ought|ing)|c[ao]me|went|go|return\w*|transfer\w*|refer\w*|present\w*|taken"
+        r"|admitted|rushed)(?: back| him| her| (?:the )?patient)? to|visit\w*) "
     ),
     SlotClass.BODY: r"\b(?:proximal|distal|middle|mid|over|dilated)[- ](?:the )?",
     SlotClass.ROUTE: _DOSE,
@@ -84,28 +88,37 @@ def is_ambiguous(readings: tuple[Entry, ...]) -> bool:
 def likeliest_first(
     readings: tuple[Entry, ...], passage: Passage, start: int, end: int
 ) -> tuple[tuple[Entry, ...], bool]:
-    """The readings in order, and whether the context clearly chose the first."""
+    """The readings in order, and whether their own sentence clearly chose the first."""
     before, written = passage.before(start), passage.text[start:end].lower()
 
-    def support(entry: Entry) -> int:
-        score = 0
+    def support(entry: Entry) -> tuple[int, int]:
+        """From the sentence, and from the rest of the summary."""
+        score = elsewhere = 0
         for cues, where in ((_ENDS_BEFORE, (before,)), (_STARTS_AFTER, (passage.text, end))):
             if (cue := cues.get(entry.slot_class)) and cue(*where):
                 score += _NEIGHBOUR
         if entry.chinese == "癌" and _ORGAN_BEFORE(before):
             score += 2 * _NEIGHBOUR
         if topic := _topic(entry.chinese or entry.english):
-            near = passage.around(start)
-            for weight, text in ((_SENTENCE, near), (_CONTEXT, passage.context[:MAX_CONTEXT])):
-                seen = {word.lower() for word in topic.findall(text)} - {written}
-                score += weight * min(len(seen), 2)
-        return score
+            near, far = (
+                min(len({word.lower() for word in topic.findall(text)} - {written}), 2)
+                for text in (passage.around(start), passage.context[:MAX_CONTEXT])
+            )
+            score, elsewhere = score + _SENTENCE * near, _CONTEXT * far
+        return score, elsewhere
 
     scores = {entry: support(entry) for entry in readings}
     first, *others = sorted(
-        readings, key=lambda each: -scores[each] - _USUAL * (each is readings[0])
+        readings, key=lambda each: -sum(scores[each]) - _USUAL * (each is readings[0])
     )
-    return (first, *others), all(scores[first] - scores[other] >= _SENTENCE for other in others)
+    return (first, *others), all(
+        scores[first][0] - scores[other][0] >= _SENTENCE for other in others
+    )
+
+
+def is_settled(readings: tuple[Entry, ...], by_context: bool) -> bool:
+    """Whether nobody need be asked which meaning it has."""
+    return by_context and readings[0].slot_class not in _ALWAYS_ASKED
 
 
 def flag(readings: tuple[Entry, ...], written: str, span: Span) -> Flag:

@@ -10,6 +10,7 @@ from language.cues import Cue, cues_in
 from language.entries import STARTER_SOURCE
 from language.facts import Mention
 from language.figures.moments import Moment, find_moments
+from language.figures.quantities import Quantity, find_quantities
 from language.flags import Flag, Span
 from language.lexicon import Lexicon
 from language.sentence import Sentence, thing_mention
@@ -58,6 +59,16 @@ class Analysis(TaggedSentence, Sentence):
             for moment in find_moments(plain(slot.chinese))
         ]
         return found + find_moments(blank(self.plain, (moment.span for moment in found)))
+
+    def read_quantities(self) -> list[Quantity]:
+        """Only the tagger can tell that the 3/7 of "for 3/7" is three days."""
+        found = super().read_quantities()
+        for slot in self.slots:
+            if slot.kind == "duration" and slot.text.replace("/", "").isdigit():
+                    read = find_quantities(slot.chinese, cues_in(slot.chinese, Language.CHINESE))
+                    found = [each for each in found if not slot.start <= each.start < slot.end]
+                    found.append(read[0]._replace(start=slot.start, end=slot.end))
+        return found
 
     @cached_property
     def terms(self) -> list[Anchor]:

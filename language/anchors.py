@@ -51,6 +51,11 @@ class Anchor:
         return len(self.wordings) == 1 and self.wordings[0].isalpha() and not self.has_chinese
 
     @property
+    def name(self) -> str:
+        """Its usual Chinese, without any side: the side is a fact about it."""
+        return _SIDE_PREFIX.sub("", self.wordings[0]) or self.wordings[0]
+
+    @property
     def has_chinese(self) -> bool:
         return not self.wordings[0].isascii()
 

@@ -16,6 +16,7 @@ from language.text import Language, plain
 
 UNRELATED = "unrelated"  # The meaning of words that only look like a cue.
 
+_ALSO = "also"  # Marks the second, loose meaning of a firm cue.
 _ENGLISH_KEYS = re.compile(r"[a-z]+|\S").finditer
 _FIRST_WORD = re.compile(r"[a-z*]+|\S").match
 _START, _END = itemgetter(0), itemgetter(1)
@@ -84,7 +85,11 @@ class Cues:
         by_value = defaultdict(list)
         taken = {at for cue in self._taken(topic) for at in range(cue.start, cue.end)}
         for cue in self._found.get(topic, ()):
-            if not cue.firm and taken.isdisjoint(range(cue.start, cue.end)):
+            if cue.direction == _ALSO:
+                is_free = any(firm.span == cue.span for firm in self.inside(topic, *cue.span))
+            else:
+                is_free = not cue.firm and taken.isdisjoint(range(cue.start, cue.end))
+            if is_free:
                 by_value[cue.value].append(cue)
         return [cue for cues in by_value.values() for cue in _leftmost_longest(cues)]
 
@@ -176,6 +181,8 @@ def _rules(language: Language) -> Iterator[_Rule]:
             for column, firm in ((language.value, True), (f"{language.value}_maybe", False)):
                 for phrase in read_phrases(row.get(column, ""), lists):
                     yield _Rule(phrase, topic, means, firm, direction)
+                    if firm and "also" in row:
+                        yield _Rule(phrase, topic, row["also"], False, _ALSO)
 
 
 @cache

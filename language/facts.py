@@ -23,7 +23,7 @@ class Kind(StrEnum):
     FINDING = "finding"
     PROCEDURE = "procedure"
     TEST = "test"
-    SITE = "site"
+    BODY = "body"
     PLACE = "place"
     WORD = "word"
 
@@ -44,6 +44,9 @@ class Kind(StrEnum):
     NEED = "need"
     ACTION = "action"
     SIDE = "side"
+    SITE = "site"
+    DAY = "day"
+    DEVICE = "device"
     DIRECTION = "direction"
     COURSE = "course"
     SEQUENCE = "sequence"
@@ -64,6 +67,9 @@ CUE_KINDS = tuple(_KINDS[_KINDS.index(Kind.HOUR) :])
 _NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT, Kind.SEQUENCE})
 # What one clause says of these is not carried on to the next.
 _OF_ONE_CLAUSE = frozenset(CUE_KINDS) - {Kind.ROUTE, Kind.MEAL, Kind.NEED} | {Kind.WEEKDAY}
+SIZES = (Kind.DOSE, Kind.AMOUNT)
+_SUBJECTS = frozenset({Kind.FINDING, Kind.PROCEDURE, Kind.TEST})
+_TELLS_DOSES_APART = (Kind.WEEKDAY, Kind.HOUR, Kind.CLOCK, Kind.DAY, Kind.SIDE)
 _SURE_CUT = 4
 _JOINER = re.compile(
     r"[ ,]*(?:and/or|and|or|to|of|plus|以?及|[、和與或至到,/~x+(-])? *(?:the |on |at )?",
@@ -97,9 +103,13 @@ class Fact:
 
     @property
     def thing(self) -> Mention | None:
-        """The drug, if it has one; else its finding, procedure, test, site or place."""
+        """The drug, if it has one; else its finding, procedure, test, body part or place."""
         named = (m for m in (*self.mentions, *self.shared) if m.kind in THINGS)
         return min(named, key=lambda mention: _KINDS.index(mention.kind), default=None)
+
+    @property
+    def kinds(self) -> set[Kind]:
+        return {mention.kind for mention in self.mentions}
 
     def of_kind(self, kind: Kind) -> list[Mention]:
         return [mention for mention in self.mentions if mention.kind is kind]
@@ -123,24 +133,29 @@ class _Cutter:
 
     def __init__(self, text: str, mentions: Sequence[Mention], cues: Cues) -> None:
         self.mentions, self.cues = mentions, cues
+        self.extents = extents = _extents(mentions)
         self.strengths = [0.0]
-        for before, after in pairwise(mentions):
-            ends = cues.inside("fact_end", before.end, after.start)
+        for before, after in pairwise(extents):
+            ends = cues.inside("fact_end", before[1], after[0])
             self.strengths.append(max((int(str(cue.value)) for cue in ends), default=0))
-        self.repeats: list[tuple[int, int]] = []
         self.listed: list[tuple[int, int]] = []
+        repeats: dict[tuple[Span, Span], tuple[int, int, int]] = {}
         latest: dict[Kind, int] = {}
         for index, mention in enumerate(mentions):
             if mention.kind in _NO_SIGN_OF_A_NEW_FACT:
                 continue
-            if (earlier := latest.get(mention.kind)) is not None:
-                end = mentions[earlier].end
-                if end >= mention.start or _JOINER(text, end, mention.start):
-                    self.listed.append((earlier, index))
-                    self.strengths[index] -= 1.5 * (0 < self.strengths[index] < _SURE_CUT)
-                else:
-                    self.repeats.append((earlier, index))
-            latest[mention.kind] = index
+            earlier, latest[mention.kind] = latest.get(mention.kind), index
+            if earlier is None or extents[earlier] == extents[index]:
+                continue
+            if _JOINER(text, extents[earlier][1], extents[index][0]):
+                self.listed.append((earlier, index))
+                gap = extents.index(extents[index], earlier)
+                if self.strengths[gap] < _SURE_CUT:
+                    self.strengths[gap] = min(self.strengths[gap], 0.5)
+            else:
+                weight = 2 if mention.kind is Kind.SIDE else 1
+                repeats.setdefault((extents[earlier], extents[index]), (earlier, index, weight))
+        self.repeats = list(repeats.values())
 
     def parts(self) -> Iterator[tuple[int, int]]:
         edges = [gap for gap, strength in enumerate(self.strengths) if strength >= _SURE_CUT]
@@ -155,15 +170,14 @@ class _Cutter:
     def _cut(self, first: int, stop: int) -> int | None:
         """The gap that parts the most repeats at the plainest boundary; of equals, the last."""
         parted: dict[int, int] = defaultdict(int)
-        for earlier, later in self.repeats:
+        for earlier, later, weight in self.repeats:
             if first <= earlier and later < stop:
                 for gap in range(earlier + 1, later + 1):
-                    parted[gap] += 1
+                    parted[gap] += weight
         options = [
             (self.strengths[gap] > 0, count + self.strengths[gap], gap)
             for gap, count in parted.items()
-            if (self.strengths[gap] > 0 or count > 1)
-            and self.mentions[gap - 1].end <= self.mentions[gap].start
+            if (self.strengths[gap] > 1 or count > 1) and self.extents[gap - 1] != self.extents[gap]
         ]
         return max(options)[2] if options else None
 
@@ -176,32 +190,55 @@ class _Cutter:
         for joined in self.listed:
             if first <= joined[0] and joined[1] < stop:
                 lists[self.mentions[joined[0]].kind].update(joined)
-        if len(lists) < 2 or len({len(members) for members in lists.values()}) > 1:
+        if len({len(members) for members in lists.values()}) > 1 or len({self.extents[min(members)] for members in lists.values()}) < 2:
             return [Fact(mentions)]
-        others = [mention for mention in mentions if mention.kind not in lists]
+        listed = {self.extents[index] for members in lists.values() for index in members}
+        rows = [{self.extents[index] for index in row} for row in zip(*map(sorted, lists.values()), strict=True)]
         return [
-            Fact(sorted([*others, *(self.mentions[index] for index in row)], key=lambda m: m.span))
-            for row in zip(*map(sorted, lists.values()), strict=True)
+            Fact([self.mentions[at] for at in range(first, stop) if self.extents[at] not in listed - row])
+            for row in rows
         ]
+
+
+def _extents(mentions: Sequence[Mention]) -> list[Span]:
+    """For each mention, the words of all that overlap it: "before lunch" is an hour and a meal."""
+    extents: list[Span] = []
+    first = end = 0
+    for index, mention in enumerate(mentions):
+        if mention.start >= end:
+            first = index
+        end = max(end, mention.end)
+        extents[first:] = [(mentions[first].start, end)] * (index + 1 - first)
+    return extents
 
 
 def _share(facts: list[Fact], clauses: Sequence[Clause]) -> None:
-    """In "A 5 mg and B 10 mg daily", A may be daily too; and a second dose keeps the first's drug."""
-    in_clause = [
-        [mention for fact in facts for mention in fact.mentions if overlaps(mention.span, c.span)]
-        for c in clauses
-    ]
+    """In "A 5 mg and B 10 mg daily", A may be daily too. A second dose keeps the first's drug."""
+    homes = [{clause for clause in clauses if overlaps(clause.span, fact.span)} for fact in facts]
     carried: dict[Kind, list[Mention]] = {}
-    for fact in facts:
-        own = {mention.kind for mention in fact.mentions} - {Kind.WORD}
-        near = [
-            mention
-            for clause, mentions in zip(clauses, in_clause, strict=True)
-            if overlaps(clause.span, fact.span)
-            for mention in mentions
-        ]
+    for index, fact in enumerate(facts):
+        own = fact.kinds
         if Kind.DRUG in own:
             carried = {}
-        near += [mention for mentions in carried.values() for mention in mentions]
-        fact.shared = [m for m in near if m.kind not in own and m.kind is not Kind.WORD]
+        near = [mention for mentions in carried.values() for mention in mentions]
+        for position, other in enumerate(facts):
+            if position != index and not homes[position].isdisjoint(homes[index]):
+                near += _lent(other, fact, is_earlier=position < index)
+        lacking = set(Kind) - own - {Kind.WORD} - (_SUBJECTS if own & _SUBJECTS else set())
+        fact.shared = [mention for mention in near if mention.kind in lacking]
         carried |= {kind: fact.of_kind(kind) for kind in own - _OF_ONE_CLAUSE}
+
+
+def _lent(lender: Fact, borrower: Fact, *, is_earlier: bool) -> list[Mention]:
+    """What stands on the far side of the lender's own part, and so may govern both."""
+    both = lender.kinds & borrower.kinds
+    heads = [m for m in lender.mentions if m.kind in both - _NO_SIGN_OF_A_NEW_FACT]
+    if not heads:
+        return list(lender.mentions)
+    is_one_drug = Kind.DRUG not in both and not both.isdisjoint(SIZES)
+    return [
+        mention
+        for mention in lender.mentions
+        if (mention.start < heads[-1].start if is_earlier else mention.start >= heads[0].end)
+        and not (is_one_drug and mention.kind in _TELLS_DOSES_APART)
+    ]

@@ -33,7 +33,8 @@ class Phrase:
     def __init__(self, words: str, before: list[str], after: list[str]) -> None:
         self.words, self.before, self.after = words, before, after
         self.has_capitals = words != words.lower()
-        self.is_literal = "*" not in words and not _LIST_NAME.search(words)
+        is_mixed = self.has_capitals and words != words.upper()
+        self.is_literal = not (is_mixed or "*" in words or _LIST_NAME.search(words))
 
     def end_at(self, text: str, lower: str, start: int) -> int:
         """Where the phrase ends if it stands at `start`, else 0."""

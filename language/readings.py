@@ -16,7 +16,7 @@ _WORDS_WHEN_SMALL = frozenset({"a", "all", "as", "us", "it", "is", "am", "at", "
 # Orders are often typed small (bid, po), but these mean something else then.
 _NOT_ORDERS_WHEN_SMALL = frozenset({"os", "st", "pr", "ip", "sos", "rect", "vag", "supp"})
 _OTHER_THINGS_IN_CAPITALS = frozenset({"EGFR", "NA", "PH", "CL"})  # Not eGFR, Na, pH and Cl.
-_BRANDS_THAT_ARE_WORDS = frozenset({"Foster", "Vena", "Keto", "Emend"})
+_BRANDS_THAT_ARE_WORDS = frozenset({"Foster", "Vena", "Keto", "Emend", "Luminal"})
 # Brands borrow words of every kind. Typed small, one must at least end as drugs do.
 _DRUG_ENDING = re.compile(
     r"(?:[iy]ne?|ole?|ide|one|[ao]n|a[mt]e?|ab|ib|[aiy]l|vir|um|[aeio]x|cept|ib?e|ase|cor|[aio])$"

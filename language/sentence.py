@@ -24,7 +24,7 @@ _THINGS = {
     SlotClass.DIAGNOSIS: Kind.FINDING,
     SlotClass.SURGERY: Kind.PROCEDURE,
     SlotClass.TEST: Kind.TEST,
-    SlotClass.BODY: Kind.SITE,
+    SlotClass.BODY: Kind.BODY,
     SlotClass.PLACE: Kind.PLACE,
 }
 _FIGURES = {
@@ -83,8 +83,10 @@ class Sentence:
             Quantity(*cue.span, Fraction(str(cue.value)), TIMES, firm=cue.firm)
             for cue in self.schedule.times
         ]
-        found = find_quantities(self.schedule.rest, self.cues)
-        return sorted(found + counts, key=itemgetter(0, 1))
+        return sorted(self.read_quantities() + counts, key=itemgetter(0, 1))
+
+    def read_quantities(self) -> list[Quantity]:
+        return find_quantities(self.schedule.rest, self.cues)
 
     @cached_property
     def facts(self) -> list[Fact]:
@@ -95,8 +97,12 @@ class Sentence:
         raise NotImplementedError
 
     def _figures(self) -> Iterator[Mention]:
+        counts = [each.start for each in self.quantities if each.unit == TIMES]
+        periods = [cue.span for cue in self.schedule.periods if cue.firm]
         for each in self.quantities:
-            if each.firm or each.unit:
+            # 每日 means once, unless a count stands near.
+            is_implied = each.span in periods and sum(abs(at - each.start) < 16 for at in counts) > 1
+            if each.firm or (each.unit and not is_implied):
                 yield quantity_mention(each)
         for cue in self.schedule.periods:
             if cue.firm:
@@ -152,7 +158,7 @@ class Sentence:
 
 def thing_mention(anchor: Anchor, span: Span) -> Mention:
     kind = Kind.DRUG if anchor.is_drug else _THINGS.get(anchor.slot_class, Kind.WORD)
-    return Mention(*span, kind, anchor.wordings[0])
+    return Mention(*span, kind, anchor.name)
 
 
 def quantity_mention(quantity: Quantity) -> Mention:

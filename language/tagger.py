@@ -30,6 +30,8 @@ _APPROVED = Standing.APPROVED
 _FIRST = itemgetter(0)
 _BY_RULE = None, "", None, (), False  # No standing, source, term or other readings.
 _new = tuple.__new__  # Makes a named tuple without a Python call, in half the time.
+_SOLD_AS_OD = frozenset({"takepron"})
+_STRENGTH = re.compile(r" \(?(?:tab|\d[\d.]* ?(?:mg|mcg|#|tab))", re.I).match
 _GAP_BESIDE_CHINESE = re.compile(f"[ -]+(?=[{HAN}])|(?<=[{HAN}])[ -]+")
 
 
@@ -49,9 +51,14 @@ class Tagger:
         if terms and len(keys) > 3 and folded.isupper():
             terms = [term for term in terms if not is_shouted_word(keys[term[0] : term[1]])]
         flags: list[Flag] = []
-        placed = []
+        placed: list[tuple[int, int, Slot]] = []
         for first, stop, what in _longest_first(find_by_rule(passage, keys, starts, ends), terms):
             start, end = starts[first], ends[stop - 1]
+            if keys[first] == "od" and _joins_its_drug(placed, first, folded, end):
+                opening, _, drug = placed.pop()
+                name, chinese = text[drug.start : end], f"{drug.chinese} {text[start:end]}"
+                placed.append((opening, stop, drug._replace(end=end, text=name, chinese=chinese)))
+                continue
             if isinstance(what, Found):
                 slot_class, chinese, kind, flag = what
                 slot = _new(
@@ -63,7 +70,8 @@ class Tagger:
                 by_context = False
                 if len(what) > 1 and ambiguity.is_ambiguous(what):
                     what, by_context = ambiguity.likeliest_first(what, passage, start, end)
-                    flags.append(ambiguity.flag(what, text[start:end], (start, end)))
+                    if not ambiguity.is_settled(what, by_context):
+                        flags.append(ambiguity.flag(what, text[start:end], (start, end)))
                 entry = what[0]
                 if entry.slot_class is _WORD or (
                     stop - first == 1
@@ -79,6 +87,13 @@ class Tagger:
                     flags.append(_no_chinese(slot))
             placed.append((first, stop, slot))
         return TokenAnalysis(text, (keys, starts, ends), placed, tuple(flags), self.lexicon)
+
+
+def _joins_its_drug(placed: list[tuple[int, int, Slot]], token: int, text: str, end: int) -> bool:
+    """Between a drug and its strength, OD is the orally disintegrating tablet, not once daily."""
+    if not placed or placed[-1][1] != token or placed[-1][2].slot_class is not _DRUG:
+        return False
+    return placed[-1][2].text.lower() in _SOLD_AS_OD or bool(_STRENGTH(text, end))
 
 
 def _word_by_word(slot: Slot, inside: list[Match], starts: list[int], ends: list[int]) -> str:

@@ -24,12 +24,9 @@ class Moment(NamedTuple):
         """08 is 2008, and 98 may be 1998 or 民國98年."""
         if not (self.year and other.year):
             return False
-        guesses = (
-            short.year - ROC_OFFSET == (full.year or 0) % 100
-            for short, full in ((self, other), (other, self))
-            if short.short_year and short.year
-        )
-        return self.year == other.year or any(guesses)
+        is_guess = self.short_year != other.short_year
+        digits = [(each.year or 0) - ROC_OFFSET * each.short_year for each in (self, other)]
+        return self.year == other.year or (is_guess and digits[0] % 100 == digits[1] % 100)
 
     def agrees_with(self, other: "Moment") -> bool:
         """The same but for the year, which a sentence often states only once."""

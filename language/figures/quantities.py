@@ -7,7 +7,15 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from language.cues import Cues
-from language.figures.numerals import CHINESE_NUMERAL, DIGITS, NTH, ROMAN, SPELT, read_number
+from language.figures.numerals import (
+    CHINESE_NUMERAL,
+    DIGITS,
+    NTH,
+    ROMAN,
+    SPELT,
+    read_number,
+    spelt_value,
+)
 from language.figures.units import TIMES, UNIT, Unit, read_unit
 from language.flags import Span
 from language.text import BLANK
@@ -38,10 +46,9 @@ _NUMBER = re.compile(
     r"|(?<![\d./])(?:(?P<whole>\d) )?(?P<top>[123])/(?P<bottom>[234])"
     r"(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片|pill|tea|tsp))"
     r"|(?<![\d.,])(?P<comma>\d{1,2},\d{1,2})(?= ?(?:mg|mcg|ug|ml|g)\b)"
-    r"|(?P<days>(?<=for )[1-9]\d?/(?:7|52)(?![\d/]))"
     rf"|(?P<digits>{DIGITS})(?:st|nd|rd|th)?(?P<scale> ?(?:萬|million\b|k\b)|千(?![克卡]))?"
     r"(?:(?<=萬)(?P<thousands>\d)千)?"
-    r"|(?<![a-z])(?:(?:one|a)[- ](?P<part>half|third|quarter|fourth)"
+    r"|(?<![a-z])(?:(?P<parts>one|a|two|three)[- ](?P<part>half|third|quarter|fourth)s?"
     rf"|(?P<ordinal>(?!\w+ second){NTH})|(?P<word>{SPELT}|half)"
     r"|(?P<repeat>once|twice|thrice)|(?P<article>an?|another|single))(?![a-z])"
     rf"|(?P<han>{CHINESE_NUMERAL}|半)|(?P<sign>[½¼¾]))",
@@ -88,11 +95,6 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
     if match["repeat"]:
         times = _REPEATS[match["repeat"].lower()]
         return [Quantity(start, end, Fraction(times), TIMES, firm=times > 1)]
-    if match["days"]:
-        count, period = match["days"].split("/")
-        return [
-            Quantity(start, end, Fraction(count), read_unit("day" if period == "7" else "week"))
-        ]
     value, unit, per = _value(match), None, set()
     in_code = bool(match["digits"]) and re.match("[A-Za-z]", text[max(start - 1, 0) : start])
     if shorthand := next((u for u, rule in _SHORTHAND if rule.match(text, start)), None):
@@ -140,7 +142,7 @@ def _value(match: re.Match[str]) -> Fraction:
     if match["comma"]:
         return Fraction(match["comma"].replace(",", "."))
     if match["part"]:
-        return Fraction(1, _PARTS[match["part"].lower()])
+        return Fraction(spelt_value(match["parts"]) or 1, _PARTS[match["part"].lower()])
     if match["article"]:
         return Fraction(1)
     written = match["digits"] or match["word"] or match["ordinal"] or match["han"]
@@ -165,6 +167,8 @@ def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None
         return not (value == 1 and unit == TIMES)
     if match["article"]:
         return False
+    if match["part"]:
+        return value.numerator > 1 or unit is not None
     if match["ordinal"]:
         return value > 1 and unit is not None and unit.dimension == "time"
     if value == 1:

@@ -66,7 +66,14 @@ _EVERY = [
         ),
     ),
     (re.compile("hourly"), _words(rf"(?P<low>{_COUNT})(?:-(?P<high>\d+))?[- ](?P<unit>hour)ly")),
-    (re.compile("/|per "), _words(rf"(?:(?<!\b[A-Z])/ ?|per ){_SPAN})")),
+    (re.compile("/|per "), _words(rf"(?:(?<!\b[A-Z])/ ?|/(?=\w\w)|per ){_SPAN})")),
+    (
+        re.compile(" an? [dwmyh]"),
+        _words(
+            rf"(?:(?<=once )|(?<=twice )|(?<=times )|(?<=g )(?<!ing )|(?<=ml )|(?<=tablets )|(?<=units )"
+            rf"|(?<=puffs )|(?<=doses )|(?<=pills ))an? {_SPAN})(?! (?:ago|later|before|after|prior))"
+        ),
+    ),
     (re.compile("每"), re.compile(rf"每(?P<other>隔)? ?(?:{_HAN_RANGE})?{_HAN_SPAN}")),
     (
         re.compile("隔"),
@@ -87,6 +94,7 @@ _HINTS = [
     (re.compile("[一1]"), re.compile(rf"(?<![第\d.十])[一1]{_HAN_SPAN}")),
 ]
 _COUNT_FOLLOWS = re.compile(rf"[^\d,;。內]{{0,6}}?{_HAN_RANGE}[次回]").match
+_BEATS = re.compile(r"每分鐘約?\d+(?:[-~至]\d+)? ?[次下]").match
 _LATIN = re.compile(r"[A-Za-z][A-Za-z.]+").finditer
 _SHORTHAND = re.compile(
     r"(?<![A-Za-z])(?i:Q?W|[TB]IW) ?\(?([1-7](?:[,.、/-]?[1-7]){0,6})(?![\dA-Za-z])"
@@ -119,7 +127,7 @@ def read_schedule(text: str, cues: Cues, language: Language) -> Schedule:
             if BLANK in text[start:end] or (taken and start < taken[-1][1]):
                 continue
             found.append(each)
-            if each.firm or each.times or text[start:end] == "每分鐘" or _COUNT_FOLLOWS(text, end):
+            if each.firm or each.times or _COUNT_FOLLOWS(text, end):
                 taken.append(each.span)
         text = blank(text, taken) if taken else text
     found.sort()
@@ -162,7 +170,8 @@ def _every(match: re.Match[str], firm: bool) -> _Reading:
     if written.get("other") and counts in ([], [1]) and scale >= DAY:
         counts = [Fraction(2)]
     hours = [count * scale for count in counts or [Fraction(1)]]
-    return _Reading(match.span(), Period(hours[0], hours[-1]), int(firm), firm)
+    is_a_rate = _BEATS(match.string, match.start())
+    return _Reading(match.span(), Period(hours[0], hours[-1]), int(firm), firm and not is_a_rate)
 
 
 def _weekdays(text: str, cues: Cues) -> Iterator[Cue]:

@@ -1,4 +1,4 @@
-"""Slots that are found by their form, not in the lexicon: dates, numbers, codes and pronouns."""
+"""Slots that are found by their form, not in the lexicon: dates, numbers, codes and people."""
 
 import re
 from bisect import bisect_left, bisect_right
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import compress, count
 
-from language.rules import codes, dates, orders, quantities
+from language.rules import codes, dates, labels, orders, quantities
 from language.rules.base import CODE, DIGITS, LONG_DIGITS, Found, Passage, Rule, number
 from language.slots import SlotClass
 
@@ -15,7 +15,7 @@ _PRONOUNS = {"he": Found(SlotClass.PRONOUN, "他"), "she": Found(SlotClass.PRONO
 # The first rule that accepts a token has it.
 _IN_ORDER = [
     *quantities.LIST_NUMBERS, *dates.RULES, *orders.RULES, *quantities.AGES, *codes.RULES,
-    *quantities.RULES,
+    *labels.RULES,    *quantities.RULES,
 ]  # fmt: skip
 _TRIGGERS = frozenset(trigger for each in _IN_ORDER for trigger in each.triggers)
 # These open a slot only before a number, so they are looked for only there.
@@ -96,4 +96,9 @@ def find_by_rule(
                 found[-1] = opening, stop, joined
                 continue
         found.append((first, stop, rendered))
+        if rendered.kind == "dose" and stop < len(keys):
+            route = orders.ROUTES_AFTER_A_DOSE.get(text[starts[stop] : ends[stop]])
+            if route and not passage.around(start).isupper():
+                found.append((stop, stop + 1, route))
+                stop += 1
     return found

@@ -78,7 +78,7 @@ _NUMERAL = "(?:XI{0,2}|I[XV]|VI{0,3}|I{1,3})[A-Ca-c]?"
 _RANKED = re.compile(
     r"\b(?:NYHA|Fc|Killip|CCS|ASA|FIGO|WHO|Bismuth|Borrmann|Forrest|Hinchey|Garden|Gustilo|Fisher|"
     r"Hess|Schatzker|Fort|Fontaine|Mallampati|Billroth|segments?|level|zone|CN|nerves?|leads?|"
-    r"factor|category|degree|group|stages|grades|classification)\.?:? $",
+    r"factor|axis|category|degree|group|stages|grades|classification)\.?:? $",
     re.I,
 ).search
 
@@ -99,4 +99,9 @@ def roman_numeral(match: re.Match[str], passage: Passage) -> Found | None:
     return None
 
 
-RULES = [roman_numeral, rank, lettered_rank, spine_level, code_range, decimal_code, code_from_digit]
+@rule(["mm", "dd", "yyyy"], r"(?-i:(?:MM/DD|DD/MM)/YY(?:YY)?|YYYY/MM/DD)")
+def blank_date(match: re.Match[str], passage: Passage) -> Found:
+    return number(match[0], "code")
+
+
+RULES = [blank_date, roman_numeral, rank, lettered_rank, spine_level, code_range, decimal_code, code_from_digit]

@@ -33,7 +33,7 @@ _PREPOSITION_BEFORE = re.compile(
 _SCORE_WORDS = re.compile(
     r"\b(?:power|strength|MP|MRC|grade|gr|murmur|score[ds]?|scale|NRS|VAS|GCS|MMSE|MoCA|Apgar|"
     r"rated|acuity|vision|nodes?|LNs?|LAP|cores?|ratio|titer|reflex(?:es)?|DTR|intensity|severity|"
-    r"pupils?|motor)\b",
+    r"pupils?|motor|page)\b|頁次?",
     re.I,
 ).finditer
 _PAIR_OF_NAMES = re.compile(

@@ -1,13 +1,16 @@
-"""Dates and clock times. No year is added or converted."""
+"""Dates and clock times. No year is added, and none is put into another era."""
 
 import calendar
+import datetime
 import re
 from typing import NamedTuple
 
+from language.figures.moments import ROC_OFFSET
 from language.figures.numerals import chinese_numeral
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.rules.base import CODE, DIGITS, END, LONG_DIGITS, Found, Passage, rule
+from language.rules.date_context import Dates, dates_in
 from language.rules.date_cues import (
     Sense,
     introduces_date,
@@ -21,7 +24,7 @@ from language.text import any_of
 UNCLEAR_ORDER = gettext_noop("The date “%(text)s” was read as %(reading)s. It could be %(others)s.")
 MAYBE_FRACTION = gettext_noop("“%(text)s” was read as %(reading)s. It could be a score.")
 MAYBE_DATE = gettext_noop("“%(text)s” was read as a fraction or score. It could be %(reading)s.")
-SHORT_YEAR = gettext_noop("The year of “%(text)s” has two digits. Is it a Western or an ROC year?")
+MAYBE_DAYS = gettext_noop("“%(text)s” was read as %(reading)s. It could be the date %(others)s.")
 NO_SUCH_DATE = gettext_noop("“%(text)s” looks like a date, but there is no such day.")
 
 _NAMES = "january february march april may june july august september october november december"
@@ -33,8 +36,7 @@ _YEAR = r"(?:19|20)\d\d"
 _DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
 _THROUGH = r"(?: ?[-~] ?)"
 _LAST_ROC_YEAR = 150
-_DAY_FIRST = re.compile(rf"(?<![\d/])(?:1[3-9]|2\d|3[01])[/.-](?:0?\d|1[0-2])[/.-]{_YEAR}").search
-_MONTH_FIRST = re.compile(rf"(?<![\d/])(?:0?\d|1[0-2])[/.-](?:1[3-9]|2\d|3[01])[/.-]{_YEAR}").search
+_LAST_SHORT_YEAR = datetime.date.today().year % 100 + 2
 _YEAR_CUE = re.compile(
     r"\b(?:in|since|until|till|during|year|early|late|mid|before|after|of|from|around|by)[ -]$"
     r"|(?:19|20)\d\d(?:,| and| to| or) $|\($",
@@ -53,10 +55,17 @@ class _Date(NamedTuple):
     day: int
 
     @property
+    def _western_year(self) -> int:
+        return int(self.year.removeprefix("民國") or 2000) + ROC_OFFSET * ("民國" in self.year)
+
+    @property
     def exists(self) -> bool:
-        year = int(self.year.removeprefix("民國")) + 1911 if "民國" in self.year else 2000
-        year = int(self.year) if len(self.year) == 4 and self.year.isdigit() else year
-        return 1 <= self.month <= 12 and 1 <= self.day <= calendar.monthrange(year, self.month)[1]
+        is_month = 1 <= self.month <= 12
+        return is_month and 1 <= self.day <= calendar.monthrange(self._western_year, self.month)[1]
+
+    @property
+    def as_date(self) -> datetime.date:
+        return datetime.date(self._western_year, self.month, self.day)
 
     def __str__(self) -> str:
         return f"{self.year}{'年' * bool(self.year)}{self.month}月{self.day}日"
@@ -78,21 +87,31 @@ def _year_first(year: str) -> str:
     return f"民國{int(year)}" if len(year) < 4 and 31 < int(year) <= _LAST_ROC_YEAR else ""
 
 
-def _readings(first: str, second: str, third: str, nearby: str) -> list[_Date]:
-    """Every way to read three numbers, the likeliest first."""
+def _western(year: str) -> str:
+    """ROC years are written first, so two digits at the end are a Western year."""
+    return str(int(year) + (2000 if int(year) <= _LAST_SHORT_YEAR else 1900))
+
+
+def _readings(first: str, second: str, third: str, known: Dates) -> list[_Date]:
+    """Every way to read three numbers that the summary's dates leave open, the likeliest first."""
     if year := _year_first(first):
         return [_Date(year, int(second), int(third))] if len(third) <= 2 else []
     if len(first) > 2 or not (len(third) == 2 or _year_first(third)):
         return []
-    year = third if len(third) == 2 else _year_first(third)
+    year = _western(third) if len(third) == 2 else _year_first(third)
     dates = [_Date(year, int(first), int(second)), _Date(year, int(second), int(first))]
+    if known.day_first is not None and dates[known.day_first].exists:
+        return [dates[known.day_first]]
     if len(third) == 2 and len(first) == 2:
-        dates.append(_Date(first, int(second), int(third)))
-    elif all(date.exists for date in dates):
-        day_first, month_first = bool(_DAY_FIRST(nearby)), bool(_MONTH_FIRST(nearby))
-        if day_first != month_first:
-            return [dates[day_first]]
-    return list(dict.fromkeys(dates))
+        dates.append(_Date(_western(first), int(second), int(third)))
+    dates = list(dict.fromkeys(dates))
+    possible = [date for date in dates if date.exists and not known.is_far(date.as_date)]
+    return possible if len(possible) == 1 and known.is_near(possible[0].as_date) else dates
+
+
+def _known_dates(passage: Passage, start: int) -> Dates:
+    known = dates_in(passage.context)
+    return known if known.days or known.day_first is not None else dates_in(passage.around(start))
 
 
 def _range_end(match: re.Match[str], start: _Date) -> str | None:
@@ -122,7 +141,7 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
             return None
         if len(first) == 1 and separator != "/" and not introduces_date(before):
             return None
-    readings = _readings(first, second, third, f"{passage.around(match.start())} {passage.context}")
+    readings = _readings(first, second, third, _known_dates(passage, match.start()))
     dates = [date for date in readings if date.exists]
     if not dates:
         if readings and (has_long_year or introduces_date(passage.before(match.start()))):
@@ -135,8 +154,6 @@ def _full_date(match: re.Match[str], passage: Passage) -> Found | None:
     if len(dates) > 1:
         others = "、".join(map(str, dates[1:]))
         flag = _flag(UNCLEAR_ORDER, match, reading=str(dates[0]), others=others)
-    elif len(dates[0].year) == 2:
-        flag = _flag(SHORT_YEAR, match)
     return _found(f"{dates[0]}{end}", "range" if end else "day", flag)
 
 
@@ -161,8 +178,9 @@ def compact_date(match: re.Match[str], passage: Passage) -> Found | None:
 def _month_and_day(match: re.Match[str], passage: Passage) -> Found | None:
     sense = sense_of_pair(match[1], match[2], passage, *match.span())
     date = _Date("", int(match[1]), int(match[2]))
-    if not date.exists and sense is Sense.DATE and introduces_date(passage.before(match.start())):
-        date = _Date("", date.day, date.month)
+    turned = _Date("", date.day, date.month)
+    if (not date.exists and sense is Sense.DATE and introduces_date(passage.before(match.start()))) or (date.exists and turned.exists and passage.context and dates_in(passage.context).day_first):
+        date = turned
     if sense is Sense.SCORE or not date.exists:
         return None
     end = _range_end(match, date) if "last_day" in match.re.groupindex else ""
@@ -185,6 +203,30 @@ def month_dash_day(match: re.Match[str], passage: Passage) -> Found | None:
         passage.text[match.end() : match.end() + 20],
     )
     return _found(str(date), "day") if date.exists and is_cued and ends_phrase else None
+
+
+_SHARES = {"7": "天", "52": "週", "12": "個月"}
+_SPELL_BEFORE = re.compile(r"(?:\bfor|\bx|×|\blast|\bpast) ?$", re.I).search
+_SPELL_AFTER = re.compile(r" (?:ago|history|hx)\b", re.I).match
+_APPOINTED = re.compile(
+    r"\b(?:schedul|arrang|plan|book|appoint|set|due|order|postpon|regist)\w*\b[^,;]{0,30}$", re.I
+).search
+
+
+@rule([DIGITS], r"([1-9]\d?)/(7|52|12)(?![\d/]|\.\d)", then="/")
+def share_of_a_period(match: re.Match[str], passage: Passage) -> Found | None:
+    """British charts write 3/7 for three days, 2/52 for two weeks and 6/12 for six months."""
+    before = passage.before(match.start())
+    is_spell = _SPELL_BEFORE(before) or _SPELL_AFTER(passage.text, match.end())
+    if match[2] == "52":
+        is_spell = is_spell or before.endswith((" in ", "after "))
+    elif _APPOINTED(before) or sense_of_pair(match[1], match[2], passage, *match.span()) is Sense.SCORE:
+        return None
+    if not is_spell:
+        return None
+    chinese, date = match[1] + _SHARES[match[2]], _Date("", int(match[1]), int(match[2]))
+    flag = _flag(MAYBE_DAYS, match, reading=chinese, others=str(date)) if date.exists else None
+    return Found(SlotClass.NUMBER, chinese, "duration", flag)
 
 
 month_and_day_onwards = rule([DIGITS], rf"(\d\d?)/(\d\d?){_RANGE_END}(?!\.\d)", then="/")(
@@ -230,12 +272,12 @@ def _named(match: re.Match[str], passage: Passage) -> Found | None:
     month = MONTHS[name.lower()]
     if not day:
         return _found(f"{year}年{month}月", "month")
-    date = _Date(year or "", month, int(day))
+    date = _Date(_western(year) if year and len(year) == 2 else year or "", month, int(day))
     if not date.exists:
         return None
     if last := parts.get("last"):
         return _found(f"{date}至{int(last)}日", "range")
-    return _found(str(date), "day", _flag(SHORT_YEAR, match) if len(date.year) == 2 else None)
+    return _found(str(date), "day")
 
 
 _NAMED_YEAR = rf"(?:(?:,? ?|[-/]| of )(?P<year>{_YEAR}))"
@@ -318,7 +360,7 @@ def decade(match: re.Match[str], passage: Passage) -> Found | None:
 
 
 RULES = [
-    roc_date, full_date_onwards, full_date, compact_date, month_and_day_onwards, month_and_day,
-    month_dash_day, year_and_month, year_dot_month, in_chinese, year_first, day_month_short_year,
+    roc_date, full_date_onwards, full_date, compact_date, share_of_a_period,
+    month_and_day_onwards, month_and_day,    month_dash_day, year_and_month, year_dot_month, in_chinese, year_first, day_month_short_year,
     day_first, month_first, month_of_year, month_alone, twelve_hour_clock, clock, year, decade,
 ]  # fmt: skip

@@ -1,4 +1,4 @@
-"""Frequencies that are built from numbers. Fixed ones, such as BID, are terms."""
+"""Frequencies that are built from numbers, and routes that no term can hold. BID is a term."""
 
 import re
 
@@ -78,4 +78,14 @@ def times_each(match: re.Match[str], passage: Passage) -> Found:
     return Found(SlotClass.FREQUENCY, f"每{_EACH[match['unit'].lower()]}{times}次")
 
 
-RULES = [every_interval_code, weekdays, every_interval, times_each]
+@rule(["sub"], rf"sub[- ]?q\.?{END}")
+def subcutaneous(match: re.Match[str], passage: Passage) -> Found:
+    return Found(SlotClass.ROUTE, "皮下注射")
+
+
+# In capitals after a dose, and among small letters, these are no English words.
+ROUTES_AFTER_A_DOSE = {
+    "IN": Found(SlotClass.ROUTE, "鼻內給藥"),
+    "IT": Found(SlotClass.ROUTE, "鞘內注射"),
+}
+RULES = [subcutaneous, every_interval_code, weekdays, every_interval, times_each]

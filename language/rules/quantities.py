@@ -4,8 +4,13 @@ import re
 
 from language.figures import units
 from language.figures.numerals import CARDINALS, NTH, ORDINALS, SPELT, amount, ordinal
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
 from language.rules.base import CODE, DIGITS, END, NUMBER, Found, Passage, number, rule
+from language.slots import SlotClass
 from language.text import any_of
+
+COMMA_AS_POINT = gettext_noop("“%(text)s” was read as %(reading)s. It could be two numbers.")
 
 _COMPARATORS = {"<": "<", ">": ">", "<=": "≤", ">=": "≥"} | {sign: sign for sign in "≤≥≦≧±"}
 _FRACTION_SIGNS = "½¼¾⅓⅔"
@@ -18,6 +23,7 @@ _EITHER = rf"(?:{NUMBER}|{SPELT})"
 _STARTS = (DIGITS, *CARDINALS)
 _NOT_AFTER_WORD = r"(?<![A-Za-z\d)%+.])"
 
+_LASTS = re.compile(r"\b(?:for|every|q|x|in|within|after|over|past|last) ?$", re.I).search
 _BIRTH_WEIGHT = re.compile(r"weigh|\bB?BW\b|\bEFW\b|\bborn\b|birth|deliver|baby|infant", re.I)
 _CHANGE = re.compile(
     r"\b(?:from|(?:in|de)creas\w+|reduc\w+|taper\w+|titrat\w+|adjust\w+|chang\w+|rose|fell|"
@@ -141,7 +147,9 @@ def quantity(match: re.Match[str], passage: Passage) -> Found | None:
         if match["link"].lower() == " to " and _CHANGE.search(passage.before(match.start())):
             return None  # A change from one value to another: two slots.
         values += ("至" if match["link"].lower() == " to " else "或") + match["upper"]
-    values = _COMPARATORS.get(match["comparator"], "") + values
+    values = _COMPARATORS.get(match["comparator"], "") + "0" * (values[0] == ".") + values
+    if word == "H" and not _LASTS(passage.before(match.start(), 20)):
+        return number(match[0], "code")  # A laboratory's mark for a high value.
     if word and not (per and word.lower() in ("kg", "cm")):
         chinese, kind = units.TRANSLATED[word.lower()]
         return number(_with_rate(values + chinese, per), kind)
@@ -175,6 +183,16 @@ def _with_rate(chinese: str, per: str) -> str:
     name = per.strip(" /").lower()
     period = units.DURATIONS.get("day" if name == "d" else name)
     return f"每{period.replace('天', '日')}{chinese}" if period else chinese + per
+
+
+@rule([DIGITS], rf"(?<![\d,.])(\d\d?),(\d\d?)( ?(?:mg|mcg|ug|μg|ml|g)){END}", then=",")
+def decimal_comma(match: re.Match[str], passage: Passage) -> Found:
+    chinese = f"{match[1]}.{match[2]}{match[3]}"
+    flag = None
+    if re.search(r"\b(?:days?|weeks?|D|cycles?) ?$", passage.before(match.start()), re.I):
+        values = {"text": match[0], "reading": chinese}
+        flag = Flag("ambiguous_number", Severity.WARNING, COMMA_AS_POINT, values, match.span())
+    return Found(SlotClass.NUMBER, chinese, "dose", flag)
 
 
 @rule([DIGITS], _VALUES)
@@ -283,6 +301,6 @@ def lasting(match: re.Match[str], passage: Passage) -> Found:
 LIST_NUMBERS = [list_number, bracketed_list_number]
 AGES = [age, short_age, age_and_sex, stated_age, temperature]
 RULES = [
-    per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting, short_days, repeated,
+    decimal_comma, per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting, short_days, repeated,
     quantity, bare_number, half, spelt_fraction, spelt_quantity,
 ]  # fmt: skip

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from itertools import combinations
 from typing import NamedTuple
 
-from language.facts import THINGS, Fact, Kind, Mention
+from language.facts import SIZES, THINGS, Fact, Kind, Mention
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.sentence import quantity_mention
@@ -25,16 +25,21 @@ REVERSED = gettext_noop(
 
 _Key = tuple[Kind, Hashable]
 
-_SIZES = (Kind.DOSE, Kind.AMOUNT)
-_WHEN = (Kind.HOUR, Kind.MEAL, Kind.WEEKDAY, Kind.CLOCK, Kind.PERIOD, Kind.TIMES, Kind.DURATION)
+_WHEN = (Kind.HOUR, Kind.MEAL, Kind.WEEKDAY, Kind.CLOCK, Kind.DAY, Kind.PERIOD, Kind.TIMES, Kind.DURATION)
 _HOW = (Kind.ROUTE, Kind.NEED, Kind.ACTION, Kind.SIDE, Kind.DIRECTION, Kind.ALLERGY)
 # Of these, one wrong partner is an error. Other things move freely, so only an exchange counts.
 _CLOSE = {
     frozenset(kinds)
     for kinds in (
-        *((Kind.DRUG, kind) for kind in (*_SIZES, *_WHEN, *_HOW)),
-        *((size, kind) for size in _SIZES for kind in (*_WHEN, Kind.SIDE)),
+        *((Kind.DRUG, kind) for kind in (*SIZES, *_WHEN, *_HOW)),
+        *((size, kind) for size in SIZES for kind in (*_WHEN, Kind.SIDE)),
         (Kind.SIDE, Kind.SITE),
+        (Kind.SIDE, Kind.BODY),
+        (Kind.SIDE, Kind.NEGATION),
+        (Kind.SIDE, Kind.DEVICE),
+        (Kind.SEQUENCE, Kind.NEGATION),
+        (Kind.TEST, Kind.MEASURE),
+        (Kind.DEVICE, Kind.DURATION),
         (Kind.SIDE, Kind.MEASURE),
         (Kind.RESULT, Kind.TEST),
         (Kind.ACTION, Kind.NEGATION),
@@ -48,6 +53,7 @@ _CHECKS = {
     Kind.ROUTE: "route",
     Kind.DIRECTION: "direction",
     Kind.RELATIVE: "relative",
+    Kind.RESULT: "negation",
 }
 _RANKS = {
     kind: rank for rank, kind in enumerate([Kind.DOSE, Kind.AMOUNT, Kind.MEASURE, *Kind][::-1])
@@ -127,7 +133,7 @@ class BindingCheck(Check):
 
     def _reversed(self, pair: Comparison, ours: _Bindings, theirs: _Bindings) -> Iterator[Flag]:
         """The steps of a taper, and drugs that follow one another, keep their order."""
-        for kind in (*_SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, Kind.WARMTH):
+        for kind in (*SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, Kind.WARMTH):
             steps = [
                 (places[0], theirs.places[key][0])
                 for key, places in ours.places.items()
@@ -178,7 +184,7 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
         come = [key for key in there if key in ours.places and key not in ours.possible[owner]]
         for old in gone:
             for new in come:
-                if old[0] is new[0] and (old[0] is Kind.DRUG or old[0] not in THINGS):
+                if old[0] is new[0] and old[0] is not Kind.WORD:
                     moves[old, new].append(_Move(*partners[old], there[new][1]))
     for (old, new), found in moves.items():
         back = moves.get((new, old), [])
@@ -189,7 +195,8 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
                 yield move
                 break
         else:
-            if back and len(found) + len(back) > _stayed(ours, theirs, old, new):
+            is_loose = old[0] in THINGS and old[0] is not Kind.DRUG
+            if back and not is_loose and len(found) + len(back) > _stayed(ours, theirs, old, new):
                 yield found[0]
 
 
@@ -212,7 +219,7 @@ def _are_steps(pair: Comparison, first: Mention, second: Mention) -> bool:
         fact for fact in pair.english.facts if first in fact.mentions or second in fact.mentions
     ]
     return (
-        first.kind in _SIZES
+        first.kind in SIZES
         and len(facts) == 2
         and not facts[1].of_kind(Kind.DRUG)
         and all(
@@ -227,6 +234,8 @@ def _are_steps(pair: Comparison, first: Mention, second: Mention) -> bool:
 
 def _is_named_backwards(pair: Comparison, later: Mention, earlier: Mention) -> bool:
     cues = pair.chinese.cues
+    if pair.chinese.plain.count("第") > 1 or len(pair.chinese.moments) > 1:
+        return True  # Each step has its own day, which is compared as a binding.
     switches = cues.inside("switch", later.end, earlier.start)
     return bool(cues.inside("earlier_step", later.end, earlier.start)) or any(
         cue.value == "new, then old" for cue in switches

@@ -36,7 +36,7 @@ class MoodCheck(Check):
             for cue in chinese.cues.firm("told")
             if not chinese.is_negative_word(cue)
             and chinese.clause_at(cue.start).mood is Mood.STATEMENT
-            and not any(overlaps(cue.span, a.target) for a in pair.anchors if a.target and a.exact)
+            and not any(overlaps(cue.span, a.target) for a in pair.anchors if a.target and a.slot)
         ]
         bans = [
             clause

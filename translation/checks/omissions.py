@@ -97,6 +97,7 @@ def _phrases(pair: Comparison) -> Iterator[Span]:
 class ReplacedTermCheck(Check):
     id = "other_term"
     name = gettext_noop("Another term")
+    severity = Severity.WARNING  # No list knows every synonym.
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         if all(term.target for term in pair.terms if term.slot):

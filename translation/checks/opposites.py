@@ -55,7 +55,7 @@ class OppositeCheck(TopicCheck):
         "ability", "company", "concession", "course", "delay", "depth", "extent", "grade", "height",
         "level", "likelihood", "nature", "normality", "obligation", "onset", "outcome", "pressure",
         "proof", "regular", "report", "result", "schedule_moved", "sequence", "spine",
-        "susceptibility", "swallowing", "tense", "urgency", "warmth", "wetness",
+        "susceptibility", "swallowing", "tense", "symptom", "urgency", "warmth", "washing", "device", "day", "wetness",
     )  # fmt: skip
     contradictions_only = True
 

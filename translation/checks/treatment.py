@@ -85,13 +85,12 @@ class ActionCheck(TopicCheck):
         sources = _before_a_drug(pair, sources, "keep", "kept")
         ends = "course_ends" in chinese.cues
         if not ends:  # "Tapered off" ends in a stop.
-            sources += [cue._replace(firm=True) for cue in _tapered_to_nothing(english, sources)]
+            tapers = (cue for cue in sources if cue.value == "taper" and cue.firm)
+            sources += [c._replace(value="stop") for c in tapers if english.quote(c.span).endswith("off")]
         sources, targets = _turn_denied(pair, sources, targets)
         is_for_good = "for_good" in english.cues or "for_good" in chinese.cues
         if "for_a_while" in english.cues and not is_for_good:
             sources, targets = _stop_as_hold(sources), _stop_as_hold(targets)
-        sources += _tapered_to_nothing(english, sources)
-        targets += _tapered_to_nothing(chinese, targets)
         if not (ends or starts or any(cue.firm for cue in targets)):
             # To take a drug for five years is to continue it.
             sources = [cue._replace(firm=cue.firm and cue.value != "continue") for cue in sources]
@@ -129,14 +128,6 @@ def _stop_as_hold(cues: list[Cue]) -> list[Cue]:
     """To stop for a stated while is to hold."""
     other: dict[Hashable, str] = {"hold": "stop", "stop": "hold"}
     return cues + [Cue(*cue.span, other[cue.value], False) for cue in cues if cue.value in other]
-
-
-def _tapered_to_nothing(sentence: Sentence, cues: list[Cue]) -> list[Cue]:
-    return [
-        Cue(*cue.span, "stop", False)
-        for cue in cues
-        if cue.value == "taper" and any(end in sentence.quote(cue.span) for end in ("off", "停"))
-    ]
 
 
 class SwitchCheck(Check):
