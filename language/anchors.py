@@ -9,11 +9,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from language.cues import Cues
+from language.cues import Cues, cues_in
 from language.flags import Span
 from language.lexicon import Lexicon
 from language.slots import Slot, SlotClass, Unit
-from language.synonyms import rewordings
+from language.synonyms import rewordings, usage, usage_key
 from language.text import Language, blank, plain
 from language.tokens import HAN
 
@@ -34,6 +34,7 @@ class Anchor:
     """`exact` says that a whole known wording was found, not only a part of one."""
 
     source: Span
+    written: str
     wordings: tuple[str, ...]
     slot: Slot | None = None
     target: Span | None = None
@@ -74,11 +75,11 @@ def find_terms(text: str, units: Sequence[Unit], cues: Cues, lexicon: Lexicon) -
             drug = slot._replace(
                 slot_class=SlotClass.DRUG, chinese=name, end=slot.start + len(name)
             )
-            yield Anchor((drug.start, drug.end), _all(name, (name, *lexicon.wordings(name))), drug)
+            yield Anchor((drug.start, drug.end), name, _all(name, (name, *lexicon.wordings(name))), drug)
         elif slot and (slot.slot_class in TERM_CLASSES or slot.slot_class is SlotClass.PLACE):
             known = (slot.chinese, *(other.chinese for other in slot.other_readings))
             wordings = _all(slot.text, known + lexicon.wordings(slot.text))
-            yield Anchor((slot.start, slot.end), wordings, slot)
+            yield Anchor((slot.start, slot.end), slot.text, wordings, slot)
         elif not slot and (units[position].start, units[position].end) not in idle:
             following = units[position : position + _LONGEST_PHRASE]
             length, anchor = _longest_phrase(text, following, idle, lexicon)
@@ -96,7 +97,7 @@ def _longest_phrase(
             phrase = text[units[0].start : last.end]
             known = lexicon.wordings(phrase)
             if known or (length == 1 and _IS_WORD(phrase)):
-                return length, Anchor((units[0].start, last.end), _all(phrase, known))
+                return length, Anchor((units[0].start, last.end), phrase, _all(phrase, known))
     return 1, None
 
 
@@ -108,10 +109,14 @@ def _all(written: str, known: tuple[str, ...]) -> tuple[str, ...]:
 
 def place(terms: Sequence[Anchor], chinese: str, lexicon: Lexicon) -> list[Anchor]:
     """Copies of the terms, each with its target if it was found. `chinese` is plain."""
-    anchors = [Anchor(term.source, term.wordings, term.slot) for term in terms]
+    anchors = [Anchor(term.source, term.written, term.wordings, term.slot) for term in terms]
     rest = _place_exactly(anchors, chinese.lower())
     for anchor in anchors:
         if not anchor.target and (target := _place_partly(anchor, rest, lexicon)):
+            anchor.target = target
+            rest = blank(rest, [target])
+    for anchor in anchors:
+        if not anchor.target and (target := _place_loosely(anchor, rest)):
             anchor.target = target
             rest = blank(rest, [target])
     return anchors
@@ -145,6 +150,18 @@ def occurrences(wording: str, text: str) -> Iterator[Span]:
         beside = text[start - 1 : start] + text[end : end + 1] if wording.isascii() else ""
         if not any("a" <= letter <= "z" for letter in beside):
             yield start, end
+
+
+def _place_loosely(anchor: Anchor, text: str) -> Span | None:
+    """By a wording that only usage has, or else by a single character."""
+    for wording in usage().get(usage_key(anchor.written), ()):
+        if text.count(wording) == 1:
+            return text.index(wording), text.index(wording) + len(wording)
+    for wording in anchor.wordings:
+        is_single = len(wording) == 1 and not wording.isascii() and text.count(wording) == 1
+        if is_single and "supplied" not in cues_in(wording, Language.CHINESE):
+            return text.index(wording), text.index(wording) + 1
+    return None
 
 
 def _place_partly(anchor: Anchor, text: str, lexicon: Lexicon) -> Span | None:

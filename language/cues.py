@@ -16,7 +16,7 @@ from language.text import Language, plain
 
 UNRELATED = "unrelated"  # The meaning of words that only look like a cue.
 
-_ALSO = "also"  # Marks the second, loose meaning of a firm cue.
+ALSO, OR = "also", "or"  # The directions of a firm cue's second, loose meaning.
 _ENGLISH_KEYS = re.compile(r"[a-z]+|\S").finditer
 _FIRST_WORD = re.compile(r"[a-z*]+|\S").match
 _START, _END = itemgetter(0), itemgetter(1)
@@ -85,7 +85,7 @@ class Cues:
         by_value = defaultdict(list)
         taken = {at for cue in self._taken(topic) for at in range(cue.start, cue.end)}
         for cue in self._found.get(topic, ()):
-            if cue.direction == _ALSO:
+            if cue.direction in (ALSO, OR):
                 is_free = any(firm.span == cue.span for firm in self.inside(topic, *cue.span))
             else:
                 is_free = not cue.firm and taken.isdisjoint(range(cue.start, cue.end))
@@ -96,6 +96,11 @@ class Cues:
     def inside(self, topic: str, start: int, end: int) -> list[Cue]:
         cues = self.firm(topic)
         return cues[bisect_left(cues, start, key=_START) : bisect_right(cues, end, key=_END)]
+
+    def between(self, topic: str, start: int, end: int) -> list[Cue]:
+        """The cues that start in the stretch, at either edge of it too."""
+        cues = self.firm(topic)
+        return cues[bisect_left(cues, start, key=_START) : bisect_right(cues, end, key=_START)]
 
     def after(self, topic: str, position: int) -> Cue | None:
         cues = self.firm(topic)
@@ -181,8 +186,9 @@ def _rules(language: Language) -> Iterator[_Rule]:
             for column, firm in ((language.value, True), (f"{language.value}_maybe", False)):
                 for phrase in read_phrases(row.get(column, ""), lists):
                     yield _Rule(phrase, topic, means, firm, direction)
-                    if firm and "also" in row:
-                        yield _Rule(phrase, topic, row["also"], False, _ALSO)
+                    for second in (ALSO, OR):
+                        if firm and second in row:
+                            yield _Rule(phrase, topic, row[second], False, second)
 
 
 @cache

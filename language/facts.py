@@ -53,6 +53,8 @@ class Kind(StrEnum):
     RESULT = "result"
     NORMALITY = "normality"
     WARMTH = "warmth"
+    WASHING = "washing"
+    STAIRS = "stairs"
     LIMB_STATE = "limb_state"
     RELATIVE = "relative"
     ALLERGY = "allergy"
@@ -64,7 +66,7 @@ _KINDS = list(Kind)
 THINGS = frozenset(_KINDS[: _KINDS.index(Kind.DOSE)])
 CUE_KINDS = tuple(_KINDS[_KINDS.index(Kind.HOUR) :])
 # These come again and again within one fact.
-_NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT, Kind.SEQUENCE})
+_NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT})
 # What one clause says of these is not carried on to the next.
 _OF_ONE_CLAUSE = frozenset(CUE_KINDS) - {Kind.ROUTE, Kind.MEAL, Kind.NEED} | {Kind.WEEKDAY}
 SIZES = (Kind.DOSE, Kind.AMOUNT)
@@ -136,8 +138,8 @@ class _Cutter:
         self.extents = extents = _extents(mentions)
         self.strengths = [0.0]
         for before, after in pairwise(extents):
-            ends = cues.inside("fact_end", before[1], after[0])
-            self.strengths.append(max((int(str(cue.value)) for cue in ends), default=0))
+            ends = cues.between("fact_end", before[1], after[0])
+            self.strengths.append(max((float(str(cue.value)) for cue in ends), default=0))
         self.listed: list[tuple[int, int]] = []
         repeats: dict[tuple[Span, Span], tuple[int, int, int]] = {}
         latest: dict[Kind, int] = {}

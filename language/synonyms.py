@@ -6,7 +6,10 @@ from collections import defaultdict
 from functools import cache, lru_cache
 
 from language import DATA
+from language.syntax.inflection import stems
 from language.text import any_of
+
+USAGE_FILE = DATA / "usage.tsv"
 
 
 @lru_cache(maxsize=20_000)
@@ -29,6 +32,20 @@ def chinese_drug_names() -> dict[str, tuple[str, ...]]:
         for row in csv.DictReader(lines, delimiter="\t"):
             names[row["english"].lower()] += (row["chinese"],)
     return dict(names)
+
+
+@cache
+def usage() -> dict[str, tuple[str, ...]]:
+    """How the starter pairs word what they do not word as the dictionary does, by `usage_key`."""
+    rows = (line.split("\t") for line in USAGE_FILE.read_text(encoding="utf-8").splitlines()[1:])
+    return {english: tuple(chinese.split()) for english, chinese in rows}
+
+
+def usage_key(english: str) -> str:
+    """The same for a word's regular forms. An abbreviation keeps its case."""
+    if english[1:] != english[1:].lower():
+        return english
+    return [*stems(english.lower()), english.lower()][0].removesuffix("e")
 
 
 @cache

@@ -93,7 +93,7 @@ _HINTS = [
     (re.compile("隔"), re.compile(rf"[間相]隔(?:至少)? ?{_HAN_RANGE}{_HAN_SPAN}")),
     (re.compile("[一1]"), re.compile(rf"(?<![第\d.十])[一1]{_HAN_SPAN}")),
 ]
-_COUNT_FOLLOWS = re.compile(rf"[^\d,;。內]{{0,6}}?{_HAN_RANGE}[次回]").match
+_COUNT_FOLLOWS = re.compile(rf"(?![之以]?[前後])[^\d,;。內]{{0,8}}?{_HAN_RANGE}(?:[次回顆錠粒噴滴包杯瓶劑毫公單]|[a-zA-Z])").match
 _BEATS = re.compile(r"每分鐘約?\d+(?:[-~至]\d+)? ?[次下]").match
 _LATIN = re.compile(r"[A-Za-z][A-Za-z.]+").finditer
 _SHORTHAND = re.compile(

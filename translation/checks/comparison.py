@@ -52,6 +52,10 @@ class Comparison:
                 if bare := re.search(rf"{lead}(?<![\d/.]){spelling}(?![\d/])", rest):
                     found.append(moment._replace(span=bare.span()))
                     rest = blank(rest, [bare.span()])
+        noons = {"midnight": 0, "noon": 720}
+        for word in re.finditer("midnight|noon", rest.lower()):
+            if any(m.minute_of_day == noons[word[0]] for m in self.chinese.moments):
+                found.append(Moment(word.span(), minute_of_day=noons[word[0]]))
         return found
 
     @cached_property

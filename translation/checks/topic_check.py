@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from language.cues import Cue
+from language.cues import OR, Cue
 from language.flags import Flag
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
@@ -47,7 +47,9 @@ def _differences(sources: list[Cue], targets: list[Cue], is_strict: bool) -> tup
 
 def unmatched(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
     stated = {other.value for other in others}
-    return [cue for cue in cues if cue.firm and cue.value not in stated]
+    firmly = {other.value for other in others if other.firm}
+    otherwise = {cue.span for cue in cues if cue.direction == OR and cue.value in firmly}
+    return [c for c in cues if c.firm and c.value not in stated and c.span not in otherwise]
 
 
 def _firm(cues: Sequence[Cue]) -> list[Cue]:
@@ -57,9 +59,10 @@ def _firm(cues: Sequence[Cue]) -> list[Cue]:
 def _spare(cues: Sequence[Cue], others: Sequence[Cue]) -> list[Cue]:
     """Firm cues beyond the number that the other side has of the same value."""
     available = Counter(other.value for other in others)
+    either = {cue.span for cue in cues if cue.direction == OR}
     spare = []
     for cue in cues:
         available[cue.value] -= cue.firm
-        if cue.firm and available[cue.value] < 0:
+        if cue.firm and available[cue.value] < 0 and cue.span not in either:
             spare.append(cue)
     return spare
