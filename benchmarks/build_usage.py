@@ -46,10 +46,15 @@ def is_safe(word: str, run: str) -> bool:
     ours, theirs = cues_in(word, Language.ENGLISH), cues_in(run, Language.CHINESE)
     supplied = sum(cue.end - cue.start for cue in theirs.firm("supplied"))
     has_a_loose_end = run[0] in "他她的了於及並或" or run[-1] in "他她的了於及並或時後"
-    return supplied < len(run) and not has_a_loose_end and "negation" not in ours and all(
-        {cue.value for cue in theirs.firm(topic)}
-        <= {cue.value for cue in (*ours.firm(topic), *ours.loose(topic))}
-        for topic in GUARDED
+    return (
+        supplied < len(run)
+        and not has_a_loose_end
+        and "negation" not in ours
+        and all(
+            {cue.value for cue in theirs.firm(topic)}
+            <= {cue.value for cue in (*ours.firm(topic), *ours.loose(topic))}
+            for topic in GUARDED
+        )
     )
 
 

@@ -65,9 +65,9 @@ class Analysis(TaggedSentence, Sentence):
         found = super().read_quantities()
         for slot in self.slots:
             if slot.kind == "duration" and slot.text.replace("/", "").isdigit():
-                    read = find_quantities(slot.chinese, cues_in(slot.chinese, Language.CHINESE))
-                    found = [each for each in found if not slot.start <= each.start < slot.end]
-                    found.append(read[0]._replace(start=slot.start, end=slot.end))
+                read = find_quantities(slot.chinese, cues_in(slot.chinese, Language.CHINESE))
+                found = [each for each in found if not slot.start <= each.start < slot.end]
+                found.append(read[0]._replace(start=slot.start, end=slot.end))
         return found
 
     @cached_property

@@ -75,7 +75,9 @@ def find_terms(text: str, units: Sequence[Unit], cues: Cues, lexicon: Lexicon) -
             drug = slot._replace(
                 slot_class=SlotClass.DRUG, chinese=name, end=slot.start + len(name)
             )
-            yield Anchor((drug.start, drug.end), name, _all(name, (name, *lexicon.wordings(name))), drug)
+            yield Anchor(
+                (drug.start, drug.end), name, _all(name, (name, *lexicon.wordings(name))), drug
+            )
         elif slot and (slot.slot_class in TERM_CLASSES or slot.slot_class is SlotClass.PLACE):
             known = (slot.chinese, *(other.chinese for other in slot.other_readings))
             wordings = _all(slot.text, known + lexicon.wordings(slot.text))

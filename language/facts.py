@@ -55,6 +55,10 @@ class Kind(StrEnum):
     WARMTH = "warmth"
     WASHING = "washing"
     STAIRS = "stairs"
+    HEIGHT = "height"
+    FACING = "facing"
+    POSTURE = "posture"
+    TURN = "turn"
     LIMB_STATE = "limb_state"
     RELATIVE = "relative"
     ALLERGY = "allergy"
@@ -149,13 +153,15 @@ class _Cutter:
             earlier, latest[mention.kind] = latest.get(mention.kind), index
             if earlier is None or extents[earlier] == extents[index]:
                 continue
-            if _JOINER(text, extents[earlier][1], extents[index][0]):
+            if _JOINER(text, extents[earlier][1], extents[index][0]) and not (
+                mention.kind is Kind.SIDE and "," in text[extents[earlier][1] : extents[index][0]]
+            ):
                 self.listed.append((earlier, index))
                 gap = extents.index(extents[index], earlier)
                 if self.strengths[gap] < _SURE_CUT:
                     self.strengths[gap] = min(self.strengths[gap], 0.5)
             else:
-                weight = 2 if mention.kind is Kind.SIDE else 1
+                weight = 2 if mention.kind in (Kind.SIDE, Kind.HEIGHT) else 1
                 repeats.setdefault((extents[earlier], extents[index]), (earlier, index, weight))
         self.repeats = list(repeats.values())
 
@@ -192,12 +198,24 @@ class _Cutter:
         for joined in self.listed:
             if first <= joined[0] and joined[1] < stop:
                 lists[self.mentions[joined[0]].kind].update(joined)
-        if len({len(members) for members in lists.values()}) > 1 or len({self.extents[min(members)] for members in lists.values()}) < 2:
+        if (
+            len({len(members) for members in lists.values()}) > 1
+            or len({self.extents[min(members)] for members in lists.values()}) < 2
+        ):
             return [Fact(mentions)]
         listed = {self.extents[index] for members in lists.values() for index in members}
-        rows = [{self.extents[index] for index in row} for row in zip(*map(sorted, lists.values()), strict=True)]
+        rows = [
+            {self.extents[index] for index in row}
+            for row in zip(*map(sorted, lists.values()), strict=True)
+        ]
         return [
-            Fact([self.mentions[at] for at in range(first, stop) if self.extents[at] not in listed - row])
+            Fact(
+                [
+                    self.mentions[at]
+                    for at in range(first, stop)
+                    if self.extents[at] not in listed - row
+                ]
+            )
             for row in rows
         ]
 
@@ -242,5 +260,6 @@ def _lent(lender: Fact, borrower: Fact, *, is_earlier: bool) -> list[Mention]:
         mention
         for mention in lender.mentions
         if (mention.start < heads[-1].start if is_earlier else mention.start >= heads[0].end)
+        and mention.kind is not Kind.ALLERGY
         and not (is_one_drug and mention.kind in _TELLS_DOSES_APART)
     ]

@@ -101,7 +101,9 @@ class Sentence:
         periods = [cue.span for cue in self.schedule.periods if cue.firm]
         for each in self.quantities:
             # 每日 means once, unless a count stands near.
-            is_implied = each.span in periods and sum(abs(at - each.start) < 16 for at in counts) > 1
+            is_implied = (
+                each.span in periods and sum(abs(at - each.start) < 16 for at in counts) > 1
+            )
             if each.firm or (each.unit and not is_implied):
                 yield quantity_mention(each)
         for cue in self.schedule.periods:

@@ -43,8 +43,8 @@ class Quantity(NamedTuple):
 _NUMBER = re.compile(
     r"(?=[\d.aefhnostz零〇一二兩三四五六七八九十廿百千萬半½¼¾])(?:"
     rf"(?P<under>{CHINESE_NUMERAL}|\d{{1,3}})分之(?P<over>{CHINESE_NUMERAL}|{DIGITS})"
-    r"|(?<![\d./])(?:(?P<whole>\d) )?(?P<top>[123])/(?P<bottom>[234])"
-    r"(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片|pill|tea|tsp))"
+    r"|(?<![\d./])(?:(?P<whole>\d)[ -](?=1/2|[13]/4))?(?P<top>[123])/(?P<bottom>[234])"
+    r"(?= ?(?:#|tab|顆|錠|粒|包|amp|vial|cap|pack|片|pill|tea|tsp|hour|hr|day|week|month|year|inch))"
     r"|(?<![\d.,])(?P<comma>\d{1,2},\d{1,2})(?= ?(?:mg|mcg|ug|ml|g)\b)"
     rf"|(?P<digits>{DIGITS})(?:st|nd|rd|th)?(?P<scale> ?(?:萬|million\b|k\b)|千(?![克卡]))?"
     r"(?:(?<=萬)(?P<thousands>\d)千)?"
@@ -58,8 +58,8 @@ _SCALES = {"萬": 10_000, "千": 1000, "k": 1000, "million": 1_000_000}
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fourth": 4}
 _REPEATS = {"once": 1, "twice": 2, "thrice": 3}
 _UNIT_AFTER = re.compile(
-    r"(?P<half>個半|[- ]and[- ](?:a[- ]|one[- ])?half)?(?:[- ]|個?[多餘]| an? | (?:more|full|whole|consecutive"
-    r"|hospital|post\w+|additional|extra|further) )?"
+    r"(?P<half>個半|[- ]and[- ](?:a[- ]|one[- ])?half)?(?:[- ]|個?[多餘]| an? | (?:more|full"
+    r"|whole|consecutive|hospital|post\w+|additional|extra|further) )?"
     rf"(?P<unit>{UNIT})(?P<and_half>半(?![夜身顆錠粒片包瓶])| and a half)?"
 )
 # 70M is a man of 70, 2y3m an age, and 38+2 weeks is 38 weeks and 2 days.
@@ -71,7 +71,7 @@ _SHORTHAND = (
 )
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
-_UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>day|week)|(?P<pod>POD))[ #]{0,2}$")
+_UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>days?|weeks?)|(?P<pod>POD))[ #]{0,2}$")
 _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
@@ -185,6 +185,13 @@ def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
         linked = _RANGE.fullmatch(text, first.end, second.start)
         if linked and second.unit and not first.unit and (first.firm or first.value > 1):
             found[index] = first._replace(unit=second.unit, per=second.per)
+        elif (
+            linked
+            and first.unit
+            and not second.unit
+            and _UNIT_BEFORE.search(text, max(first.start - 8, 0), first.start)
+        ):
+            found[index + 1] = second._replace(unit=first.unit)  # Days 2 to 5.
     return found
 
 

@@ -61,17 +61,22 @@ _EVERY = [
     (
         re.compile(r"\bq|every|each|hourly", re.IGNORECASE),
         _words(
-            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?(?:(?P<low>{_COUNT})"
-            rf"(?: ?(?:-|~|to|or) ?(?P<high>{_COUNT}))?[ .-]?)?{_SPAN}|w|m|y)\.?(?:AC|PC|CC|HS|PRN)*"
+            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?"
+            rf"(?:(?P<low>{_COUNT})(?: ?(?:-|~|to|or) ?(?P<high>{_COUNT}))?[ .-]?)?"
+            rf"{_SPAN}|w|m|y)\.?(?:AC|PC|CC|HS|PRN)*(?!/)"
         ),
     ),
     (re.compile("hourly"), _words(rf"(?P<low>{_COUNT})(?:-(?P<high>\d+))?[- ](?P<unit>hour)ly")),
-    (re.compile("/|per "), _words(rf"(?:(?<!\b[A-Z])/ ?|/(?=\w\w)|per ){_SPAN})")),
+    (
+        re.compile("/|per "),
+        _words(rf"(?:(?<!\b[A-Z])/ ?|/(?=\w\w)|per )(?:(?P<low>24) ?)?{_SPAN})"),
+    ),
     (
         re.compile(" an? [dwmyh]"),
         _words(
-            rf"(?:(?<=once )|(?<=twice )|(?<=times )|(?<=g )(?<!ing )|(?<=ml )|(?<=tablets )|(?<=units )"
-            rf"|(?<=puffs )|(?<=doses )|(?<=pills ))an? {_SPAN})(?! (?:ago|later|before|after|prior))"
+            rf"(?:(?<=once )|(?<=twice )|(?<=times )|(?<=g )(?<!ing )|(?<=ml )|(?<=tablets )"
+            rf"|(?<=units )|(?<=puffs )|(?<=doses )|(?<=pills ))"
+            rf"an? {_SPAN})(?! (?:ago|later|before|after|prior))"
         ),
     ),
     (re.compile("每"), re.compile(rf"每(?P<other>隔)? ?(?:{_HAN_RANGE})?{_HAN_SPAN}")),
@@ -80,7 +85,7 @@ _EVERY = [
         re.compile(rf"(?<!間)(?P<other>隔)(?P<low>一)?{_HAN_SPAN}(?={_DOSING}|[服使]用|[服吃])"),
     ),
     (re.compile("[一1] ?次"), re.compile(rf"(?<![第\d.]){_HAN_RANGE}{_HAN_SPAN}(?={_DOSING})")),
-    (re.compile("/"), re.compile(r"/ ?(?P<unit>小時|分鐘|天|日|週|月|年)")),
+    (re.compile("/"), re.compile(r"/ ?(?P<low>24)?(?P<unit>小時|分鐘|天|日|週|月|年)")),
 ]
 # 一天 is "a day" in 一天兩次, and a duration elsewhere.
 _HINTS = [
@@ -93,7 +98,9 @@ _HINTS = [
     (re.compile("隔"), re.compile(rf"[間相]隔(?:至少)? ?{_HAN_RANGE}{_HAN_SPAN}")),
     (re.compile("[一1]"), re.compile(rf"(?<![第\d.十])[一1]{_HAN_SPAN}")),
 ]
-_COUNT_FOLLOWS = re.compile(rf"(?![之以]?[前後])[^\d,;。內]{{0,8}}?{_HAN_RANGE}(?:[次回顆錠粒噴滴包杯瓶劑毫公單]|[a-zA-Z])").match
+_COUNT_FOLLOWS = re.compile(
+    rf"(?![之以]?[前後])[^\d,;。內]{{0,8}}?{_HAN_RANGE}(?:[次回顆錠粒噴滴包杯瓶劑毫公單]|[a-zA-Z])"
+).match
 _BEATS = re.compile(r"每分鐘約?\d+(?:[-~至]\d+)? ?[次下]").match
 _LATIN = re.compile(r"[A-Za-z][A-Za-z.]+").finditer
 _SHORTHAND = re.compile(
@@ -127,13 +134,19 @@ def read_schedule(text: str, cues: Cues, language: Language) -> Schedule:
             if BLANK in text[start:end] or (taken and start < taken[-1][1]):
                 continue
             found.append(each)
-            if each.firm or each.times or _COUNT_FOLLOWS(text, end):
+            if each.firm or each.times or _is_a_period(text, each.span):
                 taken.append(each.span)
         text = blank(text, taken) if taken else text
     found.sort()
     periods = [Cue(*each.span, each.period, each.firm) for each in found]
     times = [Cue(*e.span, e.times, e.firm and e.times > 1) for e in found if e.times]
     return Schedule(periods, times, weekdays, text)
+
+
+def _is_a_period(text: str, span: Span) -> bool:
+    """Whether a length of time is the 一天 of 一天兩次, and so no number of its own."""
+    words = text[slice(*span)]
+    return not words.isascii() and "隔" not in words and bool(_COUNT_FOLLOWS(text, span[1]))
 
 
 def _fixed(text: str, cues: Cues, language: Language) -> list[_Reading]:

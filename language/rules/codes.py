@@ -104,4 +104,13 @@ def blank_date(match: re.Match[str], passage: Passage) -> Found:
     return number(match[0], "code")
 
 
-RULES = [blank_date, roman_numeral, rank, lettered_rank, spine_level, code_range, decimal_code, code_from_digit]
+RULES = [
+    blank_date,
+    roman_numeral,
+    rank,
+    lettered_rank,
+    spine_level,
+    code_range,
+    decimal_code,
+    code_from_digit,
+]

@@ -179,7 +179,11 @@ def _month_and_day(match: re.Match[str], passage: Passage) -> Found | None:
     sense = sense_of_pair(match[1], match[2], passage, *match.span())
     date = _Date("", int(match[1]), int(match[2]))
     turned = _Date("", date.day, date.month)
-    if (not date.exists and sense is Sense.DATE and introduces_date(passage.before(match.start()))) or (date.exists and turned.exists and passage.context and dates_in(passage.context).day_first):
+    if (
+        not date.exists and sense is Sense.DATE and introduces_date(passage.before(match.start()))
+    ) or (
+        date.exists and turned.exists and passage.context and dates_in(passage.context).day_first
+    ):
         date = turned
     if sense is Sense.SCORE or not date.exists:
         return None
@@ -220,7 +224,10 @@ def share_of_a_period(match: re.Match[str], passage: Passage) -> Found | None:
     is_spell = _SPELL_BEFORE(before) or _SPELL_AFTER(passage.text, match.end())
     if match[2] == "52":
         is_spell = is_spell or before.endswith((" in ", "after "))
-    elif _APPOINTED(before) or sense_of_pair(match[1], match[2], passage, *match.span()) is Sense.SCORE:
+    elif (
+        _APPOINTED(before)
+        or sense_of_pair(match[1], match[2], passage, *match.span()) is Sense.SCORE
+    ):
         return None
     if not is_spell:
         return None
@@ -361,6 +368,7 @@ def decade(match: re.Match[str], passage: Passage) -> Found | None:
 
 RULES = [
     roc_date, full_date_onwards, full_date, compact_date, share_of_a_period,
-    month_and_day_onwards, month_and_day,    month_dash_day, year_and_month, year_dot_month, in_chinese, year_first, day_month_short_year,
+    month_and_day_onwards, month_and_day, month_dash_day, year_and_month, year_dot_month,
+    in_chinese, year_first, day_month_short_year,
     day_first, month_first, month_of_year, month_alone, twelve_hour_clock, clock, year, decade,
 ]  # fmt: skip

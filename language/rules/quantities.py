@@ -301,6 +301,6 @@ def lasting(match: re.Match[str], passage: Passage) -> Found:
 LIST_NUMBERS = [list_number, bracketed_list_number]
 AGES = [age, short_age, age_and_sex, stated_age, temperature]
 RULES = [
-    decimal_comma, per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting, short_days, repeated,
-    quantity, bare_number, half, spelt_fraction, spelt_quantity,
+    decimal_comma, per_minute, packs_a_day, more_than, nth_period, nth, day_number, lasting,
+    short_days, repeated, quantity, bare_number, half, spelt_fraction, spelt_quantity,
 ]  # fmt: skip

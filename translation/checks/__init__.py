@@ -77,6 +77,9 @@ _TOO_LONG = Flag(
 )
 _NAMES = {check.id: check.name for check in CHECKS} | {
     consistency.ID: consistency.NAME,
+    "engine_answer": gettext_noop("Not in the English"),
+    "reworded": gettext_noop("Worded freely"),
+    "engines_disagree": gettext_noop("Engines disagree"),
     _TOO_LONG.check: gettext_noop("Too long to check"),
 }
 

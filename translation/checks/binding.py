@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from language.facts import SIZES, THINGS, Fact, Kind, Mention
@@ -19,13 +19,23 @@ MISBOUND = gettext_noop(
 SPREAD = gettext_noop(
     "The English does not say “%(english)s” of “%(owner)s”, but the Chinese reads as if it did."
 )
+HEAPED = gettext_noop("“%(chinese)s” does not show which goes with which: “%(english)s”.")
 REVERSED = gettext_noop(
-    "The English has “%(first)s” first and then “%(second)s”; the Chinese has them the other way round."
+    "The English has “%(first)s” first and then “%(second)s”; the Chinese turns them round."
 )
 
 _Key = tuple[Kind, Hashable]
 
-_WHEN = (Kind.HOUR, Kind.MEAL, Kind.WEEKDAY, Kind.CLOCK, Kind.DAY, Kind.PERIOD, Kind.TIMES, Kind.DURATION)
+_WHEN = (
+    Kind.HOUR,
+    Kind.MEAL,
+    Kind.WEEKDAY,
+    Kind.CLOCK,
+    Kind.DAY,
+    Kind.PERIOD,
+    Kind.TIMES,
+    Kind.DURATION,
+)
 _HOW = (Kind.ROUTE, Kind.NEED, Kind.ACTION, Kind.SIDE, Kind.DIRECTION, Kind.ALLERGY)
 # Of these, one wrong partner is an error. Other things move freely, so only an exchange counts.
 _CLOSE = {
@@ -35,6 +45,9 @@ _CLOSE = {
         *((size, kind) for size in SIZES for kind in (*_WHEN, Kind.SIDE)),
         (Kind.SIDE, Kind.SITE),
         (Kind.SIDE, Kind.BODY),
+        (Kind.SIDE, Kind.FINDING),
+        (Kind.SIDE, Kind.PROCEDURE),
+        (Kind.HEIGHT, Kind.PROCEDURE),
         (Kind.SIDE, Kind.NEGATION),
         (Kind.SIDE, Kind.DEVICE),
         (Kind.SEQUENCE, Kind.NEGATION),
@@ -57,9 +70,8 @@ _CHECKS = {
     Kind.RELATIVE: "relative",
     Kind.RESULT: "negation",
 }
-_RANKS = {
-    kind: rank for rank, kind in enumerate([Kind.DOSE, Kind.AMOUNT, Kind.MEASURE, *Kind][::-1])
-}
+# Of a wrong binding, the message names the value rather than the thing.
+_RANKS = [*SIZES, Kind.MEASURE, *sorted(Kind, key=THINGS.__contains__)]
 # The Chinese may word a time of day as its neighbour.
 _NEIGHBOURS = {
     "evening": ("bedtime", "afternoon"),
@@ -106,7 +118,7 @@ class BindingCheck(Check):
         ours = _Bindings(pair.english.facts, {})
         theirs = _Bindings(pair.chinese.facts, _english_names(pair, ours))
         told: set[Mention] = set()
-        for move in sorted(_wrong_moves(ours, theirs), key=lambda m: -_RANKS[m.old.kind]):
+        for move in sorted(_wrong_moves(ours, theirs), key=lambda m: _RANKS.index(m.old.kind)):
             if move.owner not in told and move.old not in told:
                 told |= {move.owner, move.old}
                 owner = pair.english.quote(move.owner.span)
@@ -114,6 +126,7 @@ class BindingCheck(Check):
                 yield _named(flag, move.old.kind, move.owner.kind)
         if not told:
             yield from self._spread(pair, ours, theirs)
+            yield from self._heaped(pair, ours)
             yield from self._reversed(pair, ours, theirs)
 
     def _spread(self, pair: Comparison, ours: _Bindings, theirs: _Bindings) -> Iterator[Flag]:
@@ -132,6 +145,24 @@ class BindingCheck(Check):
                     owner = pair.english.quote(ours.places[other][0].span)
                     spans = ours.places[key][0].span, cover(cue.span, drug.span)
                     yield _named(self.flag(pair, SPREAD, *spans, owner=owner), key[0])
+
+    def _heaped(self, pair: Comparison, ours: _Bindings) -> Iterator[Flag]:
+        """Two doses or results side by side, as in 陰性陽性, belong to nothing."""
+        if "in_turn" in pair.chinese.cues:
+            return
+        for fact in pair.chinese.facts:
+            for kind in (*SIZES, Kind.RESULT):
+                for first, second in pairwise(fact.of_kind(kind)):
+                    keys = (kind, first.value), (kind, second.value)
+                    between = pair.chinese.plain[first.end : second.start]
+                    if first.value == second.value or between.strip("前後及和與、 "):
+                        continue
+                    sources = [ours.places[key][0] for key in keys if key in ours.places]
+                    facts = [f for f in pair.english.facts if any(m in f.mentions for m in sources)]
+                    is_listed = between.strip("前後 ") and kind is not Kind.RESULT
+                    if len(sources) == len(facts) == 2 and not is_listed:
+                        spans = cover(*(m.span for m in sources)), (first.start, second.end)
+                        yield _named(self.flag(pair, HEAPED, *spans), kind)
 
     def _reversed(self, pair: Comparison, ours: _Bindings, theirs: _Bindings) -> Iterator[Flag]:
         """The steps of a taper, and drugs that follow one another, keep their order."""
@@ -191,6 +222,7 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
     for (old, new), found in moves.items():
         back = moves.get((new, old), [])
         kinds_back = {move.owner.kind for move in back} - {Kind.WORD}
+        kinds_back |= {Kind.TEST} if back and old[0] is Kind.MEASURE else set()
         for move in sorted(found, key=lambda move: move.owner.kind is Kind.WORD):
             is_close = frozenset((old[0], move.owner.kind)) in _CLOSE
             if is_close or move.owner.kind in kinds_back:

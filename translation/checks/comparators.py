@@ -78,13 +78,12 @@ def _other_time(pair: Comparison, source: Quantity, target: Quantity) -> tuple[S
 
 def _stated_apart(bound: Bound, other: Sentence) -> bool:
     """The comparator stands away from its number, as in 至少要休息2週."""
-    wanted = ("above",) if bound.above != bound.hedged else ("below",)
+    is_above = bound.above != bound.hedged
     attached = [found.span for q in other.quantities if (found := other.bound_of(q))]
-    for topic in ("bound", "bound_after"):
-        for cue in other.cues.firm(topic):
+    for cue in (*other.cues.firm("bound"), *other.cues.firm("bound_after")):
+        if cue.value in ("above", "below") and not any(within(cue.span, s) for s in attached):
             start = other.clause_at(cue.start).start
             is_turned = bool(other.cues.inside("negation", start, cue.start))
-            if (cue.value in wanted) != is_turned and cue.value in ("above", "below"):
-                if not any(within(cue.span, span) for span in attached):
-                    return True
-    return not bound.firm or (not bound.above and "limit" in other.cues)
+            if ((cue.value == "above") != is_turned) == is_above:
+                return True
+    return not is_above and "limit" in other.cues

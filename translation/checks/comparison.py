@@ -16,6 +16,7 @@ from language.text import Language, blank, within
 from translation.checks.number_matching import NumberMatches, match_numbers
 
 _BEFORE_A_DATE = "(?:(?<=\\bon )|(?<=since )|(?<=until ))"
+_SCOPED = ("negation", "doubt")
 _SAID_ONCE = re.compile("[各均皆都同]|分別|滿分").search
 
 
@@ -93,7 +94,7 @@ class Comparison:
         targets = self.chinese.cues.firm(topic) if targets is None else targets
         targets = [*targets, *self.chinese.cues.loose(topic)]
         for anchor in self.anchors:
-            if not (anchor.exact and anchor.target):
+            if not (anchor.exact and anchor.target and (anchor.slot or topic in _SCOPED)):
                 continue
             theirs = [cue for cue in targets if within(cue.span, anchor.target)]
             ours = [
@@ -117,6 +118,8 @@ def _is_both_sides(cue: Cue, theirs: list[Cue]) -> bool:
 def _settles(anchor: Anchor, ours: list[Cue], theirs: list[Cue]) -> bool:
     """The 不 of 心律不整 is spent on "arrhythmia", and "loss" on 喪失: neither answers for more."""
     if any(cue.firm and cue.span == anchor.source for cue in ours):
+        return False
+    if ours and not theirs and anchor.written.isupper():  # NPO may be spelt out as well.
         return False
     if anchor.slot:
         return {cue.value for cue in ours if cue.firm} <= {cue.value for cue in theirs}

@@ -21,7 +21,7 @@ from translation.checks.topic_check import unmatched
 _UNIT_INVENTED = gettext_noop(
     "The English gives “%(english)s” no unit, but the Chinese says “%(chinese)s”."
 )
-_MEASURE_WORD = re.compile("分(?![鐘之別貝泌裂化析佈布期級成為次])|[種個位名條]").match
+_MEASURE_WORD = re.compile("分(?![鐘之別貝泌裂化析佈布期級成為次節葉支型])|[種個位名條]").match
 
 
 class NumberCheck(Check):
@@ -55,6 +55,8 @@ def _invented_unit(pair: Comparison, source: Quantity, target: Quantity) -> int 
     """Where it ends. A test's bare result is no score, no count and no age."""
     word = None if target.unit else _MEASURE_WORD(pair.chinese.plain, target.end)
     is_counted = target.unit and target.unit.dimension in ("tablet", "time")
+    if pair.english.plain[source.start - 1 : source.start].isalpha():
+        return None
     if not (word or is_counted) or "score" in pair.english.cues:
         return None
     units = pair.english.units

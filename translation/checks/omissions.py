@@ -18,7 +18,8 @@ _MISSING = gettext_noop("“%(english)s” seems to be missing from the Chinese.
 # With this much Chinese left for each word not found, the clause is only worded otherwise.
 _CHARACTERS_PER_WORD = 2.5
 # Too common in medical words to show that two of them are related.
-_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾")
+_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾陳舊")
+_NEVER_UNSAID = (SlotClass.DIAGNOSIS, SlotClass.SURGERY, SlotClass.TEST)
 _HAN = re.compile(f"[{HAN}]").findall
 
 
@@ -29,8 +30,8 @@ def resembles(wording: str, text: str) -> bool:
 
 def untraced(pair: Comparison) -> list[Anchor]:
     """Words whose Chinese is known, and of which the translation has nothing."""
-    found = {anchor.wordings for anchor in pair.anchors}
-    missing = [t for t in pair.terms if t.has_chinese and t.wordings not in found]
+    found = {anchor.name for anchor in pair.anchors}
+    missing = [term for term in pair.terms if term.has_chinese and term.name not in found]
     text = pair.chinese.plain
     return [
         term
@@ -63,22 +64,37 @@ class OmissionCheck(Check):
         if len(pair.anchors) == len(pair.terms) or not (lost := untraced(pair)):
             return
         spare = sum(end - start for start, end in pair.unexplained)
-        left = len(_HAN(pair.chinese.unclaimed))
-        wanting = len(pair.terms) - len(pair.anchors) / 2
+        left = set(_HAN(pair.chinese.unclaimed))
+        gone = [t for t in lost if left.isdisjoint(set("".join(t.wordings)) - _EMPTY_CHARACTERS)]
+        is_short = len(left) < _CHARACTERS_PER_WORD * (len(pair.terms) - len(pair.anchors) / 2)
         for phrase in _phrases(pair):
             known = [
                 t for t in pair.terms if within(t.source, phrase) and (t.has_chinese or t.target)
             ]
-            weight = sum(2 if term.slot_class in TERM_CLASSES else 1 for term in known)
-            if weight < 2 or not all(term in lost for term in known):
-                continue
-            if any(overlaps(q.span, phrase) and q.firm for q, _ in pair.numbers.same):
-                continue
-            flag = self.flag(pair, _MISSING, phrase)
-            if spare < 2:
-                yield flag
-            elif left < _CHARACTERS_PER_WORD * wanting:
-                yield replace(flag, severity=Severity.WARNING)
+            is_whole = (
+                sum(2 if term.slot_class in TERM_CLASSES else 1 for term in known) >= 2
+                and all(term in lost for term in known)
+                and not any(overlaps(q.span, phrase) and q.firm for q, _ in pair.numbers.same)
+            )
+            findings = [t for t in known if t in gone and _stands_alone(t, pair)]
+            if is_whole and spare < 2 and all(term in gone for term in known):
+                yield self.flag(pair, _MISSING, phrase)
+            elif findings and not spare:
+                yield self.flag(pair, _MISSING, findings[0].source)
+            elif is_whole and is_short:
+                yield replace(self.flag(pair, _MISSING, phrase), severity=Severity.WARNING)
+
+
+def _stands_alone(term: Anchor, pair: Comparison) -> bool:
+    """A finding that is no part of a longer name, and that no other term's Chinese includes."""
+    start, end = term.source
+    beside = pair.english.plain[start - 1 : start] + pair.english.plain[end : end + 1]
+    return (
+        term.slot_class in _NEVER_UNSAID
+        and not any(each.isalnum() or each == "-" for each in beside)
+        and not any(0 <= anchor.source[0] - end <= 1 for anchor in pair.anchors)
+        and not any(resembles(wording, pair.chinese.plain) for wording in term.wordings[:-1])
+    )
 
 
 def _phrases(pair: Comparison) -> Iterator[Span]:

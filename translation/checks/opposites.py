@@ -9,7 +9,8 @@ from language.i18n import gettext_noop
 from language.text import within
 from translation.checks.base import CHANGED, LOST, Check
 from translation.checks.comparison import Comparison
-from translation.checks.topic_check import TopicCheck
+from translation.checks.omissions import untraced
+from translation.checks.topic_check import TopicCheck, unmatched
 
 _OTHER_SENSE = gettext_noop("“%(english)s” does not mean “%(chinese)s” here.")
 
@@ -52,12 +53,20 @@ class OppositeCheck(TopicCheck):
     id = "opposite"
     name = gettext_noop("Opposite meaning")
     topics = (
-        "ability", "company", "concession", "course", "delay", "depth", "extent", "grade", "height",
-        "level", "likelihood", "nature", "normality", "obligation", "onset", "outcome", "pressure",
-        "proof", "regular", "report", "result", "schedule_moved", "sequence", "spine",
-        "susceptibility", "swallowing", "tense", "symptom", "urgency", "warmth", "washing", "device", "day", "wetness",
+        "ability", "company", "concession", "course", "day", "delay", "depth", "device", "extent",
+        "grade", "height", "level", "likelihood", "nature", "normality", "obligation", "onset",
+        "outcome", "pressure", "proof", "regular", "report", "result", "schedule_moved", "sequence",
+        "spine", "stairs", "susceptibility", "swallowing", "symptom", "tense", "urgency", "warmth",
+        "washing", "wetness", "facing", "posture", "turn",
     )  # fmt: skip
     contradictions_only = True
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        yield from super().run(pair)
+        if pair.english.mood is Mood.ORDER and "urgency" in pair.english.cues:
+            for cue in unmatched(*pair.cues("urgency")):
+                if cue.value == "at once" and "urgency" not in pair.chinese.cues:
+                    yield self.flag(pair, LOST, source=cue.span)
 
 
 class SenseCheck(Check):
@@ -128,8 +137,10 @@ class AllergyCheck(TopicCheck):
             clause = pair.english.clause_at(cue.start).span
             start = cue.end + 1
             span = pair.english.cues.stretch("scope_end", (start, start), clause)[1]
-            for term in pair.terms:
-                is_named = within(term.source, (cue.end, span)) and not term.is_drug
-                if is_named and not term.target:
-                    if set(pair.chinese.unclaimed).isdisjoint("".join(term.wordings)):
-                        yield self.flag(pair, LOST, source=term.source)
+            named = [
+                t for t in untraced(pair) if within(t.source, (cue.end, span)) and not t.is_drug
+            ]
+            if (named and not any(within(a.source, (cue.end, span)) for a in pair.anchors)) or any(
+                t.slot for t in named
+            ):
+                yield self.flag(pair, LOST, source=named[0].source)

@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from language.anchors import TERM_CLASSES, Anchor
 from language.cues import Cue
-from language.flags import Flag, Span
+from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.scopes import Scope
 from language.sentence import Sentence
@@ -19,6 +19,7 @@ from translation.checks.comparison import Comparison
 _STATED_AFTER_DENIAL = re.compile(
     r"(?:[無未]|沒有|否認)[^,;。]+,(?P<stated>但?(?:伴?有|出現)[^,;。不無未沒]+)(?=[,;。]|$)"
 )
+_DOUBTED = (SlotClass.DIAGNOSIS, SlotClass.SURGERY, SlotClass.TEST)
 _LIKE_FOR_LIKE = 1000  # Above any affinity of firm cues: "stop" and 停 answer each other first.
 
 
@@ -86,6 +87,7 @@ class ScopeCheck(Check):
 
 def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
     language = sentence.language
+    is_english = language is Language.ENGLISH
     scope = sentence.scope_of(cue)
     anchors = sorted(pair.anchors, key=lambda anchor: anchor.span_in(language))
     sure = [a for a in anchors if within(a.span_in(language), scope.sure)]
@@ -95,7 +97,9 @@ def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
         anchor
         for anchor in anchors
         if overlaps(anchor.span_in(language), scope.possible)
-        or (not anchor.slot and sentence.plain[slice(*anchor.span_in(language))] in reach)
+        or sentence.plain[slice(*anchor.span_in(language))].lower() in reach.lower()
+        # "Took no aspirin" is 未服用aspirin: the verb goes under the negation.
+        or (is_english and not anchor.slot and 0 <= cue.start - anchor.source[1] <= 1)
     ]
     listed = bool(
         sentence.cues.inside("list_joint", min(cue.end, scope.sure[0]), scope.possible[1])
@@ -182,7 +186,9 @@ def _shares(marked: _Marked, other: _Marked) -> bool:
     if marked.words.lower().startswith("nor "):
         return other.cue.firm
     if marked.cue.value == "doubt":  # Doubt is often said twice: 疑似…，有待排除.
-        return other.cue.firm and (not marked.sure or bool(set(marked.sure) & set(other.possible)))
+        return (not marked.sure and other.cue.firm) or (
+            bool(set(marked.sure) & set(other.possible))
+        )
     return other.spans_a_list and set(marked.sure) <= set(other.possible)
 
 
@@ -198,7 +204,17 @@ class NegationCheck(ScopeCheck):
     added = gettext_noop("The Chinese says “%(chinese)s”, but the English does not negate it.")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        yield from list(super().run(pair)) or [*self._negative_forms(pair), *self._list_cut(pair)]
+        found = list(super().run(pair))
+        yield from found or [*self._negative_forms(pair), *self._list_cut(pair), *self._let(pair)]
+
+    def _let(self, pair: Comparison) -> Iterator[Flag]:
+        """Finds "do not A or B" as 請勿A，但可以B."""
+        bans = pair.english.cues.firm("negation")
+        if bans and not pair.english.cues.loose("permission"):
+            for cue in pair.chinese.cues.firm("permission"):
+                clause = pair.english.clause_at(bans[0].start)
+                there = pair.chinese.clause_at(cue.end)
+                yield self.flag(pair, self.lost, (bans[0].start, clause.end), there.span)
 
     def _list_cut(self, pair: Comparison) -> Iterator[Flag]:
         """Finds "no A or B" as 無A，但有B, where B is worded in a way that no dictionary has."""
@@ -238,3 +254,11 @@ class DoubtCheck(ScopeCheck):
     topic = "doubt"
     lost = gettext_noop("The English is unsure (“%(english)s”), but the Chinese reads as certain.")
     added = gettext_noop("The Chinese is unsure (“%(chinese)s”), but the English is certain.")
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        """A doubt about no finding, as in "whatever she might need", is often left unsaid."""
+        findings = [t.source for t in pair.terms if t.slot_class in _DOUBTED]
+        for flag in super().run(pair):
+            clause = pair.english.clause_at(flag.source_span[0]).span if flag.source_span else None
+            is_grave = any(not clause or overlaps(span, clause) for span in findings)
+            yield flag if is_grave else replace(flag, severity=Severity.WARNING)

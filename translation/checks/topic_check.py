@@ -20,7 +20,9 @@ class TopicCheck(Check):
             stated = (topic in pair.english.cues) + (topic in pair.chinese.cues)
             is_strict = stated and self.is_strict(pair, topic)
             if is_strict or stated == 2:
-                lost, added = _differences(*self.interpret(pair, topic, *pair.cues(topic)), bool(is_strict))
+                lost, added = _differences(
+                    *self.interpret(pair, topic, *pair.cues(topic)), bool(is_strict)
+                )
                 if is_strict or (lost and added):
                     yield from self.differences(
                         pair, [c.span for c in lost], [c.span for c in added]
@@ -36,7 +38,9 @@ class TopicCheck(Check):
         return sources, targets
 
 
-def _differences(sources: list[Cue], targets: list[Cue], is_strict: bool) -> tuple[list[Cue], list[Cue]]:
+def _differences(
+    sources: list[Cue], targets: list[Cue], is_strict: bool
+) -> tuple[list[Cue], list[Cue]]:
     lost, added = unmatched(sources, targets), unmatched(targets, sources)
     # Left, left and right against left, right and right: each value is there, yet one changed.
     spare = _spare(sources, targets), _spare(targets, sources)

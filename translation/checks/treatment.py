@@ -86,7 +86,9 @@ class ActionCheck(TopicCheck):
         ends = "course_ends" in chinese.cues
         if not ends:  # "Tapered off" ends in a stop.
             tapers = (cue for cue in sources if cue.value == "taper" and cue.firm)
-            sources += [c._replace(value="stop") for c in tapers if english.quote(c.span).endswith("off")]
+            sources += [
+                c._replace(value="stop") for c in tapers if english.quote(c.span).endswith("off")
+            ]
         sources, targets = _turn_denied(pair, sources, targets)
         is_for_good = "for_good" in english.cues or "for_good" in chinese.cues
         if "for_a_while" in english.cues and not is_for_good:

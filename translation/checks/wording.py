@@ -88,7 +88,7 @@ class UnreviewedTermCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         message = gettext_noop(
-            "“%(chinese)s” for “%(english)s” comes from an imported list, and nobody has reviewed it."
+            "“%(chinese)s” for “%(english)s” is from an imported list that nobody has reviewed."
         )
         for slot in pair.english.imported_terms:
             if (start := pair.chinese.text.find(slot.chinese)) >= 0:

@@ -8,8 +8,6 @@ from language.tagger import Tagger
 from language.taiwan_wording import find_mainland_wording, find_simplified, to_taiwan
 from terminology.starter import starter_tagger
 from translation.checks import check_summary, check_translation
-from translation.checks.cues import cue_values
-from translation.checks.senses import Language
 
 
 def found(english, chinese, tagger=None):
@@ -22,12 +20,6 @@ def found(english, chinese, tagger=None):
     [
         ("untranslated", "He felt queasy.", "他覺得想吐。", "他覺得queasy。"),
         ("untranslated", "Lasix 1# QD", "Lasix 1顆每日一次", "Lasix 1顆QD"),
-        (
-            "omission",
-            "He had fever, and pneumonia was diagnosed.",
-            "他發燒，診斷為肺炎。",
-            "他發燒。",
-        ),
         ("simplified", "He had fever.", "他發燒。", "他发烧。"),
         ("mainland_wording", "Biopsy was done.", "已做切片。", "已做活檢。"),
     ],
@@ -59,19 +51,6 @@ def test_the_rarer_wording_of_a_term_in_a_summary_is_flagged():
     ]
     flags = check_summary([(starter_tagger().tag(english), chinese) for english, chinese in pairs])
     assert [[flag.params["other"] for flag in each] for each in flags] == [["發燒"], [], []]
-
-
-def test_cues_leave_out_words_that_only_look_negative():
-    assert cue_values("No fever, r/o left pneumonia", Language.ENGLISH) == [
-        "negation",
-        "doubt",
-        "left",
-    ]
-    assert cue_values("無發燒，左腿無力，非常不適，不排除中風", Language.CHINESE) == [
-        "negation",
-        "left",
-        "doubt",
-    ]
 
 
 @pytest.mark.parametrize(

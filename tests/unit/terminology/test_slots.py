@@ -69,8 +69,8 @@ def test_dates(example, chinese):
     ("example", "slot_class", "mentioned"),
     [
         ("on [03/05/2014]", "DATE", "2014年5月3日"),
-        ("on [10/03/05]", "DATE", "10年3月5日"),
-        ("on [10/26/95]", "DATE", "two digits"),
+        ("on [10/03/05]", "DATE", "2010年3月5日"),
+        ("cough for [3/7]", "NUMBER", "3月7日"),
         ("on [2014/2/30]", "DATE", "no such day"),
         ("Fever developed [3/4].", "DATE", "score"),
         ("The right arm was [3/5].", "NUMBER", "3月5日"),
@@ -113,7 +113,7 @@ NUMBERS = {
     "[1 tab/day]": "每日1顆",
     "[5 mg/kg/day]": "5 mg/kg/day",
     "Lasix[40mg]": "40mg",
-    "[.5 mg]": ".5 mg",
+    "[.5 mg]": "0.5 mg",
     "[5mg-10mg]": "5mg-10mg",
     "[<0.01 ng/mL]": "<0.01 ng/mL",
     "[>=5 cm]": "≥5公分",
@@ -219,11 +219,10 @@ def test_a_gene_is_not_the_kidney_test_that_differs_in_case():
         ("CT showed cervical [LAD]", "淋巴結腫大", "左前降支"),
     ],
 )
-def test_an_abbreviation_is_read_from_its_sentence_and_flagged(example, chinese, other):
-    slot, (flag,) = marked(example)
-    assert (slot.chinese, slot.by_context) == (chinese, True)
-    assert flag.check == "ambiguous_abbreviation"
-    assert other in flag.params["others"]
+def test_an_abbreviation_is_read_from_its_sentence_and_nobody_is_asked(example, chinese, other):
+    slot, flags = marked(example)
+    assert (slot.chinese, slot.by_context, flags) == (chinese, True, [])
+    assert other in [reading.chinese for reading in slot.other_readings]
 
 
 def test_the_summary_decides_what_the_sentence_leaves_open():
