@@ -18,7 +18,7 @@ _MISSING = gettext_noop("“%(english)s” seems to be missing from the Chinese.
 # With this much Chinese left for each word not found, the clause is only worded otherwise.
 _CHARACTERS_PER_WORD = 2.5
 # Too common in medical words to show that two of them are related.
-_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾陳舊")
+_EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾陳舊發")
 _NEVER_UNSAID = (SlotClass.DIAGNOSIS, SlotClass.SURGERY, SlotClass.TEST)
 _HAN = re.compile(f"[{HAN}]").findall
 

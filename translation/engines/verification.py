@@ -5,14 +5,12 @@ from collections.abc import Sequence
 
 from language.analysis import Analysis
 from language.flags import Flag, Severity
-from language.i18n import gettext as _
 from language.i18n import gettext_noop
 from language.lexicon import Lexicon
 from language.slots import TaggedSentence
 from language.standing import Standing
 from language.taiwan_wording import to_taiwan
 from translation.checks.answers import check_answer
-from translation.engines.base import EngineError
 from translation.engines.glossary import Gloss, attribute
 from translation.smt.masked.restoring import FULL_WIDTH
 
@@ -28,10 +26,6 @@ _MISSING = gettext_noop("“%(english)s” must appear as “%(chinese)s”.")
 
 def fault(template: str, **values: str) -> Flag:
     return Flag("engine_answer", Severity.ERROR, template, values)
-
-
-def refusal(faults: Sequence[Flag]) -> EngineError:
-    return EngineError(_("Its answer was refused. %(fault)s") % {"fault": faults[0].message})
 
 
 def tidy(answer: str, glosses: Sequence[Gloss] = ()) -> str:

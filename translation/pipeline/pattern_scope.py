@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator
 
-from language.analysis import Analysis
 from language.slots import SlotClass, TaggedSentence
-from language.syntax.kinds import NOMINAL, VERBAL
-from language.syntax.phrases import Node
 from patterns.book import Match
+from translation.checks.cues import find_cues
+from translation.checks.senses import Language
+from translation.smt.masked.clauses import parse
+from translation.smt.masked.grammar import NOMINAL, VERBAL, word_kinds
+from translation.smt.masked.phrases import Node
+from translation.smt.masked.words import source_words
 
 _CLAUSE_ENDS = frozenset({";", ".", "linker", "relative"})
 _LIST_MARKS = frozenset({",", "、", "/", "conjunction"})
@@ -18,11 +21,10 @@ class Scope:
 
     def __init__(self, tagged: TaggedSentence) -> None:
         self.units = tagged.units
-        analysis = Analysis.of(tagged)
-        self.kinds = analysis.syntax.unit_kinds
-        self.words = analysis.syntax.words
-        self.tree = analysis.syntax.tree
-        cues = [cue for topic in ("negation", "doubt", "side") for cue in analysis.cues.firm(topic)]
+        self.kinds = word_kinds([f"@{u.key}" if u.slot else u.key for u in tagged.units])
+        self.words = source_words(tagged)
+        self.tree = parse([word.token for word in self.words])
+        cues = find_cues(tagged.text, Language.ENGLISH)
         self.cues = [
             next((cue for cue in cues if cue.start < unit.end and unit.start < cue.end), None)
             if not unit.slot
