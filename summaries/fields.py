@@ -18,7 +18,7 @@ class Field(NamedTuple):
 _NUMBER = r" ?(?:no\.?|number|num|#)"
 _CODE = r"[A-Z]{0,4}[- ]?[\d*]"
 _DATE = r"\d|民國|[A-Z][A-Za-z]{2,8}\.? \d"
-_PERSON = rf"[{HAN}A-Z\d]"
+_PERSON = rf"[{HAN}A-Z\d_]"
 _DOCTOR = "(?:physician|doctor|surgeon|provider|dr\\.?)"
 
 FIELDS = {
@@ -105,7 +105,7 @@ FIELDS = {
     ),
     "written_on": Field(
         "Date written", "製作日期",
-        "print(?:ed)? (?:date|time|on)|printed|date (?:dictated|signed|printed)|report date|"
+        "print(?:ed)? (?:date|time|on)|printed|date (?:dictated|signed|printed)|report date|date|"
         "(?:列印|製表|[記紀]錄|完成|報告)(?:日期|時間)",
         _DATE,
     ),
@@ -192,6 +192,7 @@ def read_fields(line: str, *, in_letterhead: bool) -> list[Block]:
             for start, stop in zip([label.end(), *cuts], [*cuts, end], strict=True)
         )
         key = _key(label)
+        value = value.rstrip("( ") if value.count("(") >= value.count(")") else value.rstrip(") ")
         if key == "allergies":  # "Allergy:  Drug: none  Food: shrimp"
             value, others = "; ".join(filter(None, [value, *others])), []
         elif len(value) > _LONGEST_VALUE:
@@ -222,6 +223,7 @@ def _labels(text: str) -> Iterator[re.Match[str]]:
         elif label["end"] == " ":
             # With no colon, only what cannot start a sentence: "MRN 1234567", "姓名 王小明".
             is_number = _key(label) in ("chart_number", "born_on", "national_id")
+            is_number = is_number or re.search(r"(?i)date | date", label["label"]) is not None
             is_label = fits and (opens_cell or last is not None) and (is_number or is_chinese)
             is_label = is_label and label["label"] not in ("病人", "病患", "住院", "出院", "入院")
         else:

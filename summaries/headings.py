@@ -91,7 +91,7 @@ def find_heading(line: str, *, after_gap: bool, previous: Heading | None) -> Hea
         inline=bool(line[length:].strip()) and not (closing and length < closing.start()),
         numbering=shape_of(opening["number"] or ""),
         has_mark=closing is not None,
-        ornament=opening["ornament"],
+        ornament=opening["ornament"] or opening["bracket"],
     )
     if heading.ornament in ("☑", "☐") and previous and previous.ornament != heading.ornament:
         return None
@@ -178,7 +178,7 @@ def _is_styled_like(heading: Heading, previous: Heading) -> bool:
     if parts := _glossed(heading.title):
         is_alike = _glossed(previous.title) is not None and heading.ornament == previous.ornament
         return is_alike and all(map(_could_be_title, parts)) and _is_title_case(parts[0])
-    is_framed = len(heading.ornament) > 1 or heading.ornament in ("◆", "◎", "★", "▌")
+    is_framed = len(heading.ornament) > 1 or heading.ornament in ("◆", "◎", "★", "▌", *"[〔《〈<")
     return (
         is_framed
         and heading.ornament[:1] == previous.ornament[:1]

@@ -24,6 +24,11 @@ LEAD_IN = re.compile(
     r"(?i)\b(?:if|when(?! to)|unless|in case|not|never|no|don't|avoid|following|these|such as|"
     r"(?:for|of|from|with|to|should|must|may|experience|develop|notice|have)\W*$)"
 )
+SHARED_TIMING = re.compile(
+    r"(?i)\W*(?:(?:take|in|the|at|only|medications?) )*(as needed|prn|morning|noon|evening|"
+    r"bedtime|night)"
+    r"(?: (?:medications?|medicines?|meds|only))?\W*"
+)
 _LETTERHEAD_LINES = 40
 _NOTHING = re.compile(r"(?i)\W*(?:none|nil|no|n/?a|無)?\W*")
 _NEXT_LABEL = re.compile(r"(?:\s{2,}|\t|\u3000)(?=[^\W\d_][\w/.'-]{0,20}(?: [\w/]+)?[:：])")
@@ -66,7 +71,14 @@ def _blocks(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
         end = at + 1
         if not lines[at].is_blank:
             found, end = _fields(lines, at, in_letterhead)
-            if not found and (table := table_at(lines, at, expects_medicines=lists_medicines)):
+            if not found and (
+                table := table_at(
+                    lines,
+                    at,
+                    expects_medicines=lists_medicines,
+                    may_hold_medicines=not setting.is_known or setting.role is not Role.RECORD,
+                )
+            ):
                 found, end = list(_rows(table, setting)), table.end
         if found:
             yield from _text(waiting, setting)
@@ -170,9 +182,29 @@ def _text(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
     ]
     if role is Role.INSTRUCTIONS:
         items = list(_with_lead_ins(items))
+    timing = ""
     for item in items:
+        if role is Role.MEDICINES and (item[-1] in ":：" or SHARED_TIMING.fullmatch(item)):
+            timing = _timing_of(item)
+            item = item.rstrip(":：") + ":"
         for at, block in enumerate(_item(item, role)):
+            if timing and block.kind is Kind.MEDICINE and not block.cells:
+                block = replace(block, text=_with_timing(block.text, timing))
             yield replace(block, starts_line=True) if at == 0 else block
+
+
+def _timing_of(title: str) -> str:
+    match = SHARED_TIMING.fullmatch(title)
+    word = match[1].casefold() if match else ""
+    if word in ("prn", "as needed"):
+        return "as needed"
+    return word and (f"in the {word}" if word in ("morning", "evening") else f"at {word}")
+
+
+def _with_timing(order: str, timing: str) -> str:
+    """Under "As needed:", an order that does not say so would read as a regular one."""
+    said = r"prn|p\.r\.n|needed" if timing == "as needed" else timing.split()[-1]
+    return order if re.search(said, order, re.IGNORECASE) else f"{order.rstrip('.')} {timing}"
 
 
 def _with_line(text: str, line: str) -> str:
@@ -234,9 +266,12 @@ def _boxes(text: str, role: Role) -> list[Block]:
         return []
     label, boxes = found
     blocks = [Block(label)] if label else []
-    for ticked, item in boxes:
+    for ticked, numbered in boxes:
+        marker, item = split_marker(numbered)
         is_medicine = ticked and _kind(item, role) is Kind.MEDICINE
-        blocks.append(Block(item, Kind.MEDICINE if is_medicine else Kind.BOX, ticked=ticked))
+        blocks.append(
+            Block(item, Kind.MEDICINE if is_medicine else Kind.BOX, marker=marker, ticked=ticked)
+        )
     return blocks
 
 

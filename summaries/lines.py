@@ -35,7 +35,9 @@ _PROSE = word_set(
 )
 _CONTINUING = word_set("and or but with without of to for in on at from by which than then after")
 _LINKS = word_set("with or of to by then for not + -> →")
-_FURTHER = re.compile(r"(?:Then|After|Followed|Max|Take|Sig|Increase|Decrease|Reduce|May|Week|Day)")
+_FURTHER = re.compile(
+    r"(?:Then|After|Followed|Max|RX \*|Take|Sig|Increase|Decrease|Reduce|May|Week|Day)"
+)
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:\.(?!\d)|[)、])\s*\S")
 _LABEL = re.compile(r"[^\W\d_][\w /&'()-]{0,30}:")
 _UNIT = re.compile(

@@ -20,13 +20,13 @@ _DOSE = re.compile(rf"{_NUMBER} ?(?:{_MEDICINE_UNIT})(?!/d?l\b)", re.I)
 _AMOUNT = re.compile(
     rf"{_DOSE.pattern}|{_NUMBER} ?(?:(?:gm?|ml|cc|pa?c?ks?|sachets?)\b|[%包])", re.I
 )
-_SHORTHAND = (
+SHORTHAND = (
     r"\b(?:q\.? ?\d+(?:-\d+)?\.? ?(?:h|hrs?|[dwm])|q\.?o?\.?d|[btq]\.?i\.?[dw]|q\.?[ap]\.?m|qn|"
     r"qw\d*|"
     r"q?\.?h\.?s|p\.?r\.?n|stat)(?:ac|pc|cc|hs)?\b"
 )
 _FREQUENCY = re.compile(
-    rf"{_SHORTHAND}|\b(?:daily|nightly|weekly|monthly|bedtime|once|twice|every|as needed|"
+    rf"{SHORTHAND}|\b(?:daily|nightly|weekly|monthly|bedtime|once|twice|every|as needed|"
     r"times (?:a|per)|at night|in the (?:morning|evening)|(?:before|after|with) "
     r"(?:meals|breakfast|lunch|dinner))\b|每[日天晚週]|[一1][日天].次|睡前|需要時",
     re.I,
@@ -106,7 +106,7 @@ def goes_on(text: str) -> bool:
     text = narrow(text).strip()
     if re.match(r"[(\[→/+,;&<>≥≤#]|[-=]+>|[\d½¼¾.]", text) and not re.match(r"\d+-[A-Za-z]", text):
         return True
-    if _FREQUENCY.match(text) or _CHINESE_DIRECTION.match(text):
+    if text.startswith("RX *") or _FREQUENCY.match(text) or _CHINESE_DIRECTION.match(text):
         return True
     first, second, *_rest = [*_words(text), "", ""]
     if _GIVING.match(text) or first in ("hold", "stop", "start", "increase", "decrease", "reduce"):
@@ -127,7 +127,7 @@ def is_order(text: str, *, is_expected: bool) -> bool:
         return False
     if is_expected:
         is_named = starts_with_name(rest) or any(map(starts_with_drug, _words(rest)[:3]))
-        is_dosed = has_dose(rest) or re.search(_SHORTHAND, rest, re.I) is not None
+        is_dosed = has_dose(rest) or re.search(SHORTHAND, rest, re.I) is not None
         is_advice = next(iter(_words(rest)), "") in IMPERATIVES | _SUBJECTS | {"no", "if"}
         return is_drug or (is_dosed and not is_advice and (is_named or bool(_GIVING.match(text))))
     is_dosed = has_dose(rest) if is_drug else starts_with_name(rest) and bool(_DOSE.search(rest))

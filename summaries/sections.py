@@ -96,7 +96,7 @@ KINDS = (
         "過敏紀錄|過敏記錄|藥物過敏|藥物過敏史|過敏藥物|藥物及食物過敏",
         "allergies|allergy|allergy history|drug allergy|drug allergies|drug allergy history|"
         "medication allergies|known allergies|allergies and intolerances|"
-        "allergies and adverse reactions|過敏",
+        "allergies and adverse reactions|allergies adverse reactions|過敏",
         role=Role.ALLERGIES,
     ),
     SectionKind(
@@ -157,7 +157,8 @@ KINDS = (
         "medication on discharge|medication at discharge|medication upon discharge|discharge meds|"
         "take home medication|take home drugs|medication to take home|discharge drugs|"
         "discharge prescription|discharge medication list|discharge medicines|"
-        "出院帶藥|出院藥物|出院處方|出院藥品|出院帶回藥物|出院帶回藥品|帶回藥物|出院處方用藥",
+        "出院帶藥|出院藥物|出院處方|出院藥品|出院帶回藥物|出院帶回藥品|帶回藥物|出院處方用藥|"
+        "出院藥囑",
         is_list=True, role=Role.MEDICINES,
     ),
     SectionKind(
@@ -225,7 +226,9 @@ KINDS = (
         "condition on discharge|condition upon discharge|discharge condition|discharge status|"
         "status on discharge|出院時情況|出院情況|出院時狀況|出院狀態",
     ),
-    SectionKind("disposition", "Disposition", "出院動向", labels="disposition"),
+    SectionKind(
+        "disposition", "Disposition", "出院動向", (), "discharge disposition", "disposition"
+    ),
     SectionKind(
         "follow_up", "Follow-up", "追蹤計畫", (),
         "follow up appointments|follow up instructions|discharge follow up|future appointments|"

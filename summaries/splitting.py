@@ -4,20 +4,30 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Protocol
 
 from summaries.blocks import Block, Kind
 from summaries.boxes import with_plain_boxes
 from summaries.characters import narrow, width
 from summaries.fields import read_fields
-from summaries.headings import Heading, find_heading
-from summaries.layout import LEAD_IN, Setting, blocks_of
+from summaries.headings import Heading, find_heading, kind_of_title
+from summaries.layout import LEAD_IN, SHARED_TIMING, Setting, blocks_of
 from summaries.markers import shape_of, split_marker
+from summaries.medicines import is_order
 from summaries.pages import Line, content_lines
 from summaries.sections import BY_KEY, Role, action_of_title, role_of_title
+from summaries.sentences import IMPERATIVES
 
 _ORDERS = (Role.MEDICINES, Role.INSTRUCTIONS)
 _AFTER_THE_STAY = ("course", "discharge_condition", "disposition")
+_ANYWHERE = re.compile(r"(?i)^\W*(?:discharge|allerg|出院|過敏)")
+# Alone on its line, with no colon or gap, each of these can still only be a heading.
+_PART_OF_ORDERS = re.compile(
+    r"(?=[A-Z])(?i:(?:(?:patient|health|special|other|return|opd|clinic|next) )?"
+    r"(?:instructions?|education|precautions|recommendations?|advice|appointments?|medications?)|"
+    r"diet|activity|plan|follow.?up)|衛教(?:指導|內容)?|注意事項|護理指導|飲食|活動"
+)
 _SUBHEADING = re.compile(r"\W*([^\W\d][^\d:：.]{1,60}?)\W*")
 
 
@@ -58,6 +68,7 @@ def split_summary(text: str) -> list[SplitSection]:
     """Every word ends up in a heading or a block, but for page numbers and repeated headers."""
     sections = list(_sections(content_lines(with_plain_boxes(text))))
     _settle_plain_medication(sections)
+    _settle_subheadings(sections)
     return [
         each for each in sections if each.heading or any(not line.is_blank for line in each.lines)
     ]
@@ -110,10 +121,15 @@ def _among_orders(
     if section.setting.action and _leaves_list(line, section):
         return _unwritten_instructions()
     label, colon, rest = text.partition(":")
-    if not (is_late or role in _ORDERS) or not (words := _SUBHEADING.fullmatch(label)):
+    words = _SUBHEADING.fullmatch(label) if len(label) < 100 else None
+    if words is None or not (is_late or role in _ORDERS or _ANYWHERE.search(label)):
         return found
     title = words[1]
     is_alone = not rest.strip() and not re.search(r"[☑☐|\t]|\S  +\S", label)
+    if is_alone and role is Role.MEDICINES and SHARED_TIMING.fullmatch(text):
+        return None
+    if is_alone and role in _ORDERS and _PART_OF_ORDERS.fullmatch(label.strip()) and not found:
+        return Heading(kind_of_title(title), title, len(line.text), False, "", bool(colon))
     is_marked = bool(colon) or title.isupper() or is_underlined or text.lstrip()[0] in "[【<"
     new_role = role_of_title(title, is_late=True)
     if is_alone and is_marked and role is Role.MEDICINES and _only_an_action(title):
@@ -187,3 +203,23 @@ def _settle_plain_medication(sections: list[SplitSection]) -> None:
         comes_early = "course" in keys[at:] or "discharge_medication" in keys[at:]
         if section.key == "medication" and comes_early and not is_in_orders:
             section.setting = replace(section.setting, role=Role.PAST_MEDICINES)
+
+
+def _settle_subheadings(sections: list[SplitSection]) -> None:
+    """An unknown heading below the orders, such as "Heart:", may only group more of them."""
+    for above, section in pairwise(sections):
+        if (
+            section.key
+            or section.setting.role is not Role.RECORD
+            or above.setting.role not in _ORDERS
+        ):
+            continue
+        first = split_marker(next((each.text for each in section.lines if not each.is_blank), ""))[
+            1
+        ]
+        word = re.split(r"\W", first.lstrip("☑☐ ").casefold())[0]
+        if above.setting.role is Role.MEDICINES and is_order(first, is_expected=False):
+            action = action_of_title(section.heading) or above.setting.action
+            section.setting = Setting(Role.MEDICINES, action, is_list=True)
+        elif word in IMPERATIVES or word == "if":
+            section.setting = Setting(Role.INSTRUCTIONS)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from summaries.aligned import Ruler, segments
@@ -10,8 +11,10 @@ from summaries.boxes import ANY_BOX
 from summaries.characters import HAS_HAN, narrow, run_together, width
 from summaries.columns import Column, column_of, holds_medicines, is_header
 from summaries.markers import split_marker
-from summaries.medicines import goes_on, has_dose, has_frequency, starts_with_drug
+from summaries.medicines import goes_on, has_dose, has_frequency, is_order, starts_with_drug
 from summaries.pages import Line
+from summaries.sections import action_of_title
+from summaries.unaligned import Unaligned
 
 _PIPE = re.compile(r"(?<!\\)\|")
 _GAP = re.compile(r"\S(?:  |\u3000|\xa0\xa0)\s*\S")
@@ -32,7 +35,9 @@ class Table:
     end: int  # The first line after it.
 
 
-def table_at(lines: Sequence[Line], start: int, *, expects_medicines: bool) -> Table | None:
+def table_at(
+    lines: Sequence[Line], start: int, *, expects_medicines: bool, may_hold_medicines: bool = True
+) -> Table | None:
     """The table whose first row is this line."""
     text = lines[start].text
     if _PIPE.search(text):
@@ -41,8 +46,10 @@ def table_at(lines: Sequence[Line], start: int, *, expects_medicines: bool) -> T
         found = _delimited(lines, start, "\t")
     elif _GAP.search(text):
         found = _aligned(lines, start, expects_medicines)
+    elif text.count(",") > 1 and is_header(text.split(","), needs=text.count(",") + 1):
+        found = _delimited(lines, start, ",")
     else:
-        return None
+        found = _unaligned(lines, start) if may_hold_medicines else None
     if found is None:
         return None
     header, raw, end = found
@@ -83,8 +90,8 @@ def _delimited(lines: Sequence[Line], start: int, separator: str) -> _Found | No
     def cells_of(line: Line) -> list[str]:
         if separator == "|":
             return pipe_cells(line.text) if _PIPE.search(line.text) else []
-        cells = [" ".join(cell.split()) for cell in line.text.split("\t")]
-        return cells if "\t" in line.text else []
+        cells = [" ".join(cell.split()) for cell in line.text.split(separator)]
+        return cells if len(cells) > (1 if separator == "\t" else 2) else []
 
     first = cells_of(lines[start])
     filled = list(filter(None, first))
@@ -216,6 +223,23 @@ def _aligned(lines: Sequence[Line], start: int, expects_medicines: bool) -> _Fou
     return (ruler.headings, raw, end) if raw else None
 
 
+def _unaligned(lines: Sequence[Line], start: int) -> _Found | None:
+    table = Unaligned.under(lines[start].text)
+    if table is None:
+        return None
+    raw: list[_Raw] = []
+    name_at = list(map(column_of, table.headings)).index(Column.DRUG)
+    for line in islice(lines, start + 1, None):
+        text = line.text.strip()
+        if cells := table.cells(text):
+            raw.append(_Raw(cells, False))
+        elif text and (is_order(text, is_expected=False) or (raw and _is_tail(text))):
+            raw.append(_Raw([*[""] * name_at, text], not is_order(text, is_expected=False)))
+        else:
+            break
+    return (table.headings, raw, start + 1 + len(raw)) if raw else None
+
+
 def _is_name(text: str) -> bool:
     text = text.strip()
     return not split_marker(text)[0] and text[-1] not in ".:：。" and not _LABELLED.match(text)
@@ -238,6 +262,10 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
     header = header[is_numbered:]
     count = len(header) or max(len(row.cells) for row in raw)
     columns = list(map(column_of, header))
+    # Some systems print a second line, such as the generic name, under most of the rows.
+    short = [sum(map(bool, row.cells)) == 1 for row in raw]
+    seconds = sum(after and not before for before, after in pairwise(short))
+    has_second_lines = of_medicines and seconds >= max(2, short.count(False) / 2)
     rows: list[Row] = []
     above: list[str] = []
     for each in raw:
@@ -259,7 +287,13 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
             continue
         wraps = each.wraps
         if wraps is None and rows and header and not marker:
-            if of_medicines:
+            if has_second_lines and sum(map(bool, cells)) == 1 < sum(map(bool, above)):
+                text = "".join(cells)
+                wraps = not is_order(text, is_expected=False) and not action_of_title(text)
+                wraps = wraps or _wraps_medicine(
+                    cells, above, columns, bool(rows[-1].marker), each.room
+                )
+            elif of_medicines:
                 wraps = _wraps_medicine(cells, above, columns, bool(rows[-1].marker), each.room)
             else:
                 wraps = _wraps_result(cells)
@@ -280,6 +314,8 @@ def _wraps_medicine(
     name = under(Column.DRUG, Column.ITEM)
     if under(Column.DOSE) and has_frequency(under(Column.FREQUENCY)):
         return False  # An order, or a step of a taper, of its own.
+    if action_of_title(name) and not goes_on(name) and not has_dose(name) and name[:1].isupper():
+        return False  # "STOP taking:" heads the rows below.
     if not name or is_numbered or _NOTE.match(name):
         return True
     if under(Column.SUPPLY, Column.CODE) or (under(Column.ROUTE) and under(Column.FREQUENCY)):

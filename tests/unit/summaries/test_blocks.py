@@ -61,6 +61,25 @@ def medicines(text):
         ),
         ("☑ Lasix 40 mg QD\n☐ Digoxin 0.25 mg QD", ["Lasix 40 mg QD"]),
         ("None", []),
+        (
+            "Lasix 40 mg QD\n\nAs needed:\nStilnox 10 mg HS",
+            ["Lasix 40 mg QD", "Stilnox 10 mg HS as needed"],
+        ),
+        ("Lasix 40 mg QD\n\nStomach:\nNexium 40 mg QD", ["Lasix 40 mg QD", "Nexium 40 mg QD"]),
+        (
+            "藥名 劑量 頻次 途徑 天數\nZinnat 250 mg 2 tab BID PC PO 5",
+            ["Zinnat 250 mg | 2 tab | BID PC | PO | 5"],
+        ),
+        ("Drug,Dose,Days\nZinnat 250mg,2#,5", ["Zinnat 250mg | 2# | 5"]),
+        (
+            "Drug             Dose  Freq\nLasix 40mg       1#    QD\nFurosemide\nNorvasc 5mg      "
+            "1#    QD\nAmlodipine",
+            ["Lasix 40mg Furosemide | 1# | QD", "Norvasc 5mg Amlodipine | 1# | QD"],
+        ),
+        (
+            "No\tDrug\tDose\tFreq\n1\tLasix\t1#\tQD\n\tDiscontinued\t\t\n2\tConcor\t1#\tQD",
+            ["Lasix | 1# | QD", ("stop", "Concor | 1# | QD")],
+        ),
     ],
 )
 def test_an_order_is_whole_and_alone(text, orders):
