@@ -5,6 +5,7 @@ at a time, without its times and conditions, it has nowhere to move them.
 """
 
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 from language.syntax.kinds import kind_alone
 from translation.orders.grammar.chart import Chart, Leaf
@@ -21,6 +22,8 @@ _HARD = frozenset([";", ".", ":", "but", "whereas", "then", "so", "otherwise"])
 _SOFT = frozenset([",", "and", "while"])
 _CONDITIONS = frozenset(["if", "unless", "when", "whenever"])
 _BEFORE_A_VERB = frozenset(["not", "never", "please"])
+_BANS = frozenset(["not", "no", "never", "avoid", "nothing", "neither", "refrain"])
+_LEADS = frozenset(["never", "no", "avoid", "please"])
 _AUXILIARIES = frozenset(
     [
         "is",
@@ -50,14 +53,17 @@ def guessed_leaves(words: Sequence[Word], chart: Chart) -> Iterator[Leaf]:
         for stop in range(first + 1, len(words) + 1):
             if texts[stop - 1] in _HARD or texts[stop - 1] in ("if", "unless"):
                 break
+            if texts[max(first, stop - 2) : stop] == [",", "and"]:
+                break
             length = stop - first
-            phrase = Phrase(
-                f"{GUESS_START}{first}-{stop}{GUESS_END}",
-                cost=GUESS_COST * (length + _WORDS_WORTH_A_CUT),
-            )
+            # The verbs after "is not to swim, …" may be banned too.
+            bans = (("ban", "1"),) * (not _BANS.isdisjoint(texts[first:stop]))
+            text = f"{GUESS_START}{first}-{stop}{GUESS_END}"
+            phrase = Phrase(text, bans, GUESS_COST * (length + _WORDS_WORTH_A_CUT))
             if length <= _LONGEST_NAME and _names_a_thing(texts[first:stop], chart, first):
                 yield Leaf(first, stop, "THING", phrase._replace(cost=GUESS_COST * length))
-            if _may_end(texts, stop, bound) and (category := _clause(texts, first, stop)):
+            category = _clause(texts, first, stop)
+            if category and _may_end(texts, stop, bound if category == "VP" else set()):
                 yield Leaf(first, stop, category, phrase)
 
 
@@ -83,10 +89,36 @@ def _may_end(texts: list[str], stop: int, bound: set[int]) -> bool:
     last = texts[stop - 1]
     if last in _SOFT or last == "（":
         return False
-    if stop == len(texts) or texts[stop] in _HARD or texts[stop] in _SOFT:
+    if stop == len(texts) or texts[stop] in _HARD or texts[stop] in ("if", "unless"):
         return True
+    if texts[stop] in _SOFT:
+        return _starts_a_clause(texts, stop + 1)
     is_cut_short = last in word_list("binding-words.txt") and last not in _ENDS_A_PHRASE
-    return stop in bound and not is_cut_short and not last[0].isdigit()
+    return (
+        stop in bound
+        and not is_cut_short
+        and not last[0].isdigit()
+        and last not in ("first", "last")
+    )
+
+
+def _starts_a_clause(texts: list[str], at: int) -> bool:
+    """After a comma or "and", which may as well be inside a list of things."""
+    rest = list(takewhile(lambda text: text not in _HARD | _SOFT, texts[at:]))
+    if (
+        not rest
+        or texts[max(0, at - 2) : at] == [",", "and"]
+        or _CONDITIONS.intersection(texts[:1])
+    ):
+        return True
+    is_paired = any(text[0].isdigit() or text in ("left", "right") for text in rest)
+    is_led = rest[0] in _LEADS | _CONDITIONS or _is_a_command(rest)
+    return is_paired or is_led or not _AUXILIARIES.isdisjoint(rest)
+
+
+def _is_a_command(texts: list[str]) -> bool:
+    is_verb = texts[0] in grammar().verbs and not texts[0].endswith(("ing", "ed", "s"))
+    return is_verb and _AUXILIARIES.isdisjoint(texts[1:3])
 
 
 def _clause(texts: list[str], first: int, stop: int) -> str:
@@ -99,12 +131,10 @@ def _clause(texts: list[str], first: int, stop: int) -> str:
         return "GUESSEDCASE" if is_item else ""
     if before in _CONDITIONS:
         return "GUESSEDCASE" if texts[stop : stop + 1] in ([], [","], [";"]) else ""
-    is_verb = inside[0] in grammar().verbs and not inside[0].endswith(("ing", "ed", "s"))
-    is_verb = is_verb and _AUXILIARIES.isdisjoint(inside[1:])
     if before in _BEFORE_A_VERB and texts[max(0, first - 2)] in ("do", before):
         return "VP"
-    is_clause = not _AUXILIARIES.isdisjoint(inside) or any(text[0].isdigit() for text in inside)
-    is_clause = is_clause or inside[0] in grammar().verbs or "left" in inside or "right" in inside
-    if before in _HARD or (before in _SOFT and is_clause):
-        return "VP" if is_verb else "GUESSED" * (len(inside) > 1)
+    if len(inside) > 1 and (
+        before in _HARD or (before in _SOFT and _starts_a_clause(texts, first))
+    ):
+        return "VP" if _is_a_command(inside) and _BANS.isdisjoint(inside) else "GUESSED"
     return ""

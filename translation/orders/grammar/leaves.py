@@ -34,6 +34,7 @@ def known_leaves(analysis: Analysis, words: Sequence[Word]) -> list[Leaf]:
         *_numbers(analysis.text, words),
         *_slots(analysis, words),
         *_dictionary_words(analysis, words),
+        *_dictionary_phrases(analysis, words),
         *_chinese(analysis.text, words),
     ]
 
@@ -91,6 +92,18 @@ def _dictionary_words(analysis: Analysis, words: Sequence[Word]) -> Iterator[Lea
         cost = DICTIONARY_COST if entry.slot_class == SlotClass.WORD else 4
         for category in categories:
             yield Leaf(index, index + 1, category, Phrase(entry.chinese or written, (), cost))
+
+
+def _dictionary_phrases(analysis: Analysis, words: Sequence[Word]) -> Iterator[Leaf]:
+    """Names of two or three words, such as "long-term care"."""
+    binding = word_list("binding-words.txt")
+    for slot in analysis.lexicon.words(analysis.units, analysis.text):
+        inside = [i for i, word in enumerate(words) if slot.start <= word.start < slot.end]
+        texts = [words[index].text for index in inside]
+        if len(texts) > 1 and binding.isdisjoint(texts) and texts[0] not in grammar().verbs:
+            category = _BY_WORD_KIND.get(kind_alone(texts[-1]))
+            if category and not slot.other_readings:
+                yield Leaf(inside[0], inside[-1] + 1, category, Phrase(slot.chinese, (), 20))
 
 
 def _chinese(text: str, words: Sequence[Word]) -> Iterator[Leaf]:
