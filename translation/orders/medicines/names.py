@@ -70,6 +70,10 @@ def _may_be_a_name(reading: Reading, first: int, is_expected: bool) -> bool:
         is_dosed = bool(following and following.has("mass")) and word.text not in grammar().verbs
         has_next = first + 1 < len(reading.words)
         return is_expected and has_next and (is_dosed or bool(bracket_end(reading, first + 1)))
+    if is_expected and _is_ordinary(reading, first):  # Not the "Avoid" of "Avoid Motrin".
+        ends = range(first + 1, len(reading.words))
+        is_dosed = any(_is_measured(reading, at) or _is_form(reading, at) for at in ends)
+        return is_dosed and not (_known_end(reading, first + 1) or _is_part(reading, first))
     if is_expected:
         return not _is_part(reading, first)
     return "NAME" in reading.chart.get((first, first + 1), {})
@@ -105,10 +109,13 @@ def _next_word(reading: Reading, at: int) -> int | None:
         return at + 1
     if word.text in word_list("binding-words.txt") or word.text in grammar().verbs:
         return None
-    entries = reading.analysis.lexicon.lookup(written)
-    is_ordinary = any(entry.slot_class != SlotClass.DRUG for entry in entries)
     is_suffix = written.isupper() and len(written) < 5
-    return at + 1 if is_suffix or not is_ordinary else None
+    return at + 1 if is_suffix or not _is_ordinary(reading, at) else None
+
+
+def _is_ordinary(reading: Reading, at: int) -> bool:
+    entries = reading.analysis.lexicon.lookup(reading.english(at, at + 1))
+    return any(entry.slot_class != SlotClass.DRUG for entry in entries)
 
 
 def _cells_from(reading: Reading, first: int) -> list[dict]:
