@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotate.workbench import worklist
 from core.errors import InputError
+from core.files import ENCODINGS
 from core.models import User
 from language.slots import SlotClass
 from summaries.documents import MAX_FIELD_CHARACTERS
@@ -62,6 +63,11 @@ class PasteForm(PatientForm):
         widget=forms.Textarea(
             {"rows": 15, "lang": "en", "spellcheck": "false", "autofocus": True, **NO_AUTOFILL}
         ),
+    )
+    encoding = forms.ChoiceField(
+        label=_("Text encoding"),
+        required=False,
+        choices=[("", _("Tell from the file")), *ENCODINGS.items()],
     )
     full = forms.BooleanField(
         label=_("The family wants the full translation, and not only the sheet"), required=False

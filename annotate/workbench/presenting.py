@@ -25,6 +25,7 @@ from translation.drafts.readings import as_written, reading_key, readings_of
 from translation.pipeline.confidence import english_with_terms
 
 AMBIGUITIES = ("ambiguous_abbreviation", "ambiguous_date")
+FEW_COLUMNS = 5
 _ROW_NUMBER = re.compile(r"no\.?|#|序號?|項次|編號", re.IGNORECASE)
 _NAME_COLUMN = re.compile("drug|medic|name|item|test|藥[品名物]|名稱|項目", re.IGNORECASE)
 
@@ -180,7 +181,8 @@ def _cells(runs: list[Run], block: Block, terms: list[Term], described: bool) ->
     widths = ["narrow" if _ROW_NUMBER.fullmatch(heading) else "" for heading in headings]
     widths += [""] * (len(cells) + 1)
     named = [at for at, heading in enumerate(headings) if _NAME_COLUMN.search(heading)]
-    widths[named[0] if named else widths.index("")] = "wide"
+    if named or len(cells) <= FEW_COLUMNS:
+        widths[named[0] if named else widths.index("")] = "wide"
     return format_html(
         '<span class="cells">{}</span>',
         format_html_join(

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from annotate.workbench import diff
-from language.flags import Severity
+from language.flags import Flag, Severity
 from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Segment
 from translation.learning.selectors import current_memory
@@ -38,7 +38,11 @@ def suggestions_for(segment: Segment) -> list[Suggestion]:
     )
     alternatives = [suggest(Cause.ALTERNATIVE, text) for text in texts if text != segment.target]
     alternatives.sort(key=lambda suggestion: suggestion.error_count)
-    refused = {it["text"]: it["fault"] for draft in drafts[:1] for it in draft.refused}
+    refused = {
+        it["text"]: Flag.from_stored(it["fault"]).message
+        for draft in drafts[:1]
+        for it in draft.refused
+    }
     others = [
         *(suggest(Cause.ALTERNATIVE, text, fault=fault) for text, fault in refused.items()),
         *(

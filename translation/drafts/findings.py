@@ -11,13 +11,14 @@ from language.i18n import gettext_noop
 from language.tagger import Tagger
 from summaries.blocks import Block, Kind
 from summaries.models import Summary
+from terminology.formulary import Lookup, current_formulary
 from terminology.selectors import current_tagger
 from translation.checks import check_summary
 from translation.drafts.models import Draft, Override, Segment
-from translation.drafts.other_names import check_names
 from translation.drafts.readings import with_flagged_words, with_readings
 from translation.orders import Medicine, Rules, check_medicines
 from translation.pipeline.confidence import HOPELESS
+from translation.pipeline.other_names import check_names
 
 FLAG_FIELDS = ["own_flags", "summary_flags", "error_count", "warning_count", "confirmed_by"]
 REMEMBERED_SENTENCES = 600
@@ -32,8 +33,9 @@ SOURCE_CHANGED = Flag(
 class _Reader:
     """One set of terms and its latest analyses, each of which remembers its own checks."""
 
-    def __init__(self, tagger: Tagger) -> None:
-        self._tagger, self.check = tagger, Rules(tagger).check
+    def __init__(self, tagger: Tagger, formulary: Lookup) -> None:
+        self._tagger, self.formulary = tagger, formulary
+        self.check = Rules(tagger, formulary=formulary).check
         self.analyse = lru_cache(REMEMBERED_SENTENCES)(self._analyse)
 
     def _analyse(self, source: str, context: str) -> Analysis:
@@ -44,8 +46,8 @@ _readers: Latest[_Reader] = Latest()
 
 
 def _reader() -> _Reader:
-    tagger = current_tagger()
-    return _readers.get(tagger, lambda: _Reader(tagger))
+    terms = current_tagger(), current_formulary()
+    return _readers.get(terms, lambda: _Reader(*terms))
 
 
 def tag_segments(segments: Sequence[Segment]) -> list[Analysis]:
@@ -125,12 +127,14 @@ def reassess(draft: Draft, segments: Sequence[Segment], *, each_sentence: bool) 
     before = [(segment.flags, segment.error_count) for segment in segments]
     covered = [each for each in segments if draft.covers(each)]
     analyses, reader = tag_segments(covered), _reader()
-    across = {each.pk: check_names(each.source, draft.summary) for each in segments}
+    patient = draft.summary.patient_name, draft.summary.chart_number
+    across = {each.pk: check_names(each.source, *patient) for each in segments}
     pairs = [(analysis, each.target) for analysis, each in zip(analyses, covered, strict=True)]
     for segment, flags in zip(covered, check_summary(pairs), strict=True):
         across[segment.pk] += flags
     orders = [each for each in segments if each.on_sheet and not each.withheld]
-    found = check_medicines([_prescribed(each) for each in orders], draft.summary.allergies)
+    medicines = [_prescribed(each) for each in orders]
+    found = check_medicines(medicines, draft.summary.allergies, reader.formulary)
     for index, flags in found.items():
         across[orders[index].pk] += flags
 

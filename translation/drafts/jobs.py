@@ -14,6 +14,7 @@ from translation.pipeline.drafter import Drafter
 from translation.pipeline.result import SentenceDraft
 
 BATCH_SIZE = 12
+MODEL_BATCH_SIZE = 3  # A model may take seconds for each, and a new summary waits behind them.
 
 
 @register(drafting.DRAFTING_JOB, Queue.DRAFTS)
@@ -48,7 +49,7 @@ def draft_by_model(context: JobContext) -> None:
         return
     waiting = selectors.segments_of(draft).filter(awaits_model=True, awaits_draft=False)
     in_turn = waiting.select_related("sentence").order_by("-on_sheet", "position")
-    batch = next(_batches(list(in_turn[:BATCH_SIZE])), None)
+    batch = next(_batches(list(in_turn[:MODEL_BATCH_SIZE])), None)
     if batch is None:
         return
     try:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import StrEnum
 
 from summaries.blocks import Block, Kind
-from summaries.sections import KINDS, Role
+from summaries.sections import KINDS, Role, is_for_family
 
 ALLERGIES = "allergies"  # The key of the section, and the name of the header field.
 
@@ -41,7 +41,7 @@ def part_of(section_key: str, block: Block) -> Part:
     return _PARTS.get(section_key, otherwise)
 
 
-def is_on_sheet(block: Block, index: int, section_keys: Sequence[str]) -> bool:
+def is_on_sheet(block: Block, index: int, section_keys: Sequence[str], title: str = "") -> bool:
     """For a block as it was read, in the section at `index` among all the summary's sections."""
     if block.ticked is False or block.action == "past":
         return False
@@ -51,7 +51,8 @@ def is_on_sheet(block: Block, index: int, section_keys: Sequence[str]) -> bool:
         return True
     key, earlier, later = section_keys[index], section_keys[:index], section_keys[index + 1 :]
     if not key:
-        return block.kind == Kind.BOX and not _END_OF_STAY.isdisjoint(earlier)
+        is_advice = block.kind == Kind.BOX or is_for_family(key, title)
+        return is_advice and not _END_OF_STAY.isdisjoint(earlier)
     # A plain "Medication" or "Diagnosis" above the course may be what the patient came with.
     if key == "medication":
         return "discharge_medication" not in later and "course" not in later

@@ -21,8 +21,8 @@ from core.permissions import SignedInRequest, refusal, requires
 from core.roles import Permission
 from translation.drafts import selectors, services
 from translation.drafts.models import Draft, Segment
-from translation.drafts.other_names import OTHER_NAME
 from translation.drafts.services import changes
+from translation.pipeline.other_names import OTHER_NAME
 
 MOST_NAMES = 3
 

@@ -17,7 +17,7 @@ from rest_framework.response import Response
 from annotate.sheets.loading import patient_copy
 from annotate.sheets.writers.text import as_text
 from core.errors import ConflictError, InputError
-from core.files import File
+from core.files import ENCODINGS, File
 from core.roles import Permission
 from medsum_site.api.base import Endpoint, PageQuery, Text, operation, page_of
 from medsum_site.api.parsers import JsonParser, document_parser
@@ -54,6 +54,9 @@ class NewSummarySerializer(serializers.Serializer):
 class SubmitQuery(serializers.Serializer):
     full = serializers.BooleanField(
         default=False, help_text="Have the full translation reviewed, and not only the sheet."
+    )
+    encoding = serializers.ChoiceField(
+        list(ENCODINGS), required=False, help_text="Of a text or HTML body, if it is misread."
     )
 
 
@@ -201,8 +204,9 @@ class Summaries(Endpoint):
         if request.stream is None and request.content_type in DOCUMENT_TYPES:
             raise InputError(_("It is empty."))
         if isinstance(request.data, File):
+            file = request.data._replace(encoding=asked.get("encoding", ""))
             with transaction.atomic():
-                submitted, *more = services.submit_file(file=request.data, **sender)
+                submitted, *more = services.submit_file(file=file, **sender)
                 if more:
                     raise InputError(_("Send one summary in each request."))
         else:

@@ -27,7 +27,7 @@ def test_a_sheet_is_read_corrected_and_released_by_keyboard(
     page = open_editor(draft)
     press = page.keyboard.press
     expect(row(page, "chest pain")).to_be_hidden()
-    expect(page.locator(".stops-left")).to_have_text("5")
+    expect(page.locator(".stops-left")).to_have_text("7")
     for words in ("Penicillin", "Cephalexin", "Famotidine"):
         press("Enter")
         expect(field(page, words)).to_be_focused()

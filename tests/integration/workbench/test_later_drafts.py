@@ -1,5 +1,7 @@
 """Drafts that cannot be trusted, and a model's drafts that come after the built-in ones."""
 
+from dataclasses import replace
+
 import pytest
 from django.urls import reverse
 
@@ -24,6 +26,7 @@ from tests.integration.workbench.ward import (
 )
 from translation.drafts import services
 from translation.drafts.services.drafting import MODEL_JOB
+from translation.pieces import Refused
 from translation.pipeline.confidence import DOUBTFUL, HOPELESS
 from translation.pipeline.drafter import Drafter
 
@@ -90,6 +93,17 @@ def test_a_model_that_breaks_leaves_the_built_in_drafts(first_draft, model):
         run_the_model()
     assert targets(first_draft)[OPERATION] == "他在2024年3月5日接受闌尾切除術。"
     assert not first_draft.segments.filter(awaits_model=True).exists()
+
+
+def test_a_refused_answer_stays_as_a_suggestion_with_its_fault(first_draft, model, monkeypatch):
+    refused = (Refused("發燒8天。", Flag("number", Severity.ERROR, "8 is not in the English.")),)
+    answers = model.translate
+    monkeypatch.setattr(
+        model, "translate", lambda asked: [replace(it, refused=refused) for it in answers(asked)]
+    )
+    run_the_model()
+    offered = {each.chinese: each.fault for each in suggestions_for(segment(first_draft, FEVER))}
+    assert offered["發燒8天。"] == "8 is not in the English."
 
 
 @pytest.fixture

@@ -107,6 +107,18 @@ def test_a_big5_upload_opens_its_draft(client, engine):
     assert "發燒三天" in Summary.objects.get().text
 
 
+def test_the_uploader_names_an_encoding_and_is_told_what_was_left_out(client, engine):
+    page = "<html><body><p>Take 25 µg daily.</p><p><del>Take 50 µg daily.</del></p></body></html>"
+    file = SimpleUploadedFile("a.html", page.encode("cp1252"))
+    with running_jobs():
+        sent = client.post(reverse("workbench:new"), {"file": file, "encoding": "cp1252"})
+    assert [row.source[5:] for row in Draft.objects.get().segments.all()] in (
+        ["25 µg daily."],
+        ["25 μg daily."],
+    )
+    assert "was left out: Take 50" in client.get(sent.url).text
+
+
 def test_every_view_print_and_export_is_audited(client, draft, clinician):
     release(draft, clinician)
     start = AuditEvent.objects.latest("pk").pk

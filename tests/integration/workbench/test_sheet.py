@@ -60,6 +60,7 @@ def test_the_editor_opens_on_what_the_family_acts_on(client, whole):
         "Famotidine",
         "Keep",
         "Soft",
+        "Acute",
     ]
 
 

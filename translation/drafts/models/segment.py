@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import pgettext_lazy
 
 from language.flags import Flag
+from summaries.blocks import Kind
 from translation.drafts.models.draft import Draft
 from translation.drafts.models.row import Row
 from translation.drafts.scope import Part, part_of
@@ -60,8 +61,10 @@ class Segment(Row):
 
     @property
     def must_read(self) -> bool:
-        """Whether the family will act on it, and it is not in wording that was approved."""
-        return self.states_allergies or (self.machine is not None and self.machine.must_read)
+        """Any order, and all else on the sheet, unless it is in wording that was approved."""
+        if self.machine and self.kind in (Kind.MEDICINE, Kind.INSTRUCTION, Kind.BOX):
+            return self.machine.must_read
+        return self.on_sheet and not self.block.is_header
 
     @property
     def states_allergies(self) -> bool:

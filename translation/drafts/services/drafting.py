@@ -17,7 +17,7 @@ from translation.drafts import findings, selectors
 from translation.drafts.models import Cause, Draft, Segment, Status
 from translation.drafts.services import changes
 from translation.pieces import Piece
-from translation.pipeline.result import SentenceDraft
+from translation.pipeline.result import SentenceDraft, fallback_count
 
 DRAFTING_JOB = "drafts.draft"
 MODEL_JOB = "drafts.draft_by_model"
@@ -90,12 +90,17 @@ def store_model_drafts(
     if draft.is_released:
         return
     answered = _still_waiting(draft, asked, answers, awaits_draft=False)
+    is_content = False
     for segment, answer in answered:
-        if not findings.without_chinese(answer.flags):
-            _store(segment, answer, [])
         segment.awaits_model = False
+        shown = segment.target, segment.flags
+        is_news = answer.engine != BUILTIN or answer.translation.refused or fallback_count([answer])
+        is_worse = segment.target and findings.without_chinese(answer.flags)
+        if is_news and not is_worse:
+            _store(segment, answer, [])
+        is_content |= (segment.target, segment.flags) != shown
     if answered:
-        changes.publish(draft, [segment for segment, _answer in answered])
+        changes.publish(draft, [segment for segment, _answer in answered], is_content=is_content)
 
 
 def _still_waiting(
@@ -151,6 +156,7 @@ def _store(segment: Segment, answer: SentenceDraft, remarks: list[Flag]) -> None
         must_read=answer.must_read,
         pieces=[_stored_piece(piece) for piece in translation.pieces],
         alternatives=list(translation.alternatives),
+        refused=[{"text": text, "fault": fault.stored()} for text, fault in translation.refused],
         engine_flags=[flag.stored() for flag in [*translation.flags, *remarks]],
         flags=[flag.stored() for flag in answer.flags],
     )

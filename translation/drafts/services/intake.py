@@ -124,7 +124,8 @@ def _segments_of(summary: Summary) -> list[Segment]:
     for index, section in enumerate(sections):
         rows = [Segment(section=section, sentence=each) for each in section.sentences.all()]
         for row, sentence in zip(rows, section.sentences.all(), strict=True):
-            row.block, row.on_sheet = sentence.block, is_on_sheet(sentence.block, index, keys)
+            row.block = sentence.block
+            row.on_sheet = is_on_sheet(sentence.block, index, keys, section.heading)
         if rows and section.english_title and not section.chinese_title:
             heading = Segment(section=section, source=section.english_title, is_heading=True)
             heading.on_sheet = any(row.on_sheet for row in rows)
