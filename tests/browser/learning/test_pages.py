@@ -29,7 +29,7 @@ def test_an_admin_reviews_the_memory_the_charts_and_the_models(
     assert draft_of("She was discharged on 2/4.").engine == "builtin"
 
     page.get_by_role("link", name="Draft quality").click()
-    expect(page.locator("figure")).to_have_count(6)
+    expect(page.locator("figure")).to_have_count(7)
     assert_accessible(page)
 
     page.get_by_role("link", name="Models").click()

@@ -2,7 +2,7 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotate.queues.models import Decision
+from annotate.queues.models import Decision, QueueItem
 from terminology.models import ClassReport
 from tests.queue_support import finish_run
 from tests.support import PASSWORD
@@ -223,3 +223,21 @@ def test_the_tutorial_can_be_finished_and_stores_nothing(page, assert_accessible
     expect(page.locator(".steps .done")).to_have_count(4)
     assert_accessible(page)
     assert stored() == []
+
+
+def test_one_key_says_already_right_and_undo_keeps_what_was_typed(open_page, resident):
+    finish_run(FIRST, SECOND)
+    QueueItem.objects.filter(key=FIRST).update(engine_draft="於DATE接受SURGERY")
+    page = opened(open_page(resident, "/queues/class/", width=375))
+    expect(page.locator(".draft")).to_contain_text("於時間接受手術")
+    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+    page.keyboard.insert_text("先打")
+    press(page, "Alt+R")
+    expect_second(page)
+    assert stored() == [("right", "於DATE接受SURGERY")]
+
+    page.keyboard.insert_text("合併")
+    press(page, "Alt+Z")
+    expect(field(page)).to_have_text("先打")
+    press(page, "Alt+S")
+    expect(field(page)).to_have_text("合併")

@@ -3,7 +3,7 @@
 from django.test import TestCase
 
 from translation.catalogue.drafter import current_drafter
-from translation.drafts import selectors, services
+from translation.drafts import findings, selectors, services
 
 
 def running_jobs():
@@ -20,15 +20,13 @@ def edit(user, edits, patient="王小明"):
     """`edits` maps each sentence to its released Chinese, or to None to keep the draft."""
     with running_jobs():
         text = "Course and Treatment:\n" + "\n\n".join(edits)
-        draft = services.submit_text(text=text, user=user, patient_name=patient).draft
+        draft = services.submit_text(text=text, user=user, patient_name=patient, full=True).draft
     for segment in list(selectors.segments_of(draft)):
         if chinese := edits[segment.source]:
             services.save_text(segment=segment, text=chinese, base=segment.version, user=user)
     for segment in selectors.segments_of(draft):
-        for flag in segment.flags:
-            if flag.severity == "error":
-                key = segment.finding_key(flag)
-                services.override_error(segment=segment, finding_key=key, reason="Seen", user=user)
+        if keys := findings.open_errors(segment):
+            services.override_errors(segment=segment, finding_keys=keys, reason="Seen", user=user)
     draft.refresh_from_db()
     return draft
 
