@@ -14,7 +14,7 @@ Check = Callable[[notation.Keys, str], list[str]]
 
 _ZHUYIN = re.compile("[\u3100-\u312f\u31a0-\u31bfˊˇˋ˙]")
 _NEED_NO_CHINESE = SILENT | {"of", "has", "have", "had", "x"}
-_BEFORE_A_DATE = ("on", "in", "at")
+_SILENT_BEFORE = {("on", "DATE"), ("in", "DATE"), ("at", "DATE"), ("for", "NUMBER")}
 
 _providers: list[Callable[[], Check]] = []
 
@@ -63,7 +63,7 @@ def words_to_translate(keys: notation.Keys) -> list[str]:
         for key, following in zip(keys, (*keys[1:], ""), strict=True)
         if key.isalpha()
         and key not in notation.CLASS_NAMES | _NEED_NO_CHINESE
-        and not (key in _BEFORE_A_DATE and following == "DATE")
+        and (key, following) not in _SILENT_BEFORE
     ]
 
 

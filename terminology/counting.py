@@ -43,7 +43,7 @@ class CorpusCounts:
         return term_key(readings[0].english if readings else written)
 
     def add(self, line: Line) -> None:
-        sentence, patient = (line, self.sentences) if isinstance(line, str) else line
+        sentence, patient = line
         self.sentences += 1
         tagged = self._tagger.tag(sentence)
         words = self._tagger.lexicon.words(tagged.units, sentence)

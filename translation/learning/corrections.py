@@ -8,6 +8,8 @@ from enum import StrEnum
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from language.analysis import Analysis
+from language.anchors import TERM_CLASSES
 from language.flags import Severity, Span
 from language.slots import Slot, SlotClass, TaggedSentence
 from language.tagger import Tagger
@@ -16,8 +18,6 @@ from language.tokens import fold, token_texts
 from patterns import notation
 from patterns.word_senses import SILENT, is_grammar
 from translation.checks import check_translation
-from translation.checks.anchors import TERM_CLASSES
-from translation.checks.comparison import Comparison
 from translation.learning.own_words import GRAMMAR
 from translation.learning.rewording import Carried
 from translation.learning.template import Hole, Template, digest
@@ -141,7 +141,7 @@ def _by_dictionary(tagged: TaggedSentence, drafted: Sequence[Piece]) -> list[Pie
         for piece in drafted
         if piece.origin is Origin.CORRECTION and piece.source_span
     ]
-    glosses = [*carried, *Comparison(tagged, draft).glosses]
+    glosses = [*carried, *Analysis.of(tagged).glosses]
     for source, wording in sorted(glosses, key=lambda g: (-len(g[1]), g[0][0] - g[0][1])):
         start = draft.find(wording)
         target = start, start + len(wording)
@@ -164,7 +164,7 @@ class _Edit:
     ) -> None:
         self.tagged, self.pieces, self.released, self.tagger = tagged, pieces, released, tagger
         self.draft = "".join(piece.text for piece in pieces)
-        self._glosses = Comparison(tagged, released).glosses
+        self._glosses = Analysis.of(tagged).glosses
         self.edges = [0]
         for piece in pieces:
             self.edges.append(self.edges[-1] + len(piece.text))

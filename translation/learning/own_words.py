@@ -8,13 +8,13 @@ import re
 from collections.abc import Iterable
 from itertools import groupby
 
+from language.analysis import Analysis
 from language.flags import Span
+from language.lexicon import Lexicon
 from language.slots import TaggedSentence
 from language.tokens import HAN, fold
 from patterns.common_words import character_pairs, common_english, common_pairs
 from summaries.identifiers import SURNAMES
-from translation.checks.comparison import Comparison
-from translation.checks.glossary import look_up
 
 # What Chinese supplies without any English: grammar, numerals and measure words,
 GRAMMAR = frozenset(
@@ -40,7 +40,7 @@ def own_chinese(
     tagged: TaggedSentence, chinese: str, draft: str = "", approved: Iterable[str] = ()
 ) -> list[str]:
     text = fold(chinese)
-    sources = _sources(tagged, chinese, [draft, *approved])
+    sources = _sources(tagged, [draft, *approved])
     known = set(_ASCII_WORD.findall(" ".join(sources).lower()))
     words = [word for word in _ASCII_WORD.findall(text) if word.lower() not in known]
     stretches = [chinese[start:end] for start, end in _unaccounted(text, sources)]
@@ -50,14 +50,15 @@ def own_chinese(
 def own_english(tagged: TaggedSentence) -> list[str]:
     """Words that no dictionary knows, and Chinese that was written into the English."""
     words = (tagged.text[unit.start : unit.end] for unit in tagged.units if not unit.slot)
-    return list(dict.fromkeys(word.lower() for word in words if _is_rare(word)))
+    lexicon = Analysis.of(tagged).lexicon
+    return list(dict.fromkeys(word.lower() for word in words if _is_rare(word, lexicon)))
 
 
-def _is_rare(word: str) -> bool:
+def _is_rare(word: str, lexicon: Lexicon) -> bool:
     stem = word.lower().removesuffix("'s")
     if not stem.isalpha() or (len(stem) == 1 and stem.isascii()):
         return False
-    return stem not in common_english() and not look_up(word)
+    return stem not in common_english() and not lexicon.wordings(word)
 
 
 def likely_names(tagged: TaggedSentence, chinese: str) -> list[str]:
@@ -72,7 +73,7 @@ def likely_names(tagged: TaggedSentence, chinese: str) -> list[str]:
         and not _PERSON_IN_CHINESE.search(text)
     )
     names = [run for run in _CHINESE.findall(tagged.text) if _is_strange(run, 0, len(run))]
-    for start, end in _unaccounted(text, _sources(tagged, chinese, ())):
+    for start, end in _unaccounted(text, _sources(tagged, ())):
         opens_clause = not text[max(start - 1, 0) : start].isalpha()
         for at in range(start, end - 1):
             if not _is_strange(text, at, at + 2):
@@ -90,8 +91,8 @@ def _is_strange(text: str, start: int, end: int) -> bool:
     return bool(pairs) and pairs.isdisjoint(common_pairs())
 
 
-def _sources(tagged: TaggedSentence, chinese: str, others: Iterable[str]) -> list[str]:
-    glosses = [wording for _, wording in Comparison(tagged, chinese).glosses]
+def _sources(tagged: TaggedSentence, others: Iterable[str]) -> list[str]:
+    glosses = [wording for _, wording in Analysis.of(tagged).glosses]
     values = [slot.chinese for slot in tagged.slots]
     return [fold(text) for text in (tagged.text, *glosses, *values, *others)]
 

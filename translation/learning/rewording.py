@@ -7,15 +7,23 @@ from dataclasses import replace
 from datetime import datetime
 from typing import NamedTuple
 
+from language.analysis import Analysis
 from language.flags import Span
 from language.slots import TaggedSentence
 from language.standing import Standing
+from language.synonyms import rewordings
 from patterns import notation
 from patterns.book import Match, Pattern, PatternBook
-from translation.checks.glossary import look_up, rewordings
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
 from translation.pieces import Origin, Piece, Translation
-from translation.pipeline.forcing import error_count, filled, may_force, places_of, spliced
+from translation.pipeline.forcing import (
+    drops_a_name,
+    error_count,
+    filled,
+    may_force,
+    places_of,
+    spliced,
+)
 
 
 class Carried(NamedTuple):
@@ -131,7 +139,7 @@ def _may_force(found: Found, tagged: TaggedSentence, own: Translation) -> bool:
         len(reading) > 1
         and alike.isdisjoint(reading)
         and places_of(reading, own.pieces, found.span)
-        for reading in look_up(units[0].key)
+        for reading in Analysis.of(tagged).lexicon.wordings(units[0].key)
     )
 
 
@@ -145,7 +153,7 @@ def _pattern(keys: notation.Keys, target: notation.Target, pk: int | None = None
 
 def _found(wording: Carried, match: Match, tagged: TaggedSentence) -> Found | None:
     new = next(_matches(wording, [wording.chinese], match, tagged), None)
-    if new is None:
+    if new is None or drops_a_name(new, tagged):
         return None
     old = (filled(each, tagged).text for each in _matches(wording, wording.replaces, match, tagged))
     span = tagged.units[match.start].start, tagged.units[match.end - 1].end

@@ -75,12 +75,18 @@ def may_force(match: Match, tagged: TaggedSentence) -> bool:
     return not Scope(tagged).is_cut_by(match)
 
 
+def drops_a_name(match: Match, tagged: TaggedSentence) -> bool:
+    """A pattern may leave out its pronoun, but "Dr. Lee" is of that class too."""
+    slots = ((index, tagged.units[index].slot) for index in match.units)
+    return any(slot and slot.kind == "name" and index not in match.parts for index, slot in slots)
+
+
 def _chosen(tagged: TaggedSentence, book: PatternBook) -> list[Match]:
     matches = [m for m in book.matches_in(tagged) if m.pattern.standing == Standing.APPROVED]
     if not matches:
         return []
     scope = Scope(tagged)
-    usable = [match for match in matches if not scope.is_cut_by(match)]
+    usable = [m for m in matches if not (scope.is_cut_by(m) or drops_a_name(m, tagged))]
     return _most_covering(usable, len(tagged.units))
 
 

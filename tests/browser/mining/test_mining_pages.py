@@ -7,7 +7,8 @@ from tests.integration.mining.corpus import add_corpus
 
 
 @pytest.fixture(autouse=True)
-def _corpus(admin, monkeypatch):
+def _corpus(admin, settings, monkeypatch):
+    settings.MEDSUM_JOBS_INLINE = False
     add_corpus(admin)
     monkeypatch.setattr("core.jobs._send", lambda job: False)  # The test is the worker.
 
