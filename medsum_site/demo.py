@@ -4,6 +4,9 @@ import secrets
 from collections.abc import Callable
 
 from annotate.queues.demo import prepare_queues
+from annotate.sheets.copy import Letterhead
+from annotate.sheets.selectors import hospital
+from annotate.sheets.services import set_hospital
 from core import jobs
 from core.access.services import add_person, set_password
 from core.errors import UserError
@@ -51,6 +54,8 @@ def open_accounts() -> dict[str, str]:
 
 
 def fill(report: Callable[[str], None]) -> None:
+    if not hospital().phone:
+        set_hospital(details=Letterhead(hospital().name, "(02) 0000-0000"), user=None)
     report("Drafting the fictional summaries…")
     load_starter_summaries()
     open_demo_summaries(clinician=User.objects.get(username="clinician"))

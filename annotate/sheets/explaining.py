@@ -9,8 +9,9 @@ from language.slots import SlotClass
 from language.tagger import Tagger
 
 MOST_FOR_A_ROW = 2
-# These leave it the same disease. 肺動脈高血壓 is not 高血壓, so nothing else is taken off.
+# These leave it the same disease. 肺動脈高血壓 is not 高血壓, so little else is taken off.
 _QUALIFIERS = re.compile("^(?:急性|慢性|復發性|[左右雙兩]側|[輕中重]度|嚴重)+")
+_KINDS_OF = re.compile("(?:肺炎|骨折|貧血|膿瘍)$")  # Whatever stands before these, it is one.
 
 
 class Explainer:
@@ -40,7 +41,11 @@ class Explainer:
                 continue
             if analysis.scopes_over((slot.start, slot.end), surely=False):
                 continue
-            names = (slot.chinese, _QUALIFIERS.sub("", slot.chinese))
+            names = (
+                slot.chinese,
+                _QUALIFIERS.sub("", slot.chinese),
+                *_KINDS_OF.findall(slot.chinese),
+            )
             if term := next((name for name in names if name in self._by_chinese), None):
                 yield term
 

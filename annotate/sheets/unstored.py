@@ -7,7 +7,7 @@ from annotate.sheets.copy import Line, Patient, PatientCopy
 from language.flags import Severity
 from summaries.blocks import Block
 from summaries.documents import Document
-from translation.drafts.scope import is_on_sheet
+from translation.drafts.scope import ALLERGIES, Part, is_on_sheet, part_of
 from translation.pipeline.confidence import HOPELESS, english_with_terms
 from translation.pipeline.result import SentenceDraft
 from translation.pipeline.summary import DraftedSection
@@ -24,6 +24,11 @@ def unstored_copy(document: Document, sections: Sequence[DraftedSection]) -> Pat
         document.discharged_on,
     )
     lines = list(_lines(sections))
+    told = (line for line in lines if part_of(line.section_key, line.block) == Part.ALLERGIES)
+    written = " ".join(line.source for line in told).casefold()
+    if untold := [each for each in document.allergies if each.casefold() not in written]:
+        fields = {"section_key": ALLERGIES, "section_number": 0, "withheld": False}
+        lines.insert(0, Line(target="；".join(untold), on_sheet=True, **fields))
     for position, line in enumerate(lines):
         line.position = position
     plain_words = selectors.plain_words(lines)

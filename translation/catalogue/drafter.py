@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from patterns.instructions.selectors import current_library
 from patterns.selectors import current_patterns
+from terminology.formulary import current_formulary
 from terminology.selectors import current_tagger
 from translation.catalogue.engines.registry import get_engine
 from translation.catalogue.live import builtin_engine
@@ -28,5 +29,6 @@ def current_drafter(engine: str | None = None) -> Drafter:
         memory,
         builtin_engine,
         current_library(),
+        current_formulary(),
         keeps_sure_drafts=not engine,
     )

@@ -5,13 +5,13 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import ClassVar, NamedTuple
 
-from language.flags import Flag
+from language.flags import Flag, Severity
 from language.i18n import gettext as _
 from language.lexicon import Lexicon
 from language.tagger import Tagger
 from translation.engines.base import Engine, EngineError, Health, RefusedError, Request
 from translation.engines.glossary import Gloss, attribute, glossary
-from translation.engines.verification import CUT_SHORT, fault, find_faults, tidy
+from translation.engines.verification import CUT_SHORT, fault, tidy, verify
 from translation.pieces import Refused, Translation
 
 # Some servers cut a long prompt silently, and a small context holds about 4,000 tokens.
@@ -73,8 +73,10 @@ class GenerativeEngine(Engine):
             chinese = tidy(_unwrapped(reply.text, tagged.text), glosses)
             if not reply.finished or not chinese:
                 faults = [fault(CUT_SHORT)]
-            elif not (faults := find_faults(chinese, tagged, glosses, self._lexicon)):
-                return Translation(attribute(chinese, glosses, tagged)[0])
+                continue
+            flags = verify(chinese, tagged, glosses)
+            if not (faults := [flag for flag in flags if flag.severity == Severity.ERROR]):
+                return Translation(attribute(chinese, glosses, tagged)[0], flags=tuple(flags))
         raise RefusedError(Refused(chinese[: 2 * LONGEST_SENTENCE], faults[0]))
 
 

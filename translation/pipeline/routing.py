@@ -7,8 +7,10 @@ from typing import NamedTuple
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from patterns.book import PatternBook
+from translation.checks.answers import disagreements
 from translation.engines.base import Engine, EngineError, RefusedError, Request
 from translation.pieces import Origin, Translation
+from translation.pipeline.confidence import DOUBTFUL_BELOW
 from translation.pipeline.forcing import error_count, translate_with_patterns
 
 FALLBACK = "engine_fallback"
@@ -58,9 +60,7 @@ class Router:
             return own
         if isinstance(answer, EngineError):
             return self._fall_back(request, answer, own)
-        if own:
-            answer = replace(answer, alternatives=(*answer.alternatives, own.translation.text))
-        return Routed(answer, self.engine)
+        return Routed(_compared(request, answer, own.translation) if own else answer, self.engine)
 
     def _fall_back(self, request: Request, error: EngineError, own: Routed | None) -> Routed:
         if self.fallback is None:
@@ -78,3 +78,11 @@ class Router:
                 raise answer
             routed.append(Routed(answer, builtin))
         return routed
+
+
+def _compared(request: Request, answer: Translation, own: Translation) -> Translation:
+    """A built-in draft that is itself in doubt is no witness against the model."""
+    tagged, flags = request.tagged, answer.flags
+    if (own.confidence or 0) >= DOUBTFUL_BELOW and not error_count(tagged, own.text):
+        flags += tuple(disagreements(tagged, answer.text, own.text))
+    return replace(answer, flags=flags, alternatives=(*answer.alternatives, own.text))

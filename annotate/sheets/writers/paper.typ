@@ -1,7 +1,7 @@
 // Lays out the papers of `paper.py`. They must read well from a black-and-white printer.
 
 #let papers = json(bytes(sys.inputs.papers))
-#let grey = luma(65)
+#let grey = luma(45)
 #let red = rgb("#b42318")
 #let margin = (x: 13mm, top: 18mm, bottom: 14mm)
 #let (body-width, body-height) = (210mm - 2 * margin.x, 297mm - margin.top - margin.bottom)
@@ -9,10 +9,12 @@
 #set document(title: papers.first().title.chinese, author: "MedSum")
 #set text(font: "Noto Sans CJK TC", lang: "zh", region: "TW", top-edge: 0.88em, bottom-edge: -0.12em)
 #set par(leading: 0.3em, spacing: 0.4em)
+// A figure stays on one line with its unit.
+#show regex("[0-9.]+ (mg|mcg|mL|g|IU|mEq)\\b"): box
 
 // The font has one weight.
 #let heavy(body, ink: black) = text(fill: ink, stroke: 0.03em + ink, body)
-#let small(body) = text(size: 0.82em, fill: grey, body)
+#let small(body) = text(size: 0.85em, fill: grey, body)
 #let foreign(paper, body) = text(lang: paper.language, region: none, hyphenate: false, body)
 
 #let stacked(paper, item, strong: false) = {

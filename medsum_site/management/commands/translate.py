@@ -8,7 +8,7 @@ from annotate.sheets.unstored import unstored_copy
 from annotate.sheets.writers.pdf import as_pdf
 from core.commands import MedSumCommand
 from core.errors import UserError
-from core.files import MEGABYTE, File, decode, read_path, refuse
+from core.files import ENCODING_HELP, MEGABYTE, File, decode, read_path, refuse
 from summaries.blocks import Block
 from summaries.boxes import with_plain_boxes
 from summaries.documents import Document
@@ -31,10 +31,11 @@ class Command(MedSumCommand):
         parser.add_argument("--lines", action="store_true", help="each line is one sentence")
         parser.add_argument("--json", action="store_true", help="write JSON Lines, with the flags")
         parser.add_argument("--sheet", metavar="OUT.pdf", help="write the family sheet, as a draft")
+        parser.add_argument("--encoding", default="", help=ENCODING_HELP)
         parser.add_argument("--engine", metavar="NAME", help="builtin, moses, neural or llm")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        file = read_path(options["file"], MAX_BYTES)
+        file = read_path(options["file"], MAX_BYTES, encoding=options["encoding"])
         self.as_json = options["json"]
         drafter = current_drafter(options["engine"])
         if options["sheet"] and options["lines"]:

@@ -1,1 +1,0 @@
-"""The patient's copy, laid out once and written as a print page, a docx file or plain text."""
