@@ -1,6 +1,6 @@
 FROM python:3.11-slim-bookworm AS build
 
-ARG EXTRAS=stanza,ldap
+ARG EXTRAS=stanza,ldap,gguf
 # PyPI's own PyTorch brings several gigabytes of GPU libraries.
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PATH=/opt/medsum/bin:$PATH PIP_NO_CACHE_DIR=1 PIP_DISABLE_PIP_VERSION_CHECK=1
@@ -14,6 +14,8 @@ RUN STANZA_RESOURCES_DIR=/opt/stanza medsum get_parser stanza --strict && chmod 
 
 FROM python:3.11-slim-bookworm
 
+# For llama.cpp.
+RUN apt-get update && apt-get install -y --no-install-recommends libgomp1 && rm -rf /var/lib/apt/lists
 RUN useradd --uid 10001 --create-home medsum && install -d -o medsum -g medsum -m 700 /data
 COPY --from=build /opt/stanza /opt/stanza
 COPY --from=build /opt/medsum /opt/medsum

@@ -59,7 +59,7 @@ def erase(
             audit.record(user, action, summary, reason=reason.value, stored_at=stored_at)
         _delete([summary.pk for summary in summaries])
         # A file that held nobody else is likely to be named after the patient.
-        imports = CorpusImport.objects.filter(pk__in=[it.corpus_import_id for it in summaries])
+        imports = CorpusImport.objects.filter(pk__in=[it.corpus_import_id or 0 for it in summaries])
         _forget_files(imports.filter(summaries=None, also_held=None))
         return start_clearing()
 
