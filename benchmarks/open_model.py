@@ -29,10 +29,15 @@ class Replay:
 
 
 def report(title, engine, rows):
+    from translation.catalogue.engines.trial import run_trial
     from translation.catalogue.drafter import current_drafter
     from translation.pipeline.result import fallback_count
     from translation.pipeline.scoring import chrf
 
+    if engine.is_generative:
+        trial = run_trial(engine, lambda done, total: None)
+        print(f"{title}: {trial}", file=sys.stderr)
+        engine.merit = trial["engines"][0]["merit"]
     drafter = replace(current_drafter("builtin"), engine=engine, keeps_sure_drafts=True)
     drafts = drafter.draft([row["en"] for row in rows], alone=True)
     answers = []  # The engine's own text, the reference, and whether it was shown with no flag.
@@ -57,6 +62,7 @@ def main():
     django.setup()
     from terminology.selectors import current_tagger
     from translation.catalogue.engines import registry
+    from translation.catalogue.engines.trial import shipped_cases
     from translation.engines.neural.engine import NeuralEngine
 
     rows = list(json_rows("eval/real-dev.jsonl"))
@@ -64,7 +70,7 @@ def main():
     print(f"{len(rows)} sentences")
     print("| Engine | Asked | Its chrF | chrF in use | Refused | No flag | Bad, with no flag |")
     report("Built-in", registry.get_engine("builtin"), rows)
-    replay = Replay({row["en"]: row["zh"] for row in rows})
+    replay = Replay({row["en"]: row["zh"] for row in rows} | dict(it[:2] for it in shipped_cases()))
     report("The references", NeuralEngine(replay, current_tagger().lexicon, "replay"), rows)
     report(sys.argv[1], registry.new_neural_engine(sys.argv[1], sys.argv[1]), rows)
 

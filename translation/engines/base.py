@@ -55,6 +55,7 @@ class Engine(ABC):
     name: str
     wants_similar: ClassVar[bool] = False
     is_generative: ClassVar[bool] = False  # It writes freely, and takes seconds over a sentence.
+    merit: float | None = None  # How like the references its trial's answers were, 0 to 1.
 
     @property
     @abstractmethod

@@ -10,7 +10,7 @@ from patterns.book import PatternBook
 from translation.checks.answers import disagreements
 from translation.engines.base import Engine, EngineError, RefusedError, Request
 from translation.pieces import Origin, Translation
-from translation.pipeline.confidence import DOUBTFUL_BELOW
+from translation.pipeline.confidence import DOUBTFUL_BELOW, HOPELESS_BELOW, judged
 from translation.pipeline.forcing import error_count, translate_with_patterns
 
 FALLBACK = "engine_fallback"
@@ -60,7 +60,20 @@ class Router:
             return own
         if isinstance(answer, EngineError):
             return self._fall_back(request, answer, own)
-        return Routed(_compared(request, answer, own.translation) if own else answer, self.engine)
+        if own is None:
+            return Routed(answer, self.engine)
+        answer = self._weighed(request, answer)
+        if self.keeps_sure_drafts and _is_hopeless(answer) and not _is_hopeless(own.translation):
+            others = (*own.translation.alternatives, answer.text)
+            return Routed(replace(own.translation, alternatives=others), own.engine)
+        return Routed(_compared(request, answer, own.translation), self.engine)
+
+    def _weighed(self, request: Request, answer: Translation) -> Translation:
+        """To differ from the built-in draft counts for less against a model that proved better."""
+        confidence, merit = judged(answer, request, self.fallback).confidence, self.engine.merit
+        if confidence is not None and merit is not None:
+            confidence = (confidence + merit) / 2
+        return replace(answer, confidence=confidence)
 
     def _fall_back(self, request: Request, error: EngineError, own: Routed | None) -> Routed:
         if self.fallback is None:
@@ -78,6 +91,10 @@ class Router:
                 raise answer
             routed.append(Routed(answer, builtin))
         return routed
+
+
+def _is_hopeless(translation: Translation) -> bool:
+    return translation.confidence is not None and translation.confidence < HOPELESS_BELOW
 
 
 def _compared(request: Request, answer: Translation, own: Translation) -> Translation:

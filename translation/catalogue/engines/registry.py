@@ -139,7 +139,10 @@ def _neural_engine() -> Engine:
     name, source = _neural_source()
     options = _model_options(source)
     process = _neural_model.get(options, lambda: ModelProcess(options))
-    return NeuralEngine(process, current_tagger().lexicon, name)
+    engine = NeuralEngine(process, current_tagger().lexicon, name)
+    if not settings.MEDSUM_NEURAL_MODEL and (model := neural_model()):
+        engine.merit = model.trial["engines"][0]["merit"]
+    return engine
 
 
 def _neural_source() -> tuple[str, str]:

@@ -14,8 +14,10 @@ from translation.catalogue.engines import registry
 from translation.engines.base import Engine
 from translation.pieces import Pair
 from translation.pipeline import scoring
+from translation.pipeline.confidence import DOUBTFUL
 from translation.pipeline.result import SentenceDraft, fallback_count
 from translation.pipeline.routing import FALLBACK
+from translation.smt.phrase.chrf import likeness
 
 SENTENCES = Path(__file__).parent / "data" / "trial.tsv"
 ENOUGH_RELEASED, MOST_RELEASED = 60, 150
@@ -109,9 +111,12 @@ def _figures(
 ) -> dict[str, Any]:
     pairs = list(zip(cases, drafts, strict=False))
     references, targets = zip(*((case.zh, it.target) for case, it in pairs[:scored]), strict=True)
-    # A model's failure is a flag too, but no merit of the model's.
-    unflagged = [(case, it) for case, it in pairs if all(f.check == FALLBACK for f in it.flags)]
+    # A fallback's flag points at no fault, and a model's doubts lessen once it has won.
+    passed_over = {FALLBACK, DOUBTFUL}
+    unflagged = [(case, it) for case, it in pairs if {f.check for f in it.flags} <= passed_over]
+    own = [likeness(it.target, case.zh) for case, it in pairs if it.engine == engine.name]
     return {
+        "merit": sum(own) / max(len(own), 1),
         "engine": engine.name,
         "model": engine.model,
         "chrf": scoring.chrf(targets, references),
