@@ -29,8 +29,8 @@ class Replay:
 
 
 def report(title, engine, rows):
-    from translation.catalogue.engines.trial import run_trial
     from translation.catalogue.drafter import current_drafter
+    from translation.catalogue.engines.trial import run_trial
     from translation.pipeline.result import fallback_count
     from translation.pipeline.scoring import chrf
 

@@ -41,7 +41,10 @@ def _lines(sections: Sequence[DraftedSection]) -> Iterator[Line]:
         for block, draft in section.rows:
             line = _line(block, draft)
             line.section_number, line.section_key = number, section.key
-            line.chinese_title, line.on_sheet = section.title, is_on_sheet(block, number, keys, section.heading)
+            line.chinese_title, line.on_sheet = (
+                section.title,
+                is_on_sheet(block, number, keys, section.heading),
+            )
             yield line
 
 

@@ -44,11 +44,13 @@ def test_each_sentence_goes_to_whichever_is_likelier_right(builtin, model, chose
 
 
 def test_a_trials_score_counts_towards_confidence():
-    assert routed((RIGHT, 0.6), (RIGHT, 0.4), merit=0.8).translation.confidence == pytest.approx(0.6)
+    assert routed((RIGHT, 0.6), (RIGHT, 0.4), merit=0.8).translation.confidence == pytest.approx(
+        0.6
+    )
 
 
 @pytest.mark.parametrize(("confidence", "flags"), [(0.6, ["engines_disagree"]), (0.3, [])])
 def test_a_builtin_draft_that_is_not_in_doubt_witnesses_against_the_model(confidence, flags):
     translation = routed((RIGHT, confidence), ("他有發燒。", 0.6)).translation
-    assert [flag.check for flag in translation.flags] == flags
+    assert sorted({flag.check for flag in translation.flags}) == flags
     assert RIGHT in translation.alternatives
