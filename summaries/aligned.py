@@ -11,6 +11,7 @@ from summaries.columns import column_of
 _SEGMENT = re.compile(r"\S+(?:[ \xa0]\S+)*")
 _STRETCHED = re.compile(rf"(?<!\S)[{HAN}](?:[ \u3000]+[{HAN}](?!\S))+")
 _SLACK = 1
+_WIDEST_ROW = 400  # A longer line is prose, whatever gaps it has.
 
 Measure = Callable[[str], int]
 
@@ -24,6 +25,8 @@ class Segment(NamedTuple):
 def segments(line: str, measure: Measure = width) -> list[Segment]:
     """The line's runs of words between gaps of two spaces or more."""
     line = line.expandtabs()
+    if len(line) > _WIDEST_ROW:
+        return [Segment(0, len(line), line.strip())]
     found = []
     at = column = 0
     for match in _SEGMENT.finditer(line):
@@ -45,7 +48,7 @@ class Ruler:
         self.columns = [
             part for each in segments(header, self.measure) for part in self._parted(each, rows)
         ]
-        first = next(filter(None, rows), [])
+        first = next((row for row in rows if len(row) > 1), [])
         if first and first[0].end < self.columns[0].start and len(first) > len(self.columns):
             self.columns.insert(0, Segment(first[0].start, first[0].end, ""))
         self.headings = [column.text for column in self.columns]

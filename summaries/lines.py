@@ -41,7 +41,8 @@ _FURTHER = re.compile(
 _NUMBERED = re.compile(r"\(?(\d{1,2})(?:\.(?!\d)|[)、])\s*\S")
 _LABEL = re.compile(r"[^\W\d_][\w /&'()-]{0,30}:")
 _UNIT = re.compile(
-    r"(?:m?g|mcg|kg|ml|cc|[cm]m|mmhg|meq|mmol|i?u|units?|tabs?|times|(?:day|week|month|year)s?)\b"
+    r"(?:m?g|mcg|kg|ml|cc|[cm]m|mmhg|meq|mmol|i?u|units?|tabs?|times|(?:minute|hour|day|week|"
+    r"month|year)s?)\b"
     r"|[%#/]",
     re.IGNORECASE,
 )

@@ -93,6 +93,17 @@ def starts_with_drug(text: str) -> bool:
     return bool(_DRUG_ENDING.search(words[0])) or not _drug_names().isdisjoint(names)
 
 
+def with_names_whole(text: str) -> str:
+    """A narrow column breaks a long name where it must: "Acetaminoph en"."""
+
+    def mended(match: re.Match[str]) -> str:
+        head, tail = match[1].casefold(), match[2]
+        is_broken = head + tail in _drug_names() and head not in _drug_names()
+        return match[1] if is_broken else match[0]
+
+    return re.sub(r"([A-Za-z]{4,}) (?=([a-z]+))", mended, text).replace(" )", ")")
+
+
 def starts_with_name(text: str) -> bool:
     if starts_with_drug(text):
         return True

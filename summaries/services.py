@@ -195,6 +195,8 @@ def load_starter_summaries() -> int:
 
 def starter_documents() -> Iterator[Document]:
     for doc, pairs in groupby(starter_pairs(), lambda pair: pair.doc):
+        if doc.startswith("phrases-"):  # Sentences on a theme, and no one patient's summary.
+            continue
         sections = [
             "\n".join([f"{title}:", *(pair.en for pair in members)])
             for title, members in groupby(pairs, lambda pair: pair.section)

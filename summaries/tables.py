@@ -11,7 +11,14 @@ from summaries.boxes import ANY_BOX
 from summaries.characters import HAS_HAN, narrow, run_together, width
 from summaries.columns import Column, column_of, holds_medicines, is_header
 from summaries.markers import split_marker
-from summaries.medicines import goes_on, has_dose, has_frequency, is_order, starts_with_drug
+from summaries.medicines import (
+    goes_on,
+    has_dose,
+    has_frequency,
+    is_order,
+    starts_with_drug,
+    with_names_whole,
+)
 from summaries.pages import Line
 from summaries.sections import action_of_title
 from summaries.unaligned import Unaligned
@@ -197,19 +204,27 @@ def _aligned(lines: Sequence[Line], start: int, expects_medicines: bool) -> _Fou
     for at in range(start + 1, len(lines)):
         line = lines[at]
         if line.is_blank:
-            if line.is_rule or (is_row(at + 1) and not is_next_header(at + 1)):
+            following = lines[at + 1].text if at + 1 < len(lines) else ""
+            is_wrapped = following.strip() and ruler.is_set_in(following) and _is_tail(following)
+            if line.is_rule or is_wrapped or (is_row(at + 1) and not is_next_header(at + 1)):
                 continue
             break
         cells = ruler.cells(line.text)
         if line.text.split() == lines[start].text.split():
             ruler = Ruler(line.text, [each.text for each in lines[at + 1 : at + 40]])
+        elif at == start + 1 and _is_more_header(cells):
+            ruler.headings = list(map(run_together, ruler.headings, cells))
         elif _is_list_of_boxes([each.text for each in segments(line.text)]) and not is_row(at):
             break
         elif is_row(at):
             if raw and is_header(cells, needs=max(2, len(cells) - 1)):
                 break
             raw.append(_Raw(cells, room=ruler.room(cells)))
-        elif raw and not lines[at - 1].is_blank and ruler.is_set_in(line.text):
+        elif (
+            raw
+            and not lines[at - 1].is_blank
+            and (ruler.is_set_in(line.text) or _is_open(raw[-1], cells))
+        ):
             raw.append(_Raw(cells, True))
         elif (is_row(at + 1) and not is_next_header(at + 1)) or (
             raw and not lines[at - 1].is_blank and ruler.fits(line.text) and _is_name(line.text)
@@ -223,21 +238,35 @@ def _aligned(lines: Sequence[Line], start: int, expects_medicines: bool) -> _Fou
     return (ruler.headings, raw, end) if raw else None
 
 
+def _is_open(above: _Raw, cells: Sequence[str]) -> bool:
+    return any(
+        a.count("(") > a.count(")") and ")" in b for a, b in zip(above.cells, cells, strict=True)
+    )
+
+
+def _is_more_header(cells: Sequence[str]) -> bool:
+    filled = list(filter(None, cells))
+    is_heading = (column_of(cell) or re.fullmatch(r"[(（]\D*[)）]", cell) for cell in filled)
+    return len(filled) < len(cells) and all(is_heading) and not re.search(r"\d", "".join(filled))
+
+
 def _unaligned(lines: Sequence[Line], start: int) -> _Found | None:
     table = Unaligned.under(lines[start].text)
     if table is None:
         return None
     raw: list[_Raw] = []
     name_at = list(map(column_of, table.headings)).index(Column.DRUG)
-    for line in islice(lines, start + 1, None):
+    end = start + 1
+    for line in islice(lines, end, None):
         text = line.text.strip()
         if cells := table.cells(text):
             raw.append(_Raw(cells, False))
         elif text and (is_order(text, is_expected=False) or (raw and _is_tail(text))):
             raw.append(_Raw([*[""] * name_at, text], not is_order(text, is_expected=False)))
-        else:
+        elif not line.is_rule:
             break
-    return (table.headings, raw, start + 1 + len(raw)) if raw else None
+        end += 1
+    return (table.headings, raw, end) if raw else None
 
 
 def _is_name(text: str) -> bool:
@@ -277,7 +306,7 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
             del cells[1]
         elif has_number and header and any(cells[count:]):
             marker = cells.pop(0)
-        if not marker and cells and (of_medicines or not header):
+        if not marker and cells and not each.wraps and (of_medicines or not header):
             marker, cells[0] = split_marker(cells[0])
             if marker in ("*", "※") and not any(cells[1:]):
                 marker, cells[0] = "", each.cells[0] or cells[0]
@@ -302,6 +331,8 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
         else:
             rows.append(Row(list(cells), marker))
         above = cells
+    if of_medicines:
+        rows = [row._replace(cells=list(map(with_names_whole, row.cells))) for row in rows]
     return Table(header, rows, end)
 
 

@@ -29,7 +29,11 @@ class Unaligned:
     def under(cls, header: str) -> "Unaligned | None":
         headings = _TWO_WORDS.findall(header) if len(header) < 100 else []
         columns = [column_of(heading) for heading in headings]
-        cells = [_CELLS[column] for column in columns if column and column in _CELLS]
+        cells = [
+            r"(\S{1,7}) " if heading.casefold() in ("unit", "單位") else _CELLS[column]
+            for heading, column in zip(headings, columns, strict=True)
+            if column and (column in _CELLS or heading.casefold() in ("unit", "單位"))
+        ]
         is_table = len(cells) == len(columns) >= 3 and columns.count(Column.DRUG) == 1
         return cls(headings, "".join(cells)) if is_table and Column.FREQUENCY in columns else None
 

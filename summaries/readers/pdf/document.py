@@ -18,7 +18,7 @@ from summaries.documents import MAX_CHARACTERS
 from summaries.pages import PAGE_NUMBER
 from summaries.readers.glyphs import UNREAD, with_powers_joined
 from summaries.readers.margins import from_margins
-from summaries.readers.pdf.page import Item, items_of
+from summaries.readers.pdf.page import Item, Page, items_of, read_page
 
 MAX_PAGES = 50
 MAX_UNPACKED_BYTES = 100 * MEGABYTE
@@ -40,7 +40,7 @@ def pdf_text(file: File, left_out: list[LeftOut]) -> str:
 
     _check_unpacked_size(file)
     try:
-        pages = list(_pages(file, left_out))
+        pages = list(items_of(list(_pages(file, left_out))))
     except InputError:
         raise
     except Exception as error:  # pdfminer lets through whatever a damaged file makes it raise.
@@ -78,7 +78,7 @@ def _check_unpacked_size(file: File) -> None:
                 raise _too_much(file)
 
 
-def _pages(file: File, left_out: list[LeftOut]) -> Iterator[list[Item]]:
+def _pages(file: File, left_out: list[LeftOut]) -> Iterator[Page]:
     # They take a third of a second to import, which most commands should not pay.
     import pdfplumber
     from pdfminer.pdftypes import stream_value
@@ -98,15 +98,15 @@ def _pages(file: File, left_out: list[LeftOut]) -> Iterator[list[Item]]:
                 or (characters := characters + len(page.chars)) > 2 * MAX_CHARACTERS
             ):
                 raise _too_much(file)
-            items = items_of(page, left_out)
+            content = read_page(page, left_out)
             covered = sum(each["width"] * each["height"] for each in page.images)
             is_picture = covered > page.width * page.height / 2 and len(page.chars) < 200
-            if is_picture or (not items and (page.images or page.curves)):
+            if is_picture or (not page.chars and (page.images or page.curves)):
                 left_out.append(LeftOut("page", str(page.page_number)))
             elif page.images:
                 left_out.append(LeftOut("picture", f"p. {page.page_number}"))
             page.close()
-            yield items
+            yield content
 
 
 def _words(item: Item) -> str:

@@ -13,7 +13,8 @@ from summaries.readers.pdf.lines import Glyph, TextLine, lines_of, typed
 
 _THICKEST_RULE = 3
 _MOST_EDGES = 3000  # More are a drawing, and finding tables among them takes minutes.
-_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5]")  # Ligatures, and radicals for characters.
+# Ligatures, and the twins that Chinese fonts give for their characters.
+_COMPATIBLE = re.compile("[\ufb00-\ufb06\u2f00-\u2fd5\uf900-\ufaff]")
 
 Box = tuple[float, float, float, float]
 
@@ -26,29 +27,41 @@ class Item(NamedTuple):
     after_gap: bool
 
 
-def items_of(page: Any, left_out: list[LeftOut]) -> list[Item]:
+class Page(NamedTuple):
+    height: float
+    lines: list[TextLine]
+    tables: list[tuple[float, str]]  # Each with its top.
+
+
+def read_page(page: Any, left_out: list[LeftOut]) -> Page:
     glyphs = [*_glyphs(page, left_out), *_annotations(page, left_out)]
-    found: list[tuple[float, float, str]] = []
+    tables = []
     for table in _tables(page):
         inside = [glyph for glyph in glyphs if any(_is_in(glyph, cell) for cell in table.cells)]
         if inside:
             glyphs = list(_without(glyphs, inside))
-            found.append((table.bbox[1], 0, table_text(list(_rows(table, inside)))))
-    lines = lines_of(glyphs)
-    found += zip(
-        (line.baseline for line in lines), (line.size for line in lines), _typed(lines), strict=True
+            tables.append((table.bbox[1], table_text(list(_rows(table, inside)))))
+    return Page(page.height or 1, lines_of(glyphs), tables)
+
+
+def items_of(pages: Sequence[Page]) -> Iterator[list[Item]]:
+    """All pages are typed on one grid, so that a table's columns hold across a page break."""
+    texts = iter(_typed([line for page in pages for line in page.lines]))
+    steps = sorted(
+        below.baseline - above.baseline for page in pages for above, below in pairwise(page.lines)
     )
-    found.sort(key=lambda each: each[0])
-    steps = sorted(below.baseline - above.baseline for above, below in pairwise(lines))
     pitch = steps[len(steps) // 4] if steps else 0
-    return [
-        Item(
-            top / (page.height or 1),
-            text,
-            bool(at) and top - found[at - 1][0] > max(1.6 * pitch, 1.7 * size),
-        )
-        for at, (top, size, text) in enumerate(found)
-    ]
+    for page in pages:
+        found = [(line.baseline, line.size, next(texts)) for line in page.lines]
+        found = sorted([*found, *((top, 0.0, text) for top, text in page.tables)])
+        yield [
+            Item(
+                top / page.height,
+                text,
+                bool(at) and top - found[at - 1][0] > max(1.6 * pitch, 1.7 * size),
+            )
+            for at, (top, size, text) in enumerate(found)
+        ]
 
 
 def _without(glyphs: Sequence[Glyph], others: Sequence[Glyph]) -> Iterator[Glyph]:
@@ -107,6 +120,8 @@ def _text(char: dict[str, Any], left_out: list[LeftOut]) -> str:
             return known[code[1]]
         left_out.append(LeftOut("symbol", font.rpartition("+")[2]))
         return UNREAD
+    if text == "\u3000" and char["x1"] - char["x0"] < 0.7 * char["size"]:
+        return " "  # Chinese fonts draw both spaces with one glyph.
     if text.isascii() or "\uf020" <= text <= "\uf0ff" or "dings" in font:
         text = in_font(text, font, left_out)
     return _COMPATIBLE.sub(lambda each: unicodedata.normalize("NFKC", each[0]), text)

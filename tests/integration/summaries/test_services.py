@@ -129,7 +129,7 @@ def test_words_are_counted_without_identifiers(db):
 
 
 def test_the_starter_summaries_load_once_as_their_own_sentences(db):
-    pairs = list(starter_pairs())
+    pairs = [pair for pair in starter_pairs() if not pair.doc.startswith("phrases-")]
     assert services.load_starter_summaries() == len({pair.doc for pair in pairs})
     assert services.load_starter_summaries() == 0
     stored = {each.block.written for each in Sentence.objects.all()}

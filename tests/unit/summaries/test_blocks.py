@@ -212,3 +212,7 @@ def test_a_sentence_past_the_limit_is_refused_at_intake():
     prepare(Document("He slept well. " * 800))
     with pytest.raises(InputError, match=r"starts “Na 135.*the limit is 10,000"):
         prepare(Document("Na 135, " * 1300))
+
+
+def test_a_long_line_of_gaps_is_no_table():
+    assert not any(block.cells for block in blocks("Test  Result" + "  a" * 3000 + "\nHb  9"))

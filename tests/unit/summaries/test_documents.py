@@ -221,6 +221,20 @@ def test_a_wrapped_cell_of_an_unruled_pdf_table_stays_with_its_row(alignment):
     assert written(document) == [" | ".join(row).replace("\n", " ") for row in rows]
 
 
+def test_an_unruled_pdf_table_keeps_its_columns_across_pages():
+    rows = [
+        ["Drug", "Dose", "Route", "Freq"],
+        ["Lasix", "1#", "PO", "QD"],
+        ["Acetaminoph\nen", "2#", "", "HS"],
+    ]
+    parts = [
+        Table(part, colWidths=70, style=[("VALIGN", (0, 0), (-1, -1), "TOP")])
+        for part in (rows[:2], rows[2:])
+    ]
+    document = read_one(pdf([parts[0], PageBreak(), parts[1]]))
+    assert written(document) == [" | ".join(row).replace("\n", "") for row in rows]
+
+
 def drawn(draw, **options):
     output = io.BytesIO()
     canvas = Canvas(output, **options)
