@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
+from language.text import plain
 from summaries.boxes import ANY_BOX, EMPTY, TICKED, Box, split_boxes, with_plain_boxes
 from translation.orders.labels import Labels
 from translation.pieces import Origin, Piece
@@ -15,6 +16,7 @@ UNTICKED = "未勾選"
 _UNTICKED = gettext_noop("This box is not ticked, but the Chinese no longer says so.")
 _MOVED = gettext_noop("The boxes are %(english)s in the English, but %(chinese)s in the Chinese.")
 _LINKS = re.compile(r"(?i)(?:(?: |^)(?:of|in|at|on|the|a|an|for|to|is|was))*[ :：]*$")
+_SIGN = re.compile(r"\( ?([+-]) ?\)")
 _SIDE = re.compile(r"(?i)(left|right|both|bilateral|upper|lower)\b ?(.*)").fullmatch
 
 
@@ -37,6 +39,18 @@ def write_boxes(text: str, labels: Labels) -> list[Piece]:
         pieces += _item(box.item, labels)
         pieces += [Piece(f"（{UNTICKED}）", Origin.RULE)] * (not box.ticked)
     return pieces
+
+
+def write_signs(text: str, labels: Labels) -> list[Piece]:
+    """For a line that is all known items, each with (+) or (-) after it. Otherwise nothing."""
+    *pairs, rest = _SIGN.split(plain(text))
+    if len(pairs) < 4 or rest.strip(" ."):
+        return []
+    items = [labels.term(item.strip(" ,;")) for item in pairs[::2]]
+    if not all(items):
+        return []
+    signed = [f"{item}（{sign}）" for item, sign in zip(items, pairs[1::2], strict=True)]
+    return [Piece("、".join(signed) + "。" * ("." in rest), Origin.RULE)]
 
 
 def check_unticked(chinese: str) -> Iterator[Flag]:

@@ -46,7 +46,7 @@ def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Wr
         return None
     if kind == Kind.SENTENCE and phrase.has("order", "permits"):
         kind = Kind.INSTRUCTION
-    if kind == Kind.SENTENCE and not is_order:
+    if kind == Kind.SENTENCE and not (is_order or _binds_in_pairs(reading, phrase)):
         return None
     return Written(_translation(reading, phrase, engine), kind)
 
@@ -71,6 +71,13 @@ def _is_surely_an_order(reading: Reading) -> bool:
         or not word_list("obliging-words.txt").isdisjoint(texts)
         or (_is_dosed(reading) and not is_past)
     )
+
+
+def _binds_in_pairs(reading: Reading, phrase: Phrase) -> bool:
+    """Two sides or two doses, which an engine may swap and the grammar has wholly understood."""
+    texts = [word.text for word in reading.words]
+    doses = sum(slot.kind == "dose" for slot in reading.analysis.slots)
+    return phrase.cost < LOOSE_COST and (doses > 1 or {"left", "right"}.issubset(texts))
 
 
 def _is_dosed(reading: Reading) -> bool:

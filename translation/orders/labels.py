@@ -37,12 +37,18 @@ class Labels:
             return text
         if listed := _listed().get(" ".join(plain(text).casefold().split()).strip(":.")):
             return listed
+        if term := self.term(text, *prefers):
+            return term
+        phrase = self.read(text).whole("NP", "WHEN", "FREQ", "LABEL")
+        return finished(phrase.text) if phrase and phrase.cost < DICTIONARY_COST else None
+
+    def term(self, text: str, *prefers: SlotClass) -> str:
+        """Nothing, unless it is a term with one meaning, or with one of the classes preferred."""
         entries = self.tagger.lexicon.lookup(plain(text))
         wanted = [entry for entry in entries if entry.slot_class in prefers]
         if wanted or (entries and not entries[0].ambiguous):
             return (wanted or entries)[0].chinese or text
-        phrase = self.read(text).whole("NP", "WHEN", "FREQ", "LABEL")
-        return finished(phrase.text) if phrase and phrase.cost < DICTIONARY_COST else None
+        return ""
 
     def pieces(self, text: str, *prefers: SlotClass) -> list[Piece]:
         chinese = self.by_rule(text, *prefers)

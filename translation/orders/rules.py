@@ -53,6 +53,8 @@ class Rules:
             return _of_pieces(write_row(block, labels), block.kind, date_flags(block, labels))
         if _has_boxes_inside(block):
             return _of_pieces(boxes.write_boxes(block.text, labels), Kind.BOX)
+        if block.kind == Kind.SENTENCE and (signs := boxes.write_signs(block.text, labels)):
+            return _of_pieces(signs, block.kind)
         if block.kind == Kind.BOX:
             return write_instruction(reading, Kind.BOX, self.engine)
         if block.kind == Kind.MEDICINE:

@@ -15,7 +15,7 @@ def _clause(phrase: Phrase) -> Phrase:
 def _may_follow(first: Phrase, second: Phrase) -> bool:
     """In “do not drive, swim”, the second verb is banned too, or may be."""
     is_plain_order = second.has("bare") and not second.has("neg", "safe", "cond")
-    return not (first.has("ban") and is_plain_order)
+    return not (first.has("ban") and not first.has("nominal") and is_plain_order)
 
 
 def _carried(first: Phrase, second: Phrase) -> Roles:
@@ -29,8 +29,14 @@ def _and(first: Phrase, second: Phrase) -> Phrase | None:
         return None
     is_plain = second.text.startswith(PLEASE) and not second.text.startswith("請勿")
     if is_plain and not first.has("ban", "statement"):
-        return Phrase(f"{first.text}，並{second.text[1:]}", _carried(first, second))
+        link = "，" if "，並" in first.text.rpartition("；")[2] else "，並"
+        return Phrase(f"{first.text}{link}{second.text[1:]}", _carried(first, second))
     return _after(first, second)
+
+
+def _also(first: Phrase, second: Phrase) -> Phrase:
+    """After ", and" comes a clause of its own, even when a ban came before."""
+    return _and(first, second) or _after(first, second)
 
 
 def _comma(first: Phrase, second: Phrase) -> Phrase | None:
@@ -91,6 +97,7 @@ def _gap(join: Callable[[Phrase, Phrase], Phrase | None]) -> Callable[..., Phras
 ACTIONS: dict[object, Callable[..., Phrase | None]] = {
     "@clause": _clause,
     "@and": _and,
+    "@also": _also,
     "@comma": _comma,
     "@apart": _apart,
     "@but": _but,
