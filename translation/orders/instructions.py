@@ -23,6 +23,7 @@ from translation.pieces import Origin, Piece, Translation
 GUESSED = "order_guessed"
 _GUESSED = gettext_noop("“%(words)s” was drafted by the engine, not by rule. Read it with care.")
 _LOOSE = gettext_noop("This could be read in more than one way. Read it with care.")
+_UNREAD = gettext_noop("No rule could read this order. Check its doses, times and limits.")
 _GUESS = re.compile(rf"{GUESS_START}(\d+)-(\d+){GUESS_END}")
 _PAST = frozenset(["was", "were", "had", "did"])
 _IS_PAST_FORM = re.compile(r"(?!need)\w{3,}ed|given|took|gave").fullmatch
@@ -51,6 +52,11 @@ def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Wr
     return Written(_translation(reading, phrase, engine), kind)
 
 
+def unread_dose(reading: Reading, *, is_told: bool) -> list[Flag]:
+    is_unread = _is_dosed(reading) and (is_told or _is_surely_an_order(reading))
+    return [Flag(GUESSED, Severity.WARNING, _UNREAD)] * is_unread
+
+
 def may_be_an_order(reading: Reading) -> bool:
     """A quick look, which spares the grammar most sentences that tell of the past."""
     texts = [word.text for word in reading.words]
@@ -65,7 +71,7 @@ def may_be_an_order(reading: Reading) -> bool:
 def _is_surely_an_order(reading: Reading) -> bool:
     """Without the grammar's word for it. Such a sentence is worth reading in pieces."""
     texts = [word.text for word in reading.words]
-    is_past = not _PAST.isdisjoint(texts) or any(map(_IS_PAST_FORM, texts))
+    is_past = not _PAST.isdisjoint(texts) or any(map(_IS_PAST_FORM, texts[:3]))
     return (
         reading.analysis.mood != Mood.STATEMENT
         or not word_list("obliging-words.txt").isdisjoint(texts)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from translation.orders.grammar.clauses import clause_text
 from translation.orders.grammar.joining import ACTIONS
-from translation.orders.grammar.notation import Node, Rule, Symbol, Template, grammar
+from translation.orders.grammar.notation import HOLE_PLACE, Node, Rule, Symbol, Template, grammar
 from translation.orders.grammar.phrase import HOLE, Phrase, joined
 from translation.orders.grammar.words import Word
 
@@ -126,7 +126,7 @@ def _fill(template: Template, places: dict[int, Phrase]) -> str:
             continue
         place, how = each
         phrase = places.get(place, _NOTHING)
-        if place < 0:
+        if place == HOLE_PLACE:
             pieces.append(HOLE)
         elif how == "!":
             pieces.append(clause_text(phrase))

@@ -19,6 +19,7 @@ NOUNS = frozenset(
 
 _PATTERN_PART = re.compile(r"[(\[][^()\[\]]*[)\]]|\S+")
 _REFERENCE = re.compile(r"\$(\d)(!|\.[a-z]+)?")
+HOLE_PLACE = 9  # In a frame, the place of the object.
 _AUXILIARY = 0  # The place of the "should be" in a passive that is made from a verb's rule.
 
 
@@ -152,12 +153,14 @@ def _add_object_first(built: Grammar, verb: str, target: Part, rest: Pattern, ru
         built.add((EXACT + form, *rest), Rule("PARTICIPLE", template, rule.roles, rule.cost + 1))
         built.add((target, been, EXACT + form, *rest), rule._replace(category="DONE"))
         built.add((target, EXACT + form, *rest), rule._replace(category="DONE", cost=rule.cost + 2))
+    # Charts often leave out the "be", or the participle's ending.
     built.add((target, must, EXACT + verb, *rest), passive._replace(cost=rule.cost + 3))
+    built.add((target, be, EXACT + verb, *rest), passive._replace(cost=rule.cost + 4))
     built.add((target, EXACT + verb, *rest), passive._replace(category="TOPIC"))
 
 
 def _with_hole(template: Template, place: int) -> Template:
-    return tuple((-1, "") if each == (place, "") else each for each in template)
+    return tuple((HOLE_PLACE, "") if each == (place, "") else each for each in template)
 
 
 @cache

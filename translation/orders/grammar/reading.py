@@ -16,6 +16,10 @@ _PRONOUN = "⁀"  # Chinese leaves "it" out, except after these.
 _KEEPS_PRONOUN = re.compile(f"(?<=[將讓使]){_PRONOUN}")
 _NOT_A_CLOCK = re.compile(r"(?<=\d)時")
 _NO_OBJECT = re.compile("將(?=由|減為|增加為|改為)")
+_UNCOUNTED = re.compile("⁎")  # After a number whose unit the English leaves out.
+_COUNTED_IN = re.compile(r"[\d一兩三四五六半] ?(顆|下|滴|包|片|單位|mg|mcg|mL)")
+_UNTIMED = re.compile("⁂")  # The same, in "for six weeks, and then for two".
+_TIMED_IN = re.compile(r"[\d一兩三四五六七八九十](天|週|個月|小時|分鐘)")
 _STUTTER = re.compile(r"(的|請|再|時|有)\1")
 
 
@@ -50,7 +54,22 @@ class Reading:
         return self.analysis.text[slice(*self.span(first, stop))]
 
 
+def _measure_word(gap: re.Match[str]) -> str:
+    """“Two tablets at noon and one at night” counts tablets. “Two Nitrostat” counts doses."""
+    before = gap.string[: gap.start()]
+    if units := _COUNTED_IN.findall(before):
+        return " " * units[-1].isascii() + units[-1]
+    return "顆" if "服" in gap.string else "劑"
+
+
+def _period(gap: re.Match[str]) -> str:
+    periods = _TIMED_IN.findall(gap.string[: gap.start()])
+    return periods[-1] if periods else ""
+
+
 def finished(chinese: str) -> str:
     chinese = _KEEPS_PRONOUN.sub("其", chinese).replace(_PRONOUN, "")
+    chinese = _UNTIMED.sub(_period, chinese)
+    chinese = _UNCOUNTED.sub(_measure_word, chinese)
     chinese = _NOT_A_CLOCK.sub("的時候", chinese)
     return _STUTTER.sub(r"\1", _NO_OBJECT.sub("", chinese)).replace("，，", "，")

@@ -63,6 +63,8 @@ def _with_whole_clauses_unread(reading: Reading, parts: list[Part], cuts: list[i
             at = next(
                 (end for end in range(at, len(parts)) if _ends_clause(parts[end])), len(parts)
             )
+            if any(each.has("amount", "times", "every", "at") for each in parts[at:]):
+                at = at if is_first_clause else len(parts)  # They may be another thing's.
             settled.append(part(reading.english(cuts[first], cuts[at]), unread="1"))
         else:
             settled.append(parts[at])
