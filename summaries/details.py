@@ -9,6 +9,7 @@ from summaries.blocks import Block
 from summaries.characters import HAN, narrow
 from summaries.dates import is_day_first, read_date
 from summaries.fields import read_fields
+from summaries.layout import LETTERHEAD_LINES, blocks_of
 from summaries.sections import Role
 from summaries.splitting import SplitSection
 
@@ -64,7 +65,8 @@ def _fields(sections: Sequence[SplitSection]) -> Iterator[Block]:
     """Those of the letterhead and the signature. A name further down may be somebody else's."""
     for section in sections:
         if section.setting.role is Role.FIELDS:
-            yield from (block for block in section.blocks if block.field)
+            lines = [line for line in section.lines[:LETTERHEAD_LINES] if len(line.text) < 400]
+            yield from (block for block in blocks_of(lines, section.setting) if block.field)
     for section in sections:
         for line in section.lines[-_SIGNATURE_LINES:]:
             blocks = read_fields(line.text, in_letterhead=False)

@@ -15,6 +15,7 @@ from summaries.details import MAX_FIELD_CHARACTERS, details_of
 from summaries.splitting import split_summary
 
 MAX_CHARACTERS = 200_000
+MAX_LINES = 10_000
 
 # Tabs, line ends and form feeds belong in text. Lone surrogates come from broken JSON escapes.
 _BINARY = re.compile("[\x00\ud800-\udfff]")
@@ -102,6 +103,8 @@ def _fault(document: Document, needs_words: bool) -> str:
             "The summary has %(count)s characters; the limit is %(limit)s. "
             "If these are several summaries, give each its own file or row."
         ) % {"count": f"{len(text):,}", "limit": f"{MAX_CHARACTERS:,}"}
+    if text.count("\n") > MAX_LINES:
+        return _("The summary has more than %(limit)s lines.") % {"limit": f"{MAX_LINES:,}"}
     if any(_BINARY.search(value) for value in (text, *fields)):
         return _("This is binary data, not the text of a summary.")
     if needs_words and not any(map(str.isalpha, text)):

@@ -29,7 +29,7 @@ SHARED_TIMING = re.compile(
     r"bedtime|night)"
     r"(?: (?:medications?|medicines?|meds|only))?\W*"
 )
-_LETTERHEAD_LINES = 40
+LETTERHEAD_LINES = 40
 _NOTHING = re.compile(r"(?i)\W*(?:none|nil|no|n/?a|無)?\W*")
 _NEXT_LABEL = re.compile(r"(?:\s{2,}|\t|\u3000)(?=[^\W\d_][\w/.'-]{0,20}(?: [\w/]+)?[:：])")
 _SIGNED = re.compile(r"[^(),;:.]{2,40}\((?:[+-]|\+/-)\)\s*")
@@ -66,7 +66,7 @@ def _blocks(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
     waiting: list[Line] = []
     at = 0
     while at < len(lines):
-        in_letterhead = setting.role is Role.FIELDS and at < _LETTERHEAD_LINES
+        in_letterhead = setting.role is Role.FIELDS and at < LETTERHEAD_LINES
         found: list[Block] = []
         end = at + 1
         if not lines[at].is_blank:

@@ -69,6 +69,7 @@ _LONG_RUN = re.compile(r"(?<!\S)\S{200,}")
 _BEFORE_FORM = re.compile(r"(?:^|[:.)•-]|(?i:take|give|continue|start|stop|with|and|on)) *$")
 _HAS_WORD = re.compile(r"\w")
 _REACH = 40
+_WINDOW = 4000
 
 
 def split_sentences(line: str) -> list[str]:
@@ -114,7 +115,12 @@ def _proposed_cuts(text: str) -> Iterator[int]:
     if _INNER_STOP.search(text):
         # Punkt takes quadratic time over a long run without spaces, such as a rule of dots.
         tamed = _LONG_RUN.sub(lambda run: "x" * len(run[0]), text)
-        yield from [end for _, end in _punkt().span_tokenize(tamed)]
+        # So it does over very many stops. Each window overlaps the next, and its own end is no cut.
+        for start in range(0, len(tamed), _WINDOW):
+            ends = [
+                end for _, end in _punkt().span_tokenize(tamed[start : start + _WINDOW + _REACH])
+            ]
+            yield from (start + end for end in ends[:-1])
     yield from (stop.end() for stop in _MISSING_SPACE.finditer(text))
 
 

@@ -52,3 +52,7 @@ def test_a_missing_space_after_a_full_stop_still_ends_the_sentence(case):
 def test_a_very_long_run_of_dots_is_one_word():
     first = f"See {'.' * 150_000} below."
     assert split_sentences(f"{first} He left.") == [first, "He left."]
+
+
+def test_a_very_long_line_is_cut_at_every_sentence():
+    assert split_sentences("He slept well. " * 1000) == ["He slept well."] * 1000
