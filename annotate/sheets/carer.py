@@ -10,6 +10,7 @@ from pathlib import Path
 from annotate.sheets.copy import Line
 from annotate.sheets.dates import Calendar
 from annotate.sheets.paper import Text
+from annotate.sheets.warning_signs import Sign, read_warning
 from language.slots import Slot, SlotClass
 from language.tagger import Tagger
 from patterns.instructions.library import Library
@@ -145,13 +146,32 @@ class Carer(Voice):
         """The library's wording holds only while the released Chinese is the library's too."""
         match = self.library.match(self.tagger.tag(line.source))
         if match is None or in_library_wording(match, line.source).text != line.target.strip():
-            raise NoWordingError
+            match = self.library.match_chinese(line.target)
+        if match is None:
+            return self._warning(line.target)
         wording = match.wording
         text = wording.forms[0] if self.language == "en" else wording.for_carers.get(self.language)
         if not text:
             raise NoWordingError
         parts = match.parts(text)
         return "".join(part if isinstance(part, str) else self._slot(part) for part in parts)
+
+    def _warning(self, chinese: str) -> str:
+        """Each sign counts alone, so those that we can name are worth saying without the rest."""
+        warned = read_warning(chinese)
+        signs = (
+            [sign for sign in warned.signs if f"sign.{sign.name}" in phrases()] if warned else []
+        )
+        if not (warned and signs):
+            raise NoWordingError
+        said = [self._say(f"get_help.{warned.where}", "; ".join(map(self._sign, signs)))]
+        said += [self._say("at_once")] * warned.at_once
+        said += [self._say("ask_more")] * (len(signs) < len(warned.signs))
+        return ". ".join(said) + "."
+
+    def _sign(self, sign: Sign) -> str:
+        name = self._say(f"sign.{sign.name}")
+        return self._say(f"degree.{sign.degree}", name) if sign.degree else name
 
     def _slot(self, slot: Slot) -> str:
         if slot.slot_class == SlotClass.DRUG and not HAS_HAN.search(slot.text):

@@ -30,7 +30,7 @@ class Explainer:
             if terms := terms[:MOST_FOR_A_ROW]:
                 seen.update(terms)
                 said = (f"{term}：{self._by_chinese[term]}" for term in terms)
-                explained[str(line.position)] = "".join(said)
+                explained[str(line.position)] = "".join(said).removeprefix(f"{line.target}：")
         return explained
 
     def _terms(self, line: Line) -> Iterator[str]:

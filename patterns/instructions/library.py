@@ -35,7 +35,10 @@ class _Node:
 class Library:
     def __init__(self, wordings: Iterable[Wording] = ()) -> None:
         self._root = _Node()
+        self._by_chinese: dict[str, Wording] = {}
         for wording in wordings:
+            if not SLOT.search(wording.chinese):
+                self._by_chinese[wording.chinese.rstrip("。")] = wording
             for form in wording.forms:
                 for reading in readings(form):
                     self._add(reading, wording)
@@ -50,6 +53,11 @@ class Library:
             for match in _walk(self._root, words, sentence.slots, {})
         ]
         return max(matches, key=_rank, default=None)
+
+    def match_chinese(self, chinese: str) -> Match | None:
+        """The wording with no slots whose Chinese this is, whoever wrote it."""
+        wording = self._by_chinese.get(chinese.strip().rstrip("。"))
+        return wording and Match(wording, {})
 
     def _add(self, words: Sequence[Word], wording: Wording) -> None:
         node = self._root

@@ -19,7 +19,7 @@
 
 #let stacked(paper, item, strong: false) = {
   if strong { heavy(item.chinese) } else { item.chinese }
-  if item.other != "" { linebreak() + text(size: 0.8em, foreign(paper, item.other)) }
+  if item.other != "" { linebreak() + text(size: 0.85em, foreign(paper, item.other)) }
   if item.note != "" { linebreak() + small(item.note) }
 }
 

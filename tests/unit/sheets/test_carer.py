@@ -38,6 +38,28 @@ def test_anything_else_sends_the_carer_to_the_nurse(lines):
     assert carer().advice(lines) == ASK
 
 
+@pytest.mark.parametrize(
+    ("chinese", "said"),
+    [
+        (
+            "若出現發燒或嚴重腹痛，請立即回急診。",
+            "Go to the emergency room for any of these: fever; stomach pain (severe). Do not wait.",
+        ),
+        (
+            "若有黑便、發燒超過39度，請回診。",
+            "Come back to the hospital for any of these: black stool. "
+            "There is more to know: ask the nurse.",
+        ),
+        ("若發燒且嘔吐或腹瀉，請回診。", "Ask the nurse"),
+        ("若沒有發燒，請回診。", "Ask the nurse"),
+        ("若發燒，請勿回診。", "Ask the nurse"),
+        ("若發燒，請停藥並回診。", "Ask the nurse"),
+    ],
+)
+def test_warning_signs_are_said_by_rule_from_the_released_chinese(chinese, said):
+    assert carer("en").advice([told(chinese)]) == said
+
+
 def test_a_wording_without_the_language_is_not_given_in_another():
     assert carer("vi").advice([told(CHINESE, ENGLISH)]) == "Hãy hỏi y tá"
 

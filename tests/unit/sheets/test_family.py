@@ -158,7 +158,7 @@ def test_dates_are_in_one_era_and_a_weekday_is_never_guessed(era, written, print
 @pytest.mark.parametrize(
     ("english", "chinese", "is_explained"),
     [
-        ("Hypertension", "高血壓", True),
+        ("Hypertension, treated", "高血壓，已治療", True),
         ("Pulmonary hypertension", "肺動脈高血壓", False),
         ("No hypertension", "無高血壓", False),
         ("r/o hypertension", "疑似高血壓", False),

@@ -1,0 +1,1 @@
+from tests.integration.workbench.ward import engine, submit  # noqa: F401
