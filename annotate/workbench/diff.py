@@ -1,6 +1,7 @@
 """What changed between two versions of a sentence."""
 
 import re
+from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
@@ -24,3 +25,10 @@ def changes(before: str, after: str) -> list[Change]:
         else:
             found += [Change("removed", removed), Change("added", added)]
     return [change for change in found if change.text]
+
+
+def with_words_marked(text: str, words: Iterable[str]) -> list[Change]:
+    """The text in stretches, each of `words` in it as an addition."""
+    wanted = "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
+    parts = re.split(f"((?:{wanted})+)", text, flags=re.IGNORECASE) if wanted else [text]
+    return [Change("added" if at % 2 else "same", part) for at, part in enumerate(parts) if part]

@@ -60,6 +60,7 @@ class Line:
     number: int
     state: str
     is_covered: bool  # By the release to come.
+    is_stop: bool  # For Enter.
     source_html: SafeString
     target_html: SafeString
     target_cells: SafeString  # A table row's Chinese, as it is shown until it is edited.
@@ -67,11 +68,6 @@ class Line:
     terms: list[Term]
     notes: list[Note]
     carried: list[Carried]
-
-    @property
-    def is_stop(self) -> bool:
-        """Whether Enter stops here."""
-        return self.is_covered and self.state != "drafting" and self.segment.needs_a_look
 
     @property
     def is_movable(self) -> bool:
@@ -120,6 +116,7 @@ def _line(
         number,
         state,
         draft.covers(segment),
+        is_shown and draft.covers(segment) and segment.needs_a_look and not draft.is_released,
         _cells(runs.source, block, terms, True) if is_row else _html(runs.source, terms, True),
         _html(runs.target, terms, False),
         _cells(runs.target, block, terms, False) if is_table else mark_safe(""),

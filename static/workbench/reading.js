@@ -27,7 +27,7 @@ export class Reading {
     const at = elements.indexOf(line?.element);
     const onward = [...elements.slice(at + 1), ...elements.slice(0, at + 1)];
     const stop = onward.find(({ dataset }) => "stop" in dataset);
-    if (stop) Line.around(stop).enter();
+    if (stop && !this.#rows.root.dataset.release) Line.around(stop).enter();
     else document.getElementById("primary-action").focus();
   }
 

@@ -3,7 +3,7 @@
 from django.utils.translation import gettext as _
 
 from annotate.sheets.loading import preview_html
-from annotate.workbench import arranging
+from annotate.workbench import arranging, diff
 from annotate.workbench.forms import VersionForm, cleaned
 from annotate.workbench.views.answers import (
     Answer,
@@ -61,7 +61,11 @@ def _next_step(request: SignedInRequest, draft: Draft) -> Answer:
             by_others=numbered([each for each in given if each.editor not in (None, request.user)]),
             left_orders=numbered([each for each in left if _reads_as_advice(each)]),
             left_edits=numbered([each for each in left if each.editor_id]),
-            private=[it for it in sharing.private_corrections(draft) if it.segment_id in given_ids],
+            private=[
+                (each, diff.with_words_marked(each.chinese, each.wordings))
+                for each in sharing.private_corrections(draft)
+                if each.segment_id in given_ids
+            ],
             edited=sum(each.editor_id is not None for each in given),
             withheld=sum(each.withheld and draft.covers(each) for each in segments),
             overridden=sum(bool(findings.overrides_in_force(each)) for each in given),
