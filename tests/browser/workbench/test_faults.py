@@ -1,5 +1,6 @@
 """Faults that users met in other translation editors."""
 
+import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
@@ -13,6 +14,8 @@ def edits(draft, index):
 
 
 def test_no_shortcut_fires_while_an_input_method_is_composing(page, draft):
+    if page.context.browser.browser_type.name != "chromium":
+        pytest.skip("Only Chromium's protocol can drive an input method.")
     field(page, FEVER).focus()
     page.keyboard.press("Alt+c")
     expect(page.locator(".panel")).to_be_visible()

@@ -40,7 +40,7 @@ def test_a_sheet_is_read_corrected_and_released_by_keyboard(
     expect(row(page, "Famotidine").locator(".mirror")).to_contain_text("早上及晚上")
     press("Enter")
     expect(field(page, "wound")).to_be_focused()
-    field(page, "wound").fill("請保持傷口乾燥，像曬棉被那樣。")
+    field(page, "wound").fill("請讓傷口維持乾爽。")
     while not page.locator("#primary-action:focus").count():
         press("Enter")
         expect_saved(page)
@@ -78,8 +78,9 @@ def test_a_correction_is_offered_to_the_other_sentences(submit, engine, open_edi
     expect(page.locator("#offers")).to_be_empty()
 
 
-def test_a_models_draft_that_lands_in_view_must_be_read_again(first_draft, open_editor):  # noqa: F811
-    page = open_editor(first_draft)
+def test_a_models_draft_that_lands_in_view_must_be_read_again(request, settings, open_editor):
+    settings.MEDSUM_JOBS_INLINE = False
+    page = open_editor(request.getfixturevalue("first_draft"))
     field(page, FEVER).press("Enter")
     expect(row(page, FEVER).locator(".was-read")).to_be_visible()
     while job := Job.objects.filter(status=Job.Status.QUEUED).first():

@@ -11,7 +11,6 @@ from translation.drafts.services.drafting import draft_again, skip_drafting
 from translation.drafts.services.editing import (
     Saved,
     confirm,
-    override_error,
     override_errors,
     refresh_flags,
     save_medicines,
@@ -35,7 +34,6 @@ __all__ = [
     "draft_again",
     "hand_over",
     "join_with_next",
-    "override_error",
     "override_errors",
     "record_access",
     "refresh_flags",

@@ -156,10 +156,6 @@ def override_errors(
         changes.publish_edit(draft, user, [segment])
 
 
-def override_error(*, segment: Segment, finding_key: str, reason: str, user: User) -> None:
-    override_errors(segment=segment, finding_keys=[finding_key], reason=reason, user=user)
-
-
 def refresh_flags(*, draft: Draft, each_sentence: bool) -> None:
     """Bring flags up to date with the other sentences, and with today's terms if `each_sentence`.
 
