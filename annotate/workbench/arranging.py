@@ -18,13 +18,15 @@ class Group(NamedTuple):
 
 
 def arrange(segments: Sequence[Segment]) -> list[Group]:
+    has_sheet = any(each.is_order for each in segments)
     printed = {each.section_id for each in segments if each.on_sheet and each.kind != Kind.FIELD}
     groups: dict[tuple[int, Part | None], Group] = {}
     for segment in segments:
         section, block = segment.section, segment.block
         # An empty box stays beside the ticked ones, so that a misread tick can be seen.
         is_beside = block.ticked is False and section.pk in printed
-        part = part_of(section.key, block) if segment.on_sheet or is_beside else None
+        is_shown_first = has_sheet and (segment.on_sheet or is_beside)
+        part = part_of(section.key, block) if is_shown_first else None
         titles = (section.english_title, section.chinese_title)
         group = Group(*(_ALLERGIES if part == Part.ALLERGIES else titles), part, [])
         key = (0 if part == Part.ALLERGIES else section.pk, part)

@@ -86,7 +86,7 @@ def test_a_sheet_is_released_past_an_error_that_no_copy_can_then_show(client, wh
 def test_a_summary_without_orders_is_reviewed_in_full(submit, clinician):
     draft = submit("Chief Complaint:\nFever for 3 days.", full=False)
     assert draft.is_full
-    with pytest.raises(InputError, match="Nothing"):
+    with pytest.raises(InputError, match="no family sheet"):
         services.set_full(draft=draft, is_full=False, user=clinician)
 
 

@@ -4,21 +4,6 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-SHEET_SECTIONS = [
-    "allergies",
-    "discharge_diagnosis",
-    "discharge_medication",
-    "discharge_instructions",
-    "follow_up",
-]
-
-
-def mark_sheet_rows(apps, schema_editor):
-    segments = apps.get_model("drafts", "Segment").objects
-    segments.filter(section__key__in=SHEET_SECTIONS).update(on_sheet=True)
-    released = apps.get_model("drafts", "ReleasedSentence").objects
-    released.filter(section_key__in=SHEET_SECTIONS).update(on_sheet=True)
-
 
 class Migration(migrations.Migration):
     dependencies = [
@@ -138,5 +123,4 @@ class Migration(migrations.Migration):
                 max_length=12,
             ),
         ),
-        migrations.RunPython(mark_sheet_rows, migrations.RunPython.noop),
     ]

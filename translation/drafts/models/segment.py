@@ -67,6 +67,12 @@ class Segment(Row):
         return self.on_sheet and not self.block.is_header
 
     @property
+    def is_order(self) -> bool:
+        """A medicine, instruction or appointment on the sheet. Without one there is no sheet."""
+        part = part_of(self.section.key, self.block)
+        return self.on_sheet and part not in (Part.ALLERGIES, Part.DIAGNOSES)
+
+    @property
     def states_allergies(self) -> bool:
         return self.on_sheet and part_of(self.section.key, self.block) == Part.ALLERGIES
 

@@ -21,8 +21,8 @@ def set_full(*, draft: Draft, is_full: bool, user: User) -> None:
     draft = changes.lock(draft.pk)
     if draft.is_full == is_full:
         return
-    if not is_full and not draft.segments.filter(on_sheet=True).exists():
-        raise InputError(_("Nothing in this summary is on the family sheet."))
+    if not is_full:
+        _require_a_sheet(draft)
     draft.is_full = is_full
     changes.publish_edit(draft, user)
     audit.record(user, "summary.set_full", draft.summary, full=is_full)
@@ -38,10 +38,21 @@ def set_on_sheet(*, segment: Segment, on_sheet: bool, user: User) -> None:
             _("Only a sentence from another section can be moved to or from the sheet.")
         )
     if segment.on_sheet != on_sheet:
+        _require_a_sheet(draft)
         segment.on_sheet = on_sheet
         changes.publish(draft, [segment], ["on_sheet"])
+        draft.is_full |= not _has_a_sheet(draft)
         changes.publish_edit(draft, user)
         audit.record(user, "summary.set_on_sheet", draft.summary, segment=segment.pk, on=on_sheet)
+
+
+def _has_a_sheet(draft: Draft) -> bool:
+    return any(segment.is_order for segment in selectors.segments_of(draft).filter(on_sheet=True))
+
+
+def _require_a_sheet(draft: Draft) -> None:
+    if not _has_a_sheet(draft):
+        raise InputError(_("This summary has no family sheet, only its full translation."))
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from core.roles import Permission
 from summaries.models import Summary
 from summaries.services import add_from_upload, add_summary
 from translation.drafts.models import Draft, Segment, Submission
-from translation.drafts.scope import Part, is_on_sheet, part_of
+from translation.drafts.scope import is_on_sheet
 from translation.drafts.services import changes
 from translation.drafts.services.details import allergy_block
 from translation.drafts.services.drafting import request_drafts
@@ -105,16 +105,11 @@ def _open_draft(summary: Summary, user: User, owner: User | None, full: bool) ->
         for position, segment in enumerate(segments):
             segment.draft, segment.position = draft, position
         Segment.objects.bulk_create(segments)
-        draft.is_full = full or not any(map(_is_order, segments))
+        draft.is_full = full or not any(segment.is_order for segment in segments)
         request_drafts(draft, user)
         changes.publish(draft)
         audit.record(user, "summary.submit", summary, draft=draft.pk)
     return Submitted(draft, is_new)
-
-
-def _is_order(segment: Segment) -> bool:
-    part = part_of(segment.section.key, segment.block)
-    return segment.on_sheet and part not in (Part.ALLERGIES, Part.DIAGNOSES)
 
 
 def _segments_of(summary: Summary) -> list[Segment]:
