@@ -1,24 +1,22 @@
 """Finds the cues of `data/cues/` in a text: one pass for every topic, in either language."""
 
-import re
 import tomllib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from language import DATA
 from language.flags import Span
-from language.phrases import Phrase, items, read_phrases
+from language.phrases import items, read_phrases
+from language.phrase_index import Words, PhraseIndex
 from language.text import Language, plain
 
 UNRELATED = "unrelated"  # The meaning of words that only look like a cue.
 
 ALSO, OR = "also", "or"  # The directions of a firm cue's second, loose meaning.
-_ENGLISH_KEYS = re.compile(r"[a-z]+|\S").finditer
-_FIRST_WORD = re.compile(r"[a-z*]+|\S").match
 _START, _END = itemgetter(0), itemgetter(1)
 
 
@@ -36,62 +34,50 @@ class Cue(NamedTuple):
         return self.start, self.end
 
 
-class _Rule(NamedTuple):
-    phrase: Phrase
-    topic: str
-    means: str
-    firm: bool
-    direction: str
-
-
 class Cues:
     """Within a topic the leftmost cue wins, then the longest, then the one listed first."""
 
     def __init__(self, text: str, language: Language) -> None:
         """`text` has been through `plain`."""
-        self._found: dict[str, list[Cue]] = {}
-        self._firm: dict[str, list[Cue]] = {}
-        lower, rules_at = text.lower(), _rules_at(language)
-        if language is Language.ENGLISH:
-            keys = [(word.start(), word[0]) for word in _ENGLISH_KEYS(lower)]
-        else:
-            keys = [(start, lower[start : start + 2]) for start in range(len(lower))]
-        for start, key in keys:
-            for phrase, topic, means, firm, direction in rules_at(key):
-                if end := phrase.end_at(text, lower, start):
-                    cue = Cue(start, end, means, firm, direction)
-                    self._found.setdefault(topic, []).append(cue)
+        self._words, self._language = Words(text, language), language
+        self._found: dict[str, list[Cue]] = defaultdict(list)
+        for start, end, row in _firm_index(language).find(self._words):
+            self._found[row.topic].append(Cue(start, end, row.means, True, row.direction))
+        self._firm = {
+            topic: cues
+            for topic, found in self._found.items()
+            if (cues := [cue for cue in _leftmost_longest(found) if cue.value != UNRELATED])
+        }
+        self._loose: dict[str, list[Cue]] = {}
 
     def __contains__(self, topic: str) -> bool:
-        return topic in self._found and bool(self.firm(topic))
+        return topic in self._firm
 
     def firm(self, topic: str) -> list[Cue]:
         """In order. The list is shared: do not change it."""
-        if topic not in self._firm:
-            self._firm[topic] = [cue for cue in self._taken(topic) if cue.value != UNRELATED]
-        return self._firm[topic]
+        return self._firm.get(topic) or []
 
     def all(self, topic: str) -> list[Cue]:
-        """Every match, overlapping ones too."""
-        return self._found.get(topic) or self._taken(topic)
+        """Every firm match, overlapping ones too."""
+        return self._found.get(topic, [])
 
     def unrelated(self, topic: str) -> list[Span]:
-        return [cue.span for cue in self._taken(topic) if cue.value == UNRELATED]
+        return [cue.span for cue in _leftmost_longest(self.all(topic)) if cue.value == UNRELATED]
 
     def loose(self, topic: str) -> list[Cue]:
-        """Among the words that no firm cue or idiom has taken."""
-        if topic not in self._found:
-            return self._taken(topic)
-        by_value = defaultdict(list)
-        taken = {at for cue in self._taken(topic) for at in range(cue.start, cue.end)}
-        for cue in self._found.get(topic, ()):
-            if cue.direction in (ALSO, OR):
-                is_free = any(firm.span == cue.span for firm in self.inside(topic, *cue.span))
-            else:
-                is_free = not cue.firm and taken.isdisjoint(range(cue.start, cue.end))
-            if is_free:
-                by_value[cue.value].append(cue)
-        return [cue for cues in by_value.values() for cue in _leftmost_longest(cues)]
+        """Among the words that no firm cue or idiom has taken. The list is shared too."""
+        if topic not in self._loose:
+            by_value = defaultdict(list)
+            taken = {at for cue in _leftmost_longest(self.all(topic)) for at in range(*cue.span)}
+            for start, end, row in _loose_index(self._language, topic).find(self._words):
+                if row.direction in (ALSO, OR):
+                    is_free = any(cue.span == (start, end) for cue in self.inside(topic, start, end))
+                else:
+                    is_free = taken.isdisjoint(range(start, end))
+                if is_free:
+                    by_value[row.means].append(Cue(start, end, row.means, False, row.direction))
+            self._loose[topic] = [c for cues in by_value.values() for c in _leftmost_longest(cues)]
+        return self._loose[topic]
 
     def inside(self, topic: str, start: int, end: int) -> list[Cue]:
         cues = self.firm(topic)
@@ -134,18 +120,11 @@ class Cues:
         """Where these say, firmly or loosely, something that the other's firm cues say."""
         return [
             cue.span
-            for topic in self._found.keys() & other._found.keys()
-            if (said := {cue.value for cue in other.firm(topic)})
-            for cue in self._found[topic]
+            for topic, cues in other._firm.items()
+            if (said := {cue.value for cue in cues})
+            for cue in (*self.all(topic), *self.loose(topic))
             if cue.value in said
         ]
-
-    def _taken(self, topic: str) -> list[Cue]:
-        if topic not in self._found:
-            if topic not in topics():
-                raise KeyError(topic)
-            return []
-        return _leftmost_longest([cue for cue in self._found[topic] if cue.firm])
 
 
 def _leftmost_longest(cues: list[Cue]) -> list[Cue]:
@@ -174,48 +153,42 @@ def topics() -> dict[str, list[dict[str, Any]]]:
     return found
 
 
-def _rules(language: Language) -> Iterator[_Rule]:
-    lists = {
-        name: f"({'|'.join(item.strip() for item in items(words))})"
-        for row in topics()["lists"]
-        for name, words in row.items()
-    }
-    for topic, rows in topics().items():
-        for row in rows:
-            means, direction = row.get("means", topic), row.get("direction", "")
-            for column, firm in ((language.value, True), (f"{language.value}_maybe", False)):
-                for phrase in read_phrases(row.get(column, ""), lists):
-                    yield _Rule(phrase, topic, means, firm, direction)
-                    for second in (ALSO, OR):
-                        if firm and second in row:
-                            yield _Rule(phrase, topic, row[second], False, second)
+class _Row(NamedTuple):
+    topic: str
+    means: str
+    direction: str
 
 
 @cache
-def _rules_at(language: Language) -> Callable[[str], tuple[_Rule, ...]]:
-    """Gives the rules that may start at an English word, or at two Chinese characters."""
-    exact: dict[str, list[tuple[int, _Rule]]] = defaultdict(list)
-    partial: dict[tuple[str, str], list[tuple[int, _Rule]]] = defaultdict(list)
-    for numbered in enumerate(_rules(language)):
-        words = numbered[1].phrase.words.lower()
-        if language is Language.CHINESE:
-            exact[words[:1] if words[1:2] in "<*" else words[:2]].append(numbered)
-        elif (first := _FIRST_WORD(words)) and "*" in first[0]:
-            partial[first[0].partition("*")[0], first[0].rpartition("*")[2]].append(numbered)
-        elif first:
-            exact[first[0]].append(numbered)
+def _lists() -> dict[str, str]:
+    return {
+        name: f"({'|'.join(items(words))})"
+        for row in topics()["lists"]
+        for name, words in row.items()
+    }
 
-    @lru_cache(maxsize=50_000)
-    def rules_at(key: str) -> tuple[_Rule, ...]:
-        found = [*exact.get(key, ())]
-        if language is Language.CHINESE and key[1:]:
-            found += exact.get(key[0], ())
-        for (head, tail), rules in partial.items():
-            if key.startswith(head) and key.endswith(tail):
-                found += rules
-        return tuple(rule for _, rule in sorted(found, key=_START))
 
-    return rules_at
+@cache
+def _firm_index(language: Language) -> PhraseIndex[_Row]:
+    index: PhraseIndex[_Row] = PhraseIndex(language)
+    for topic, rows in topics().items():
+        for row in rows:
+            meaning = _Row(topic, row.get("means", topic), row.get("direction", ""))
+            index.add(read_phrases(row.get(language.value, ""), _lists()), meaning)
+    return index
+
+
+@cache
+def _loose_index(language: Language, topic: str) -> PhraseIndex[_Row]:
+    """One for each topic, as few topics come up in any sentence."""
+    index: PhraseIndex[_Row] = PhraseIndex(language)
+    for row in topics()[topic]:
+        words = row.get(f"{language.value}_maybe", "")
+        index.add(read_phrases(words, _lists()), _Row(topic, row.get("means", topic), ""))
+        for second in row.keys() & {ALSO, OR}:
+            phrases = read_phrases(row.get(language.value, ""), _lists())
+            index.add(phrases, _Row(topic, row[second], second))
+    return index
 
 
 def cue_values(words: str, language: Language) -> list[str]:

@@ -19,21 +19,24 @@ _SPECIAL = {
     "*": "[A-Za-z]*",
 }
 _PIECES = re.compile(r"<[a-z]+>|\([-+ ]+\)|.", re.DOTALL).findall
-_INNERMOST = re.compile(r"\(([^()\[\]]*\|[^()\[\]]*)\)|\[([^()\[\]]*)\]").search
+_CHOICE_PIECES = re.compile(r"[^()\[\]|]+|.").findall
 _PARTS = re.compile(r"((?:\{[^}]*\})*)([^{}]+)((?:\{[^}]*\})*)").fullmatch
 _LIST_NAME = re.compile(r"<([a-z ]+)>")
+_STARRED_WORD = re.compile(r"[a-z]*\*[a-z]*").fullmatch
+_LETTERS = re.compile("[a-z]*").match
 _LOOK_BACK = 70
 
 
 class Phrase:
     """One spelling of a cue, with what must or must not stand beside it."""
 
-    __slots__ = ("after", "before", "has_capitals", "is_literal", "words")
+    __slots__ = ("after", "before", "has_capitals", "is_literal", "is_one_starred_word", "words")
 
     def __init__(self, words: str, before: list[str], after: list[str]) -> None:
         self.words, self.before, self.after = words, before, after
         self.has_capitals = words != words.lower()
         is_mixed = self.has_capitals and words != words.upper()
+        self.is_one_starred_word = bool(_STARRED_WORD(words))
         self.is_literal = not (is_mixed or "*" in words or _LIST_NAME.search(words))
 
     def end_at(self, text: str, lower: str, start: int) -> int:
@@ -43,6 +46,10 @@ class Phrase:
                 return 0
             end = start + len(self.words)
             if "a" <= lower[end - 1] <= "z" and "a" <= lower[end : end + 1] <= "z":
+                return 0
+        elif self.is_one_starred_word:  # It was filed under this word's beginning and end.
+            end = word.end() if (word := _LETTERS(lower, start)) else start
+            if end - start < len(self.words) - 1:
                 return 0
         elif match := _ahead(self.words).match(text, start):
             end = match.end()
@@ -61,13 +68,12 @@ class Phrase:
 
 
 def items(written: str) -> list[str]:
-    return [item for item in re.split(r",\s+", " ".join(written.split()) + " ") if item.strip()]
+    return [item for item in " ".join(written.split()).split(", ") if item]
 
 
 def read_phrases(written: str, lists: Mapping[str, str]) -> Iterator[Phrase]:
     for item in items(written):
-        while (spelt := _LIST_NAME.sub(lambda name: lists.get(name[1], name[0]), item)) != item:
-            item = spelt
+        item = _LIST_NAME.sub(lambda name: lists.get(name[1], name[0]), item)
         parts = _PARTS(item.strip().replace("<comma>", ","))
         if not parts:
             raise ValueError(f"The cue “{item}” has braces in its middle.")
@@ -76,13 +82,26 @@ def read_phrases(written: str, lists: Mapping[str, str]) -> Iterator[Phrase]:
             yield Phrase(words, before, after)
 
 
-def _spellings(words: str) -> Iterator[str]:
-    if not (choice := _INNERMOST(words)):
-        yield words
-        return
-    options = choice[1].split("|") if choice[1] else ["", *choice[2].split("|")]
-    for option in options:
-        yield from _spellings(words[: choice.start()] + option + words[choice.end() :])
+def _spellings(words: str) -> list[str]:
+    """Every way through the choices."""
+    if "|" not in words and "[" not in words:
+        return [words]
+    # For each open bracket: the spellings before it, and those of its finished choices.
+    outer: list[tuple[list[str], list[str]]] = []
+    spelt = [""]
+    for piece in _CHOICE_PIECES(words):
+        if piece in ("(", "["):
+            outer.append((spelt, [""] * (piece == "[")))
+            spelt = [""]
+        elif piece == "|":
+            outer[-1][1].extend(spelt)
+            spelt = [""]
+        elif piece in (")", "]"):
+            before, choices = outer.pop()
+            spelt = [start + choice for start in before for choice in (*choices, *spelt)]
+        else:
+            spelt = [start + piece for start in spelt]
+    return spelt
 
 
 def _pattern(words: str) -> str:

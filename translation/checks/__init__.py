@@ -29,6 +29,7 @@ __all__ = ["CHECKS", "check_name", "check_pair", "check_summary", "check_transla
 
 # Past these lengths only the linear checks run, so that time stays in line with length.
 LONGEST_ENGLISH, LONGEST_CHINESE = 2000, 1200
+MOST_SCOPES = 40
 _FLAGS_PER_CHECK = 12
 _REMEMBERED = 16
 
@@ -101,7 +102,9 @@ def check_pair(pair: Comparison) -> list[Flag]:
     flags = list(_EMPTY.run(pair))
     if not flags:
         is_long = (
-            len(pair.english.text) > LONGEST_ENGLISH or len(pair.chinese.text) > LONGEST_CHINESE
+            len(pair.english.text) > LONGEST_ENGLISH
+            or len(pair.chinese.text) > LONGEST_CHINESE
+            or any(len(side.cues.firm(topic)) > MOST_SCOPES for side in (pair.english, pair.chinese) for topic in ("negation", "doubt"))
         )
         checks = (check for check in CHECKS if check.is_linear or not is_long)
         flags = [flag for check in checks for flag in islice(check.run(pair), _FLAGS_PER_CHECK)]

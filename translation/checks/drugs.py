@@ -65,7 +65,7 @@ def _is_missing(term: Anchor, pair: Comparison) -> bool:
 
 
 def _new_latin_words(pair: Comparison) -> list[Span]:
-    if not _LATIN_WORD.search(pair.chinese.unclaimed):
+    if not _LATIN_WORD.search(pair.chinese.plain):
         return []
     known = " ".join([pair.english.plain, *(wording for _, wording in pair.glosses)])
     known += " ".join(slot.chinese for slot in pair.english.slots)

@@ -18,10 +18,12 @@ class TopicCheck(Check):
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for topic in self.topics:
             stated = (topic in pair.english.cues) + (topic in pair.chinese.cues)
-            is_strict = stated and self.is_strict(pair, topic)
+            if not stated:
+                continue
+            is_strict = self.is_strict(pair, topic)
             if is_strict or stated == 2:
                 lost, added = _differences(
-                    *self.interpret(pair, topic, *pair.cues(topic)), bool(is_strict)
+                    *self.interpret(pair, topic, *pair.cues(topic)), is_strict
                 )
                 if is_strict or (lost and added):
                     yield from self.differences(
