@@ -3,20 +3,21 @@
 import tomllib
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from functools import cache, lru_cache
 from operator import itemgetter
 from typing import Any, NamedTuple
 
 from language import DATA
 from language.flags import Span
+from language.phrase_index import PhraseIndex, Words
 from language.phrases import items, read_phrases
-from language.phrase_index import Words, PhraseIndex
 from language.text import Language, plain
 
 UNRELATED = "unrelated"  # The meaning of words that only look like a cue.
 
 ALSO, OR = "also", "or"  # The directions of a firm cue's second, loose meaning.
+_POLAR = frozenset({"negation", "doubt", "side", "negative_word"})
 _START, _END = itemgetter(0), itemgetter(1)
 
 
@@ -37,11 +38,11 @@ class Cue(NamedTuple):
 class Cues:
     """Within a topic the leftmost cue wins, then the longest, then the one listed first."""
 
-    def __init__(self, text: str, language: Language) -> None:
-        """`text` has been through `plain`."""
+    def __init__(self, text: str, language: Language, only: frozenset[str] | None = None) -> None:
+        """`text` has been through `plain`. It is quicker to look for `only` a few topics."""
         self._words, self._language = Words(text, language), language
         self._found: dict[str, list[Cue]] = defaultdict(list)
-        for start, end, row in _firm_index(language).find(self._words):
+        for start, end, row in _firm_index(language, only).find(self._words):
             self._found[row.topic].append(Cue(start, end, row.means, True, row.direction))
         self._firm = {
             topic: cues
@@ -52,6 +53,10 @@ class Cues:
 
     def __contains__(self, topic: str) -> bool:
         return topic in self._firm
+
+    def stated(self, topics: Iterable[str]) -> list[str]:
+        """Those of the topics that have a firm cue."""
+        return [topic for topic in topics if topic in self._firm]
 
     def firm(self, topic: str) -> list[Cue]:
         """In order. The list is shared: do not change it."""
@@ -71,7 +76,9 @@ class Cues:
             taken = {at for cue in _leftmost_longest(self.all(topic)) for at in range(*cue.span)}
             for start, end, row in _loose_index(self._language, topic).find(self._words):
                 if row.direction in (ALSO, OR):
-                    is_free = any(cue.span == (start, end) for cue in self.inside(topic, start, end))
+                    is_free = any(
+                        cue.span == (start, end) for cue in self.inside(topic, start, end)
+                    )
                 else:
                     is_free = taken.isdisjoint(range(start, end))
                 if is_free:
@@ -116,6 +123,16 @@ class Cues:
             min(after.start, limits[1]) if after else limits[1],
         )
 
+    def answered(self, other: "Cues") -> list[Span]:
+        """Where these firmly say something that the other says too."""
+        return [
+            cue.span
+            for topic, cues in self._firm.items()
+            if (said := {cue.value for cue in (*other.firm(topic), *other.loose(topic))})
+            for cue in cues
+            if cue.value in said
+        ]
+
     def answering(self, other: "Cues") -> list[Span]:
         """Where these say, firmly or loosely, something that the other's firm cues say."""
         return [
@@ -138,17 +155,28 @@ def _leftmost_longest(cues: list[Cue]) -> list[Cue]:
 
 
 @lru_cache(maxsize=20_000)
-def cues_in(words: str, language: Language) -> Cues:
+def cues_in(words: str, language: Language, only: frozenset[str] | None = None) -> Cues:
     """For a dictionary's words and phrases, which come again and again. A sentence has its own."""
-    return Cues(plain(words), language)
+    return Cues(plain(words), language, only)
+
+
+@cache
+def _files() -> dict[str, dict[str, list[dict[str, Any]]]]:
+    paths = sorted((DATA / "cues").glob("*.toml"))
+    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+
+
+@cache
+def opposites() -> tuple[str, ...]:
+    return tuple(topic for topic in _files()["opposites"] if topic != "lists")
 
 
 @cache
 def topics() -> dict[str, list[dict[str, Any]]]:
     """Each topic's rows, as the files have them."""
     found: dict[str, list[dict[str, Any]]] = {}
-    for path in sorted((DATA / "cues").glob("*.toml")):
-        for topic, rows in tomllib.loads(path.read_text(encoding="utf-8")).items():
+    for file in _files().values():
+        for topic, rows in file.items():
             found.setdefault(topic, []).extend(rows)
     return found
 
@@ -169,10 +197,10 @@ def _lists() -> dict[str, str]:
 
 
 @cache
-def _firm_index(language: Language) -> PhraseIndex[_Row]:
+def _firm_index(language: Language, only: frozenset[str] | None) -> PhraseIndex[_Row]:
     index: PhraseIndex[_Row] = PhraseIndex(language)
-    for topic, rows in topics().items():
-        for row in rows:
+    for topic in topics() if only is None else only:
+        for row in topics()[topic]:
             meaning = _Row(topic, row.get("means", topic), row.get("direction", ""))
             index.add(read_phrases(row.get(language.value, ""), _lists()), meaning)
     return index
@@ -191,9 +219,14 @@ def _loose_index(language: Language, topic: str) -> PhraseIndex[_Row]:
     return index
 
 
+def may_open_cue(key: str, language: Language, names: frozenset[str]) -> bool:
+    """Whether a firm cue of these topics can start at an English word or two Chinese characters."""
+    return any(row.means != UNRELATED for row in _firm_index(language, names).starting_with(key))
+
+
 def cue_values(words: str, language: Language) -> list[str]:
     """The negations, doubts and sides that some words state, in order."""
-    cues = cues_in(words, language)
+    cues = cues_in(words, language, _POLAR)
     states = {word.start for word in cues.firm("negative_word")}
     found = [cue for topic in ("negation", "doubt", "side") for cue in cues.firm(topic)]
     return [str(cue.value) for cue in sorted(found, key=_START) if cue.start not in states]

@@ -37,45 +37,33 @@ class Kind(StrEnum):
     DATE = "date"
     CLOCK = "clock"
 
-    # Each of these is the topic of its cues.
+    # Each of these is the topic of its cues. So is every topic of `opposites.toml` a kind.
     HOUR = "hour"
     MEAL = "meal"
     ROUTE = "route"
     NEED = "need"
     ACTION = "action"
+    STEP_SIZE = "step_size"
     SIDE = "side"
     SITE = "site"
-    DAY = "day"
-    DEVICE = "device"
-    DIRECTION = "direction"
-    COURSE = "course"
-    SEQUENCE = "sequence"
-    RESULT = "result"
-    NORMALITY = "normality"
-    WARMTH = "warmth"
-    WASHING = "washing"
-    STAIRS = "stairs"
-    HEIGHT = "height"
-    FACING = "facing"
-    POSTURE = "posture"
-    TURN = "turn"
     LIMB_STATE = "limb_state"
+    DIRECTION = "direction"
     RELATIVE = "relative"
     ALLERGY = "allergy"
     NEGATION = "negation"
     DOUBT = "doubt"
 
 
-_KINDS = list(Kind)
-THINGS = frozenset(_KINDS[: _KINDS.index(Kind.DOSE)])
+_KINDS: list[str] = list(Kind)
+THINGS = tuple(_KINDS[: _KINDS.index(Kind.DOSE)])
 CUE_KINDS = tuple(_KINDS[_KINDS.index(Kind.HOUR) :])
 # These come again and again within one fact.
-_NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT})
-# What one clause says of these is not carried on to the next.
-_OF_ONE_CLAUSE = frozenset(CUE_KINDS) - {Kind.ROUTE, Kind.MEAL, Kind.NEED} | {Kind.WEEKDAY}
+_NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT, Kind.STEP_SIZE})
+# What one clause says of these holds in the next too, until it names another drug.
+_CARRIED_ON = frozenset(_KINDS) - {*CUE_KINDS, Kind.WEEKDAY} | {Kind.ROUTE, Kind.MEAL, Kind.NEED}
 SIZES = (Kind.DOSE, Kind.AMOUNT)
 _SUBJECTS = frozenset({Kind.FINDING, Kind.PROCEDURE, Kind.TEST})
-_TELLS_DOSES_APART = (Kind.WEEKDAY, Kind.HOUR, Kind.CLOCK, Kind.DAY, Kind.SIDE)
+_TELLS_DOSES_APART = (Kind.WEEKDAY, Kind.HOUR, Kind.CLOCK, "day", Kind.SIDE)
 _SURE_CUT = 4
 _JOINER = re.compile(
     r"[ ,]*(?:and/or|and|or|to|of|plus|以?及|[、和與或至到,/~x+(-])? *(?:the |on |at )?",
@@ -88,7 +76,7 @@ class Mention(NamedTuple):
 
     start: int
     end: int
-    kind: Kind
+    kind: str
     value: Hashable
 
     @property
@@ -111,14 +99,14 @@ class Fact:
     def thing(self) -> Mention | None:
         """The drug, if it has one; else its finding, procedure, test, body part or place."""
         named = (m for m in (*self.mentions, *self.shared) if m.kind in THINGS)
-        return min(named, key=lambda mention: _KINDS.index(mention.kind), default=None)
+        return min(named, key=lambda mention: THINGS.index(mention.kind), default=None)
 
     @property
-    def kinds(self) -> set[Kind]:
+    def kinds(self) -> set[str]:
         return {mention.kind for mention in self.mentions}
 
-    def of_kind(self, kind: Kind) -> list[Mention]:
-        return [mention for mention in self.mentions if mention.kind is kind]
+    def of_kind(self, kind: str) -> list[Mention]:
+        return [mention for mention in self.mentions if mention.kind == kind]
 
 
 def find_facts(
@@ -146,22 +134,20 @@ class _Cutter:
             self.strengths.append(max((float(str(cue.value)) for cue in ends), default=0))
         self.listed: list[tuple[int, int]] = []
         repeats: dict[tuple[Span, Span], tuple[int, int, int]] = {}
-        latest: dict[Kind, int] = {}
+        latest: dict[str, int] = {}
         for index, mention in enumerate(mentions):
             if mention.kind in _NO_SIGN_OF_A_NEW_FACT:
                 continue
             earlier, latest[mention.kind] = latest.get(mention.kind), index
             if earlier is None or extents[earlier] == extents[index]:
                 continue
-            if _JOINER(text, extents[earlier][1], extents[index][0]) and not (
-                mention.kind is Kind.SIDE and "," in text[extents[earlier][1] : extents[index][0]]
-            ):
+            if _are_listed(text, mentions[earlier], mention, extents[earlier], extents[index]):
                 self.listed.append((earlier, index))
                 gap = extents.index(extents[index], earlier)
                 if self.strengths[gap] < _SURE_CUT:
                     self.strengths[gap] = min(self.strengths[gap], 0.5)
             else:
-                weight = 2 if mention.kind in (Kind.SIDE, Kind.HEIGHT) else 1
+                weight = 2 if mention.kind in (Kind.SIDE, "height") else 1
                 repeats.setdefault((extents[earlier], extents[index]), (earlier, index, weight))
         self.repeats = list(repeats.values())
 
@@ -194,7 +180,7 @@ class _Cutter:
         mentions = self.mentions[first:stop]
         if "in_turn" not in self.cues:
             return [Fact(mentions)]
-        lists: dict[Kind, set[int]] = defaultdict(set)
+        lists: dict[str, set[int]] = defaultdict(set)
         for joined in self.listed:
             if first <= joined[0] and joined[1] < stop:
                 lists[self.mentions[joined[0]].kind].update(joined)
@@ -220,6 +206,25 @@ class _Cutter:
         ]
 
 
+def _are_listed(text: str, first: Mention, second: Mention, before: Span, after: Span) -> bool:
+    """As in "A and B", or 早餐前及晚餐前, whose two 餐前 are one list because their words are."""
+    if first.value != second.value and first.kind not in (*THINGS, Kind.HOUR):
+        before, after = first.span, second.span
+    between = text[before[1] : after[0]]
+    return bool(_JOINER(between)) and not (first.kind == Kind.SIDE and "," in between)
+
+
+def phrases_of(text: str, mentions: Sequence[Mention], cues: Cues) -> list[int]:
+    """For each mention, the number of its phrase: a run with no boundary but those of a list."""
+    extents, numbers = _extents(mentions), [0]
+    for before, after in pairwise(extents):
+        ends = cues.between("fact_end", before[1], after[0])
+        strength = max((float(str(cue.value)) for cue in ends), default=0)
+        is_list = strength == 2 and bool(_JOINER(text, before[1], after[0]))
+        numbers.append(numbers[-1] + (strength > 1 and not is_list))
+    return numbers
+
+
 def _extents(mentions: Sequence[Mention]) -> list[Span]:
     """For each mention, the words of all that overlap it: "before lunch" is an hour and a meal."""
     extents: list[Span] = []
@@ -235,7 +240,7 @@ def _extents(mentions: Sequence[Mention]) -> list[Span]:
 def _share(facts: list[Fact], clauses: Sequence[Clause]) -> None:
     """In "A 5 mg and B 10 mg daily", A may be daily too. A second dose keeps the first's drug."""
     homes = [{clause for clause in clauses if overlaps(clause.span, fact.span)} for fact in facts]
-    carried: dict[Kind, list[Mention]] = {}
+    carried: dict[str, list[Mention]] = {}
     for index, fact in enumerate(facts):
         own = fact.kinds
         if Kind.DRUG in own:
@@ -244,9 +249,9 @@ def _share(facts: list[Fact], clauses: Sequence[Clause]) -> None:
         for position, other in enumerate(facts):
             if position != index and not homes[position].isdisjoint(homes[index]):
                 near += _lent(other, fact, is_earlier=position < index)
-        lacking = set(Kind) - own - {Kind.WORD} - (_SUBJECTS if own & _SUBJECTS else set())
-        fact.shared = [mention for mention in near if mention.kind in lacking]
-        carried |= {kind: fact.of_kind(kind) for kind in own - _OF_ONE_CLAUSE}
+        has = own | {Kind.WORD} | (_SUBJECTS if own & _SUBJECTS else set())
+        fact.shared = [mention for mention in near if mention.kind not in has]
+        carried |= {kind: fact.of_kind(kind) for kind in own & _CARRIED_ON}
 
 
 def _lent(lender: Fact, borrower: Fact, *, is_earlier: bool) -> list[Mention]:
@@ -260,6 +265,6 @@ def _lent(lender: Fact, borrower: Fact, *, is_earlier: bool) -> list[Mention]:
         mention
         for mention in lender.mentions
         if (mention.start < heads[-1].start if is_earlier else mention.start >= heads[0].end)
-        and mention.kind is not Kind.ALLERGY
+        and mention.kind != Kind.ALLERGY
         and not (is_one_drug and mention.kind in _TELLS_DOSES_APART)
     ]

@@ -33,7 +33,9 @@ class Words:
         self.text, self.lower = text, text.lower()
         found = [(key.start(), key[0]) for key in _KEYS[language](self.lower)]
         following = [*(key for _, key in found[1:]), _ANY]
-        self.keys = [(start, key, after) for (start, key), after in zip(found, following, strict=False)]
+        self.keys = [
+            (start, key, after) for (start, key), after in zip(found, following, strict=False)
+        ]
 
 
 class PhraseIndex(Generic[Meaning]):
@@ -68,6 +70,13 @@ class PhraseIndex(Generic[Meaning]):
             following: [entry[2:] for entry in entries if entry[1] in (following, _ANY)]
             for following in {entry[1] for entry in entries}
         }
+
+    def starting_with(self, words: str) -> Iterator[Meaning]:
+        """The meanings of the phrases that may start with these one or two keys."""
+        first, *second = self._keys_of(words)
+        by_next = self._starting(first)
+        for following in [*second[:1], _ANY] if second else by_next:
+            yield from (meaning for _, meaning in by_next.get(following, ()))
 
     def find(self, words: Words) -> Iterator[tuple[int, int, Meaning]]:
         if not self._count:

@@ -8,17 +8,17 @@ from operator import itemgetter
 
 from language.anchors import Anchor
 from language.clauses import Clause, Mood, find_clauses
-from language.cues import Cue, Cues
+from language.cues import Cue, Cues, opposites
 from language.facts import CUE_KINDS, Fact, Kind, Mention, find_facts
 from language.figures.bounds import Bound, find_bound
 from language.figures.moments import Moment
 from language.figures.quantities import Quantity, find_quantities
-from language.figures.schedule import Schedule, read_schedule
-from language.figures.units import TIMES
+from language.figures.schedule import Period, Schedule, read_schedule
+from language.figures.units import COUNT_DIMENSIONS, SIZE_DIMENSIONS, TIMES, UNITS
 from language.flags import Span
 from language.scopes import TOPICS, Scope, find_scope
 from language.slots import SlotClass
-from language.text import Language, blank, plain, within
+from language.text import BLANK, Language, blank, plain, within
 
 _THINGS = {
     SlotClass.DIAGNOSIS: Kind.FINDING,
@@ -30,8 +30,8 @@ _THINGS = {
 _FIGURES = {
     "times": Kind.TIMES,
     "time": Kind.DURATION,
-    **dict.fromkeys(("mass", "volume", "unit", "equivalent"), Kind.DOSE),
-    **dict.fromkeys(("tablet", "puff", "drop", "pack", "vial", "spoon"), Kind.AMOUNT),
+    **dict.fromkeys(SIZE_DIMENSIONS, Kind.DOSE),
+    **dict.fromkeys(COUNT_DIMENSIONS, Kind.AMOUNT),
 }
 
 
@@ -83,15 +83,24 @@ class Sentence:
             Quantity(*cue.span, Fraction(str(cue.value)), TIMES, firm=cue.firm)
             for cue in self.schedule.times
         ]
+        counts += [  # The 一天 of 一天兩次 may stand for "in one day".
+            Quantity(*cue.span, cue.value.shortest_hours, UNITS["hour"], firm=False)
+            for cue in self.schedule.periods
+            if isinstance(cue.value, Period) and not cue.firm and self.plain[cue.start] in "一12"
+        ]
         return sorted(self.read_quantities() + counts, key=itemgetter(0, 1))
 
     def read_quantities(self) -> list[Quantity]:
         return find_quantities(self.schedule.rest, self.cues)
 
     @cached_property
+    def mentions(self) -> list[Mention]:
+        """Every thing, figure and cue that can be part of a fact, in order."""
+        return sorted([*self.things(), *self._figures(), *self._stated()], key=itemgetter(0, 1))
+
+    @cached_property
     def facts(self) -> list[Fact]:
-        mentions = sorted([*self.things(), *self._figures(), *self._stated()], key=itemgetter(0, 1))
-        return find_facts(self.plain, mentions, self.cues, self.clauses)
+        return find_facts(self.plain, self.mentions, self.cues, self.clauses)
 
     def things(self) -> Iterator[Mention]:
         raise NotImplementedError
@@ -104,7 +113,11 @@ class Sentence:
             is_implied = (
                 each.span in periods and sum(abs(at - each.start) < 16 for at in counts) > 1
             )
-            if each.firm or (each.unit and not is_implied):
+            is_a_label = each.start < 2 and self.plain[each.end : each.end + 1] in (".", ")")
+            is_hint = each.unit != TIMES and self.schedule.rest[each.start] == BLANK
+            if (each.firm or each.unit) and not (
+                is_a_label or is_hint or (is_implied and not each.firm)
+            ):
                 yield quantity_mention(each)
         for cue in self.schedule.periods:
             if cue.firm:
@@ -118,9 +131,9 @@ class Sentence:
                 yield Mention(*moment.span, Kind.DATE, moment[2:4] if moment.month else moment.year)
 
     def _stated(self) -> Iterator[Mention]:
-        for kind in CUE_KINDS:
+        for kind in self.cues.stated((*CUE_KINDS, *opposites())):
             for cue in self.cues.firm(kind):
-                if kind is not Kind.NEGATION or not self.is_negative_word(cue):
+                if kind != Kind.NEGATION or not self.is_negative_word(cue):
                     yield Mention(*cue.span, kind, cue.value)
 
     def bound_of(self, quantity: Quantity) -> Bound | None:

@@ -16,7 +16,7 @@ from language.figures.numerals import (
     read_number,
     spelt_value,
 )
-from language.figures.units import TIMES, UNIT, Unit, read_unit
+from language.figures.units import DOSE_DIMENSIONS, TIMES, UNIT, Unit, read_unit
 from language.flags import Span
 from language.text import BLANK
 
@@ -30,6 +30,7 @@ class Quantity(NamedTuple):
     unit: Unit | None = None
     per: frozenset[Unit] = frozenset()  # mg/kg. A rate in time is the schedule's business.
     firm: bool = True
+    is_unit_implied: bool = False  # As in "10 mg at noon and 5 at night".
 
     @property
     def span(self) -> Span:
@@ -75,6 +76,8 @@ _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>days?|weeks?)|(?P<pod>POD))[ #]{0,2}$")
 _RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
+_NO_NOUN = re.compile(r"\.?$|[,;]| \0| (?:at|in|on|next|with|before|after|for|if|when|and)\b").match
+_LED_IN = re.compile(r"(?:,|\b(?:and|then|but|only|takes?|give|whole)) $").search
 _ROMAN = re.compile(r"(?<![A-Za-z])(?P<roman>[IVX]{1,4})(?=[A-Ca-c]?(?![A-Za-z]))")
 _GAS = re.compile(r"(?<![a-z])(?:[sf][aipv]|p[at]?c?|(?:e?t|h)?c)?o$", re.IGNORECASE).search
 
@@ -116,7 +119,8 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
     while (divisor := _PER.match(text, end)) and text[end] != "每":
         per.add(read_unit(divisor["unit"]))
         end = divisor.end()
-    if before := _PER_BEFORE.search(text, max(start - 14, 0), start):
+    before = _PER_BEFORE.search(text, max(start - 14, 0), start)
+    if before and not (unit and unit.dimension == "time"):
         per.add(read_unit(before["unit"]))
     firm = not in_idiom and _is_firm(text, match, value, unit)
     per = {divisor for divisor in per if divisor.dimension not in ("time", "times", "tablet")}
@@ -193,6 +197,14 @@ def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:
             and _UNIT_BEFORE.search(text, max(first.start - 8, 0), first.start)
         ):
             found[index + 1] = second._replace(unit=first.unit)  # Days 2 to 5.
+    dose = None
+    for index, each in enumerate(found):
+        if each.unit:
+            dose = each.unit if each.unit.dimension in DOSE_DIMENSIONS and not each.per else dose
+        elif (
+            dose and _NO_NOUN(text, each.end) and _LED_IN(text, max(each.start - 12, 0), each.start)
+        ):
+            found[index] = each._replace(unit=dose, is_unit_implied=True)
     return found
 
 

@@ -41,6 +41,9 @@ UNITS = {
     for word in _spellings(row, "translated", "kept", "also", "chinese")
 }
 TIMES = UNITS["times"]
+SIZE_DIMENSIONS = ("mass", "volume", "unit", "equivalent")
+COUNT_DIMENSIONS = ("tablet", "puff", "drop", "pack", "vial", "spoon")
+DOSE_DIMENSIONS = (*SIZE_DIMENSIONS, *COUNT_DIMENSIONS)
 UNIT = (
     "(?i:(?!分?升[至到高為]|克[隆雷]|卡[介波]|日[期常]|周[圍邊]|晚[上間餐期]|夜[間尿]|滴[注劑])"
     f"{any_of(UNITS)}{EDGE})"

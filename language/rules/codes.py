@@ -104,8 +104,23 @@ def blank_date(match: re.Match[str], passage: Passage) -> Found:
     return number(match[0], "code")
 
 
+_ARTERIES = {"lad": "左前降支", "lcx": "左迴旋支", "rca": "右冠狀動脈"}
+_SEGMENTS = {"p": "近段", "m": "中段", "d": "遠段"}
+
+
+@rule(
+    [*_ARTERIES, *_SEGMENTS],
+    rf"(?:(?P<artery>{any_of(_ARTERIES)})-(?P<part>[pmd])|(?P<first>[pmd])-(?P<last>\w{{3}})){END}",
+)
+def coronary_segment(match: re.Match[str], passage: Passage) -> Found | None:
+    artery = _ARTERIES.get((match["artery"] or match["last"]).lower())
+    segment = _SEGMENTS[(match["part"] or match["first"]).lower()]
+    return Found(SlotClass.BODY, artery + segment) if artery else None
+
+
 RULES = [
     blank_date,
+    coronary_segment,
     roman_numeral,
     rank,
     lettered_rank,

@@ -104,7 +104,11 @@ def check_pair(pair: Comparison) -> list[Flag]:
         is_long = (
             len(pair.english.text) > LONGEST_ENGLISH
             or len(pair.chinese.text) > LONGEST_CHINESE
-            or any(len(side.cues.firm(topic)) > MOST_SCOPES for side in (pair.english, pair.chinese) for topic in ("negation", "doubt"))
+            or any(
+                len(side.cues.firm(topic)) > MOST_SCOPES
+                for side in (pair.english, pair.chinese)
+                for topic in ("negation", "doubt")
+            )
         )
         checks = (check for check in CHECKS if check.is_linear or not is_long)
         flags = [flag for check in checks for flag in islice(check.run(pair), _FLAGS_PER_CHECK)]

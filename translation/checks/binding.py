@@ -12,6 +12,7 @@ from language.sentence import quantity_mention
 from language.text import cover, overlaps
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
+from translation.checks.crossing import find_crossing
 
 MISBOUND = gettext_noop(
     "The English has “%(english)s” with “%(owner)s”; the Chinese has “%(chinese)s” there."
@@ -24,14 +25,14 @@ REVERSED = gettext_noop(
     "The English has “%(first)s” first and then “%(second)s”; the Chinese turns them round."
 )
 
-_Key = tuple[Kind, Hashable]
+_Key = tuple[str, Hashable]
 
 _WHEN = (
     Kind.HOUR,
     Kind.MEAL,
     Kind.WEEKDAY,
     Kind.CLOCK,
-    Kind.DAY,
+    "day",
     Kind.PERIOD,
     Kind.TIMES,
     Kind.DURATION,
@@ -42,21 +43,22 @@ _CLOSE = {
     frozenset(kinds)
     for kinds in (
         *((Kind.DRUG, kind) for kind in (*SIZES, *_WHEN, *_HOW)),
-        *((size, kind) for size in SIZES for kind in (*_WHEN, Kind.SIDE)),
+        *((size, kind) for size in SIZES for kind in (*_WHEN, Kind.SIDE, Kind.STEP_SIZE)),
         (Kind.SIDE, Kind.SITE),
         (Kind.SIDE, Kind.BODY),
         (Kind.SIDE, Kind.FINDING),
         (Kind.SIDE, Kind.PROCEDURE),
-        (Kind.HEIGHT, Kind.PROCEDURE),
+        ("height", Kind.PROCEDURE),
         (Kind.SIDE, Kind.NEGATION),
-        (Kind.SIDE, Kind.DEVICE),
-        (Kind.SEQUENCE, Kind.NEGATION),
-        (Kind.WASHING, Kind.NEGATION),
-        (Kind.DEVICE, Kind.NEGATION),
-        (Kind.SEQUENCE, Kind.DURATION),
-        (Kind.DEVICE, Kind.DURATION),
+        (Kind.SIDE, "device"),
+        ("sequence", Kind.NEGATION),
+        ("washing", Kind.NEGATION),
+        ("storage", Kind.NEGATION),
+        ("device", Kind.NEGATION),
+        ("sequence", Kind.DURATION),
+        ("device", Kind.DURATION),
         (Kind.SIDE, Kind.MEASURE),
-        (Kind.RESULT, Kind.TEST),
+        ("result", Kind.TEST),
         (Kind.ACTION, Kind.NEGATION),
     )
 }
@@ -68,10 +70,10 @@ _CHECKS = {
     Kind.ROUTE: "route",
     Kind.DIRECTION: "direction",
     Kind.RELATIVE: "relative",
-    Kind.RESULT: "negation",
+    "result": "negation",
 }
 # Of a wrong binding, the message names the value rather than the thing.
-_RANKS = [*SIZES, Kind.MEASURE, *sorted(Kind, key=THINGS.__contains__)]
+_RANKS = {**dict.fromkeys((*SIZES, Kind.MEASURE), 0), **dict.fromkeys(THINGS, 2)}
 # The Chinese may word a time of day as its neighbour.
 _NEIGHBOURS = {
     "evening": ("bedtime", "afternoon"),
@@ -96,7 +98,7 @@ class _Bindings:
             for key, mention in own:
                 self.places[key].append(mention)
                 for other_key, other in own:
-                    if other_key[0] is not key[0] and not overlaps(mention.span, other.span):
+                    if other_key[0] != key[0] and not overlaps(mention.span, other.span):
                         self.sure[key].setdefault(other_key, (mention, other))
 
 
@@ -113,12 +115,23 @@ class BindingCheck(Check):
     name = gettext_noop("Paired with the wrong item")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        if len(pair.english.facts) < 2:
+        if "fact_end" not in pair.english.cues:
             return
+        found = list(self._misbound(pair)) if len(pair.english.facts) > 1 else []
+        yield from found or self._crossed(pair)
+
+    def _crossed(self, pair: Comparison) -> Iterator[Flag]:
+        if crossing := find_crossing(pair):
+            owner, old, new = crossing
+            yield self.flag(
+                pair, MISBOUND, old.span, new.span, owner=pair.english.quote(owner.span)
+            )
+
+    def _misbound(self, pair: Comparison) -> Iterator[Flag]:
         ours = _Bindings(pair.english.facts, {})
         theirs = _Bindings(pair.chinese.facts, _english_names(pair, ours))
         told: set[Mention] = set()
-        for move in sorted(_wrong_moves(ours, theirs), key=lambda m: _RANKS.index(m.old.kind)):
+        for move in sorted(_wrong_moves(ours, theirs), key=lambda m: _RANKS.get(m.old.kind, 1)):
             if move.owner not in told and move.old not in told:
                 told |= {move.owner, move.old}
                 owner = pair.english.quote(move.owner.span)
@@ -134,10 +147,10 @@ class BindingCheck(Check):
         for key, partners in theirs.sure.items():
             if key[0] not in (Kind.ACTION, Kind.ALLERGY) or key[1] == "start":
                 continue
-            if not any(other[0] is Kind.DRUG for other in ours.sure.get(key, ())):
+            if not any(other[0] == Kind.DRUG for other in ours.sure.get(key, ())):
                 continue
             for other, (cue, drug) in partners.items():
-                if other[0] is not Kind.DRUG or other in ours.possible[key]:
+                if other[0] != Kind.DRUG or other in ours.possible[key]:
                     continue
                 clause = pair.chinese.clause_at(cue.start)
                 is_denied = pair.chinese.cues.inside("negation", clause.start, cue.start)
@@ -151,7 +164,7 @@ class BindingCheck(Check):
         if "in_turn" in pair.chinese.cues:
             return
         for fact in pair.chinese.facts:
-            for kind in (*SIZES, Kind.RESULT):
+            for kind in (*SIZES, "result"):
                 for first, second in pairwise(fact.of_kind(kind)):
                     keys = (kind, first.value), (kind, second.value)
                     between = pair.chinese.plain[first.end : second.start]
@@ -159,18 +172,18 @@ class BindingCheck(Check):
                         continue
                     sources = [ours.places[key][0] for key in keys if key in ours.places]
                     facts = [f for f in pair.english.facts if any(m in f.mentions for m in sources)]
-                    is_listed = between.strip("前後 ") and kind is not Kind.RESULT
+                    is_listed = between.strip("前後 ") and kind != "result"
                     if len(sources) == len(facts) == 2 and not is_listed:
                         spans = cover(*(m.span for m in sources)), (first.start, second.end)
                         yield _named(self.flag(pair, HEAPED, *spans), kind)
 
     def _reversed(self, pair: Comparison, ours: _Bindings, theirs: _Bindings) -> Iterator[Flag]:
         """The steps of a taper, and drugs that follow one another, keep their order."""
-        for kind in (*SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, Kind.WARMTH):
+        for kind in (*SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, "warmth"):
             steps = [
                 (places[0], theirs.places[key][0])
                 for key, places in ours.places.items()
-                if key[0] is kind and len(places) == len(theirs.places.get(key, ()))
+                if key[0] == kind and len(places) == len(theirs.places.get(key, ()))
             ]
             for (first, first_there), (second, second_there) in combinations(steps, 2):
                 if (
@@ -185,7 +198,7 @@ class BindingCheck(Check):
                     return
 
 
-def _named(flag: Flag, *kinds: Kind) -> Flag:
+def _named(flag: Flag, *kinds: str) -> Flag:
     check = next((check for kind, check in _CHECKS.items() if kind in kinds), flag.check)
     return Flag(
         check, Severity.ERROR, flag.template, flag.params, flag.source_span, flag.target_span
@@ -217,19 +230,24 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
         come = [key for key in there if key in ours.places and key not in ours.possible[owner]]
         for old in gone:
             for new in come:
-                if old[0] is new[0] and old[0] is not Kind.WORD:
+                if old[0] == new[0] and old[0] != Kind.WORD:
                     moves[old, new].append(_Move(*partners[old], there[new][1]))
     for (old, new), found in moves.items():
         back = moves.get((new, old), [])
         kinds_back = {move.owner.kind for move in back} - {Kind.WORD}
-        kinds_back |= {Kind.TEST} if back and old[0] is Kind.MEASURE else set()
-        for move in sorted(found, key=lambda move: move.owner.kind is Kind.WORD):
-            is_close = frozenset((old[0], move.owner.kind)) in _CLOSE
+        kinds_back |= {Kind.TEST} if back and old[0] == Kind.MEASURE else set()
+        for move in sorted(found, key=lambda move: move.owner.kind == Kind.WORD):
+            # A repeated term may have been found at the wrong one of its places.
+            is_close = frozenset((old[0], move.owner.kind)) in _CLOSE and all(
+                len(ours.places[key]) == 1
+                for key in (old, new, move.owner[2:])
+                if key[0] in THINGS[1:]
+            )
             if is_close or move.owner.kind in kinds_back:
                 yield move
                 break
         else:
-            is_loose = old[0] in THINGS and old[0] is not Kind.DRUG
+            is_loose = old[0] in THINGS and old[0] != Kind.DRUG
             if back and not is_loose and len(found) + len(back) > _stayed(ours, theirs, old, new):
                 yield found[0]
 

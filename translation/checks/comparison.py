@@ -12,7 +12,7 @@ from language.figures.moments import ROC_OFFSET, Moment
 from language.figures.quantities import Quantity, find_quantities
 from language.flags import Span
 from language.slots import TaggedSentence
-from language.text import Language, blank, within
+from language.text import Language, blank, overlaps, within
 from translation.checks.number_matching import NumberMatches, match_numbers
 
 _BEFORE_A_DATE = "(?:(?<=\\bon )|(?<=since )|(?<=until ))"
@@ -75,16 +75,17 @@ class Comparison:
         ours = {at for term in terms for at in range(*term.source)}
         theirs = {at for term in terms for at in range(*term.span_in(Language.CHINESE))}
         glossed = {
-            quantity.value
-            for _, wording in (self.glosses if matches.added else ())
+            quantity[2:4]
+            for span, wording in (self.glosses if matches.added else ())
+            if not any(overlaps(span, each.span) for each in self.english.quantities if each.firm)
+            and not any(overlaps(span, cue.span) for cue in self.english.schedule.periods)
             for quantity in find_quantities(wording, cues_in(wording, Language.CHINESE))
-            if not quantity.unit
         }
         matches.lost = [q for q in matches.lost if not ours.issuperset(range(*q.span))]
         matches.added = [
             q
             for q in matches.added
-            if (q.unit or q.value not in glossed) and not theirs.issuperset(range(*q.span))
+            if q[2:4] not in glossed and not theirs.issuperset(range(*q.span))
         ]
         return matches
 

@@ -14,7 +14,7 @@ from language.i18n import gettext_noop
 from language.sentence import Sentence
 from language.slots import SlotClass
 from language.text import overlaps
-from translation.checks.base import CHANGED, Check
+from translation.checks.base import ADDED, CHANGED, Check
 from translation.checks.comparison import Comparison
 from translation.checks.topic_check import unmatched
 
@@ -46,6 +46,8 @@ class UnitCheck(Check):
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for source, target in pair.numbers.other_unit:
             yield self.flag(pair, CHANGED, source.span, target.span)
+        if "bare_unit" in pair.chinese.cues and not pair.english.cues.loose("bare_unit"):
+            yield self.flag(pair, ADDED, target=pair.chinese.cues.firm("bare_unit")[0].span)
         for source, target in pair.numbers.same:
             if not source.unit and source.firm and (end := _invented_unit(pair, source, target)):
                 yield self.flag(pair, _UNIT_INVENTED, source.span, (target.start, end))
@@ -58,6 +60,8 @@ def _invented_unit(pair: Comparison, source: Quantity, target: Quantity) -> int 
     if pair.english.plain[source.start - 1 : source.start].isalpha():
         return None
     if not (word or is_counted) or "score" in pair.english.cues:
+        return None
+    if any(name in gloss for _, gloss in pair.glosses for name in ("分數", "評分", "量表")):
         return None
     units = pair.english.units
     index = bisect_left(units, source.start, key=lambda unit: unit.start)

@@ -38,12 +38,14 @@ def match_numbers(
         ours[:] = left
         return found
 
-    matches.same += pair_off(_equal, firm=2) + pair_off(_equal, firm=1)
-    matches.same += pair_off(_compatible, firm=2)
+    matches.same += pair_off(_equal, firm=2) + pair_off(_equal_with_a_unit, firm=1)
+    matches.same += pair_off(_compatible, firm=2) + pair_off(_equal, firm=1)
     matches.other_unit += pair_off(lambda a, b: a.value == b.value and bool(a.unit), firm=2)
     matches.same += pair_off(_compatible, firm=1)
     matches.other_unit += pair_off(_in_another_unit, firm=1)
     matches.other_unit += pair_off(lambda a, b: a.value == b.value, firm=2)
+    # "A tablet" and 一顆 demand nothing, but they can be bound to the wrong day.
+    matches.same += pair_off(_equal_with_a_unit, firm=0)
     said = {_meaning(target) for target in targets} if said_once and ours else set()
     matches.lost = [q for q in ours if q.firm and _meaning(q) not in said]
     if added := [q for q in theirs.left() if q.firm]:
@@ -95,6 +97,10 @@ def _equal(source: Quantity, target: Quantity) -> bool:
     return _meaning(source) == _meaning(target)
 
 
+def _equal_with_a_unit(source: Quantity, target: Quantity) -> bool:
+    return bool(source.unit) and _equal(source, target)
+
+
 def _in_another_unit(source: Quantity, target: Quantity) -> bool:
     dimensions = [quantity.unit.dimension for quantity in (source, target) if quantity.unit]
     return source.value == target.value and len(dimensions) == 2 and "times" not in dimensions
@@ -102,6 +108,8 @@ def _in_another_unit(source: Quantity, target: Quantity) -> bool:
 
 def _compatible(source: Quantity, target: Quantity) -> bool:
     """The same number, with a unit on one side that the other can do without."""
+    if source.is_unit_implied:
+        source = source._replace(unit=None)
     if source.value != target.value or (source.unit and target.unit):
         return False
     unit = source.unit or target.unit

@@ -33,10 +33,13 @@ def untraced(pair: Comparison) -> list[Anchor]:
     found = {anchor.name for anchor in pair.anchors}
     missing = [term for term in pair.terms if term.has_chinese and term.name not in found]
     text = pair.chinese.plain
+    # "Tub bath" and 泡澡 are cues of one meaning, whatever the dictionary says.
+    answered = pair.english.cues.answered(pair.chinese.cues) if missing else []
     return [
         term
         for term in missing
-        if not any(
+        if not any(overlaps(term.source, span) for span in answered)
+        and not any(
             wording in text or resembles(wording, pair.chinese.unclaimed)
             for wording in term.wordings
             if not wording.isascii()
@@ -67,12 +70,14 @@ class OmissionCheck(Check):
         left = set(_HAN(pair.chinese.unclaimed))
         gone = [t for t in lost if left.isdisjoint(set("".join(t.wordings)) - _EMPTY_CHARACTERS)]
         is_short = len(left) < _CHARACTERS_PER_WORD * (len(pair.terms) - len(pair.anchors) / 2)
-        for phrase in _phrases(pair):
+        phrases = list(_phrases(pair))
+        for phrase in phrases:
             known = [
                 t for t in pair.terms if within(t.source, phrase) and (t.has_chinese or t.target)
             ]
             is_whole = (
-                sum(2 if term.slot_class in TERM_CLASSES else 1 for term in known) >= 2
+                len(phrases) > 1
+                and sum(2 if term.slot_class in TERM_CLASSES else 1 for term in known) >= 2
                 and all(term in lost for term in known)
                 and not any(overlaps(q.span, phrase) and q.firm for q, _ in pair.numbers.same)
             )

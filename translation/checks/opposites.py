@@ -1,9 +1,9 @@
 """Checks on meanings that have an opposite, and on conditions that must not be lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from language.clauses import Mood
-from language.cues import Cue
+from language.cues import Cue, opposites
 from language.flags import Flag
 from language.i18n import gettext_noop
 from language.text import within
@@ -52,14 +52,10 @@ class ChangeCheck(TopicCheck):
 class OppositeCheck(TopicCheck):
     id = "opposite"
     name = gettext_noop("Opposite meaning")
-    topics = (
-        "ability", "company", "concession", "course", "day", "delay", "depth", "device", "extent",
-        "grade", "height", "level", "likelihood", "nature", "normality", "obligation", "onset",
-        "outcome", "pressure", "proof", "regular", "report", "result", "schedule_moved", "sequence",
-        "spine", "stairs", "susceptibility", "swallowing", "symptom", "tense", "urgency", "warmth",
-        "washing", "wetness", "facing", "posture", "turn",
-    )  # fmt: skip
     contradictions_only = True
+
+    def topics_of(self, pair: Comparison) -> Iterable[str]:
+        return pair.english.cues.stated(opposites())
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         yield from super().run(pair)
@@ -92,14 +88,23 @@ def _is_from_elsewhere(pair: Comparison, source: Cue, target: Cue) -> bool:
 class ConditionCheck(TopicCheck):
     id = "condition"
     name = gettext_noop("Condition or exception")
-    topics = ("positive_result", "until", "unless", "even_if", "if", "only", "exception")
+    topics = (
+        "positive_result",
+        "until",
+        "unless",
+        "even_if",
+        "if",
+        "only",
+        "exception",
+        "emergency",
+    )
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         yield from super().run(pair)
         yield from self._either_or_both(pair)
 
     def is_strict(self, pair: Comparison, topic: str) -> bool:
-        return topic != "only" or pair.english.mood is Mood.ORDER
+        return topic not in ("only", "emergency") or pair.english.mood is Mood.ORDER
 
     def _either_or_both(self, pair: Comparison) -> Iterator[Flag]:
         """ "If A or B" must not become 若A且B, which asks the patient to wait for both."""

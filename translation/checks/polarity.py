@@ -72,6 +72,10 @@ class ScopeCheck(Check):
             for cue in pair.chinese.cues.firm(self.topic)
         ]
         sources, targets = pair.cues(self.topic, targets)
+        sources, targets = (
+            _but_for_bounds(pair.english, sources),
+            _but_for_bounds(pair.chinese, targets),
+        )
         if not any(cue.firm for cue in (*sources, *targets)):
             return
         ours = [_mark(pair, pair.english, cue) for cue in sources]
@@ -83,6 +87,20 @@ class ScopeCheck(Check):
         for marked, anchor in _unanswered(theirs, ours, answered):
             span = _reach(marked, anchor, Language.CHINESE)
             yield self.flag(pair, self.added, anchor.source if anchor else None, span)
+
+
+def _but_for_bounds(sentence: Sentence, cues: list[Cue]) -> list[Cue]:
+    """The "no" of "no more than 3" is compared as part of a comparator."""
+    if "bound" not in sentence.cues:
+        return cues
+    bounds = (sentence.bound_of(quantity) for quantity in sentence.quantities)
+    turned = [bound.span for bound in bounds if bound and bound.turned]
+    return [
+        cue._replace(value="bounded", firm=False)
+        if cue.value == "negation" and any(overlaps(cue.span, span) for span in turned)
+        else cue
+        for cue in cues
+    ]
 
 
 def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
@@ -117,6 +135,8 @@ def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
 
 
 def _occurs_once(pair: Comparison, anchor: Anchor) -> bool:
+    if not anchor.slot and pair.english.text.lower().count(anchor.written.lower()) > 1:
+        return False
     return (
         pair.chinese.plain.count(pair.chinese.plain[slice(*anchor.span_in(Language.CHINESE))]) == 1
     )
@@ -137,8 +157,12 @@ def _may_answer(english: _Marked, chinese: _Marked) -> bool:
         return english.cue.value == chinese.cue.value not in ("doubt", "negation")
     if english.cue.firm and not _may_stand_for(chinese, english):
         return False
-    both = (english.possible, chinese.possible), (english.setting, chinese.setting)
-    return all(not (ours and theirs) or set(ours) & set(theirs) for ours, theirs in both)
+    surely = [[a for a in each.possible if a.exact] for each in (english, chinese)]
+    if all(surely) and set(english.possible).isdisjoint(chinese.possible):
+        return False
+    return not (english.setting and chinese.setting) or bool(
+        {*english.setting} & {*chinese.setting}
+    )
 
 
 def _may_stand_for(chinese: _Marked, english: _Marked) -> bool:

@@ -1,7 +1,7 @@
 """Compares what two sentences state on one topic of `language/data/cues/`, such as the side."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from language.cues import OR, Cue
@@ -16,7 +16,7 @@ class TopicCheck(Check):
     contradictions_only: ClassVar[bool] = False
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        for topic in self.topics:
+        for topic in self.topics_of(pair):
             stated = (topic in pair.english.cues) + (topic in pair.chinese.cues)
             if not stated:
                 continue
@@ -29,6 +29,9 @@ class TopicCheck(Check):
                     yield from self.differences(
                         pair, [c.span for c in lost], [c.span for c in added]
                     )
+
+    def topics_of(self, pair: Comparison) -> Iterable[str]:
+        return self.topics
 
     def is_strict(self, pair: Comparison, topic: str) -> bool:
         return not self.contradictions_only

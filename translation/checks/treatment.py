@@ -18,7 +18,14 @@ from translation.checks.topic_check import TopicCheck
 
 def _before_a_drug(pair: Comparison, cues: list[Cue], *words: str) -> list[Cue]:
     """Makes these words firm where a drug follows: "oral" is else a body part, "keep" anything."""
-    drugs = {slot.start for slot in pair.english.slots if slot.slot_class is SlotClass.DRUG}
+    text = pair.english.plain
+    drugs = {
+        slot.start - len(word)
+        for slot in pair.english.slots
+        if slot.slot_class is SlotClass.DRUG
+        for word in ("", "the ", "your ", "his ", "her ")
+        if text.endswith(word, 0, slot.start)
+    }
     return [
         cue._replace(firm=True)
         if cue.end + 1 in drugs and pair.english.quote(cue.span).lower() in words
@@ -82,7 +89,7 @@ class ActionCheck(TopicCheck):
         starts = any(cue.value == "start" and cue.firm for cue in targets)
         # Any giving of a drug may be worded as starting it.
         sources, targets = ([c for c in cues if c.value != "start"] for cues in (sources, targets))
-        sources = _before_a_drug(pair, sources, "keep", "kept")
+        sources = _before_a_drug(pair, sources, "keep", "kept", "hold")
         ends = "course_ends" in chinese.cues
         if not ends:  # "Tapered off" ends in a stop.
             tapers = (cue for cue in sources if cue.value == "taper" and cue.firm)

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from language.analysis import Analysis
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
-from language.lexicon import Lexicon
 from language.slots import TaggedSentence
 from language.standing import Standing
 from language.taiwan_wording import to_taiwan
@@ -49,12 +47,3 @@ def verify(chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss]) -> li
 def _is_settled(gloss: Gloss) -> bool:
     """The hospital has approved this wording, or the doctor wrote it."""
     return gloss.required and (not gloss.slot or gloss.slot.standing is Standing.APPROVED)
-
-
-def find_faults(
-    chinese: str, tagged: TaggedSentence, glosses: Sequence[Gloss], lexicon: Lexicon
-) -> list[Flag]:
-    """Empty if the translation may be shown."""
-    if not isinstance(tagged, Analysis):
-        tagged = Analysis(tagged.text, tagged.units, tagged.flags, lexicon)
-    return [flag for flag in verify(chinese, tagged, glosses) if flag.severity is Severity.ERROR]
