@@ -31,7 +31,7 @@ _BEFORE = {
         r"recurrent|known|complicated (?:by|with)) "
     ),
     SlotClass.PLACE: (
-        r"\b(?:(?:to|at|from|in|visited) (?:the|an?|local)|at|our|consulted|"
+        r"\b(?:(?:to|at|from|in|visited) (?:the|an?|local)|at|our(?: \w+)?|consulted|"
         r"(?:sen[dt]|br(?:ought|ing)|c[ao]me|went|go|return\w*|transfer\w*|refer\w*|present\w*|taken"
         r"|admitted|rushed)(?: back| him| her| (?:the )?patient)? to|visit\w*) "
     ),
@@ -41,7 +41,7 @@ _BEFORE = {
 }
 _AFTER = {
     SlotClass.TEST: (
-        r" ?(?:[:=]|(?:was |of |level )?[<>]?\d+(?![\d/]| (?:years?|months?|days?|weeks?))|"
+        r" ?(?:[:=]|(?:was |of |level )?[<>≥≤]? ?\d+(?![\d/]| (?:years?|months?|days?|weeks?))|"
         r"\([+-]|showed|revealed|disclosed|positive|negative|level)"
     ),
     SlotClass.SURGERY: r" (?:was |were )?(?:performed|done|arranged|inserted|placed)",

@@ -113,6 +113,7 @@ def place(terms: Sequence[Anchor], chinese: str, lexicon: Lexicon) -> list[Ancho
     """Copies of the terms, each with its target if it was found. `chinese` is plain."""
     anchors = [Anchor(term.source, term.written, term.wordings, term.slot) for term in terms]
     rest = _place_exactly(anchors, chinese.lower())
+    _put_repeats_in_order(anchors)
     for anchor in anchors:
         if not anchor.target and (target := _place_partly(anchor, rest, lexicon)):
             anchor.target = target
@@ -142,6 +143,19 @@ def _place_exactly(anchors: list[Anchor], text: str) -> str:
             anchor.target, anchor.exact = span, True
         text = blank(text, spans[: len(waiting)])
     return text
+
+
+def _put_repeats_in_order(anchors: list[Anchor]) -> None:
+    """A word that comes twice may be worded in two ways, of which the longer chose first."""
+    repeats: dict[tuple[str, ...], list[Anchor]] = defaultdict(list)
+    for anchor in anchors:
+        if anchor.target:
+            repeats[anchor.wordings].append(anchor)
+    for same in repeats.values():
+        if len(same) > 1:
+            targets = sorted(anchor.span_in(Language.CHINESE) for anchor in same)
+            for anchor, target in zip(same, targets, strict=True):
+                anchor.target = target
 
 
 def occurrences(wording: str, text: str) -> Iterator[Span]:

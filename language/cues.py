@@ -108,12 +108,18 @@ class Cues:
     def starting(self, topic: str, position: int) -> Cue | None:
         """The cue that starts there, or one space later."""
         cue = self.after(topic, position)
-        return cue if cue and cue.start - position <= 1 else None
+        return (
+            cue
+            if cue and self._words.text[position : min(cue.start, position + 2)] in " "
+            else None
+        )
 
     def ending(self, topic: str, position: int) -> Cue | None:
         """The cue that ends there, or one space sooner."""
         cue = self.before(topic, position)
-        return cue if cue and position - cue.end <= 1 else None
+        return (
+            cue if cue and self._words.text[max(cue.end, position - 2) : position] in " " else None
+        )
 
     def stretch(self, topic: str, span: Span, limits: Span) -> Span:
         """The span, widened to the nearest cue on each side."""

@@ -60,7 +60,10 @@ CUE_KINDS = tuple(_KINDS[_KINDS.index(Kind.HOUR) :])
 # These come again and again within one fact.
 _NO_SIGN_OF_A_NEW_FACT = frozenset({Kind.WORD, Kind.NEGATION, Kind.DOUBT, Kind.STEP_SIZE})
 # What one clause says of these holds in the next too, until it names another drug.
-_CARRIED_ON = frozenset(_KINDS) - {*CUE_KINDS, Kind.WEEKDAY} | {Kind.ROUTE, Kind.MEAL, Kind.NEED}
+_CARRIED_ON = frozenset(
+    {Kind.DRUG, Kind.TEST, Kind.DOSE, Kind.AMOUNT, Kind.DURATION, Kind.TIMES, Kind.PERIOD}
+    | {Kind.DATE, Kind.ROUTE, Kind.MEAL, Kind.NEED}
+)
 SIZES = (Kind.DOSE, Kind.AMOUNT)
 _SUBJECTS = frozenset({Kind.FINDING, Kind.PROCEDURE, Kind.TEST})
 _TELLS_DOSES_APART = (Kind.WEEKDAY, Kind.HOUR, Kind.CLOCK, "day", Kind.SIDE)
@@ -245,11 +248,15 @@ def _share(facts: list[Fact], clauses: Sequence[Clause]) -> None:
         own = fact.kinds
         if Kind.DRUG in own:
             carried = {}
+        elif own.isdisjoint((Kind.MEASURE, *SIZES)):
+            carried.pop(Kind.TEST, None)
         near = [mention for mentions in carried.values() for mention in mentions]
         for position, other in enumerate(facts):
             if position != index and not homes[position].isdisjoint(homes[index]):
                 near += _lent(other, fact, is_earlier=position < index)
         has = own | {Kind.WORD} | (_SUBJECTS if own & _SUBJECTS else set())
+        if Kind.MEASURE in own and own & {Kind.DRUG, Kind.TEST}:  # Albumin is a test too.
+            has |= {Kind.DRUG, Kind.TEST}
         fact.shared = [mention for mention in near if mention.kind not in has]
         carried |= {kind: fact.of_kind(kind) for kind in own & _CARRIED_ON}
 
@@ -261,10 +268,13 @@ def _lent(lender: Fact, borrower: Fact, *, is_earlier: bool) -> list[Mention]:
     if not heads:
         return list(lender.mentions)
     is_one_drug = Kind.DRUG not in both and not both.isdisjoint(SIZES)
+    # In "2 mL of iron and 1 mL of vitamin D", the first dose has named its own thing.
+    is_named = not is_earlier and borrower.mentions[-1].kind == Kind.WORD
     return [
         mention
         for mention in lender.mentions
         if (mention.start < heads[-1].start if is_earlier else mention.start >= heads[0].end)
         and mention.kind != Kind.ALLERGY
+        and not (is_named and mention.kind in THINGS)
         and not (is_one_drug and mention.kind in _TELLS_DOSES_APART)
     ]

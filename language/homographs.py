@@ -18,6 +18,7 @@ _BEFORE = {
     "face": "(?:will|may|they|face[- ]to)[- ]",
     "hand": "second[- ]",
     "k": r"(?:Dr|Mr|Mrs|Ms)\.? ",
+    "nail": "(?:on|by|rusty|iron) (?:a |an )?",
     "shock": "(?:DC|electric|electrical|ICD|biphasic) ",
     "stroke": "heat ",
 }

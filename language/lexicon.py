@@ -170,12 +170,12 @@ class Lexicon:
         return found
 
     def _own_wordings(self, english: str) -> tuple[str, ...]:
-        entries = (
-            entry
-            for entry in self.spelt_like(english)
-            if entry.chinese and (not entry.english.isupper() or entry.english in english)
-        )
-        ranked = sorted(entries, key=lambda e: (not e.is_vouched_for, not e.english.isupper()))
+        entries = [entry for entry in self.spelt_like(english) if entry.chinese]
+        capitals = [e for e in entries if e.english.isupper() and e.english in english]
+        others = [entry for entry in entries if not entry.english.isupper()]
+        # ALL is not "all" too, though AF is Af.
+        others = [e for e in others if not (capitals and e.english.islower())]
+        ranked = sorted([*capitals, *others], key=lambda entry: not entry.is_vouched_for)
         aliases = chinese_drug_names().get(english.lower(), ())
         return tuple(dict.fromkeys([*(entry.chinese for entry in ranked), *aliases]))
 
@@ -237,7 +237,8 @@ class Lexicon:
                     following = node.open()
                 if node.matters or every_word:
                     written = text[starts[first] : ends[stop - 1]]
-                    if readings := node.chosen.get(written) or node.readings(written):
+                    readings = node.chosen.get(written) or node.readings(written)
+                    if readings and not (node.depth and self._rewords_approved(readings[0])):
                         found.append((first, stop, readings))
                 key = keys[stop]
                 if key == "-" and ends[stop - 1] == starts[stop]:
@@ -245,6 +246,22 @@ class Lexicon:
                     key = keys[stop]
                 node = following.get(key)
         return found
+
+    def _rewords_approved(self, phrase: Entry) -> bool:
+        """Whether an unreviewed phrase holds approved words, and gives them other Chinese."""
+        if phrase.is_vouched_for:
+            return False
+        words = term_words(phrase.english)
+        for first in range(len(words)):
+            node = self._roots.get(words[first].lower())
+            for stop in range(first + 1, len(words) + 1):
+                if node is None:
+                    break
+                for entry in node.readings(" ".join(words[first:stop]))[:1]:
+                    if entry.standing == Standing.APPROVED and entry.chinese not in phrase.chinese:
+                        return True
+                node = node.step(words[stop].lower()) if stop < len(words) else None
+        return False
 
     def words(self, units: Sequence[Unit], text: str = "") -> list[Slot]:
         """Dictionary entries over the units that are not slots: longest first, never overlapping.
@@ -275,7 +292,8 @@ class Lexicon:
             readings = node.readings(written) or (() if text else node.readings(written.upper()))
             if text and len(readings) > 1 and is_ambiguous(readings):
                 readings, _ = likeliest_first(readings, Passage(fold(text), ""), start, unit.end)
-            if words := [each for each in readings if each.slot_class == SlotClass.WORD]:
+            words = [each for each in readings if each.slot_class == SlotClass.WORD]
+            if words and not (node.depth and self._rewords_approved(words[0])):
                 best = last + 1, term_slot(start, unit.end, written, words)
         return best
 

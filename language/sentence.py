@@ -114,7 +114,11 @@ class Sentence:
                 each.span in periods and sum(abs(at - each.start) < 16 for at in counts) > 1
             )
             is_a_label = each.start < 2 and self.plain[each.end : each.end + 1] in (".", ")")
-            is_hint = each.unit != TIMES and self.schedule.rest[each.start] == BLANK
+            is_hint = (
+                (each.unit != TIMES or "in_turn" in self.cues)
+                and not each.firm
+                and self.schedule.rest[each.start] == BLANK
+            )
             if (each.firm or each.unit) and not (
                 is_a_label or is_hint or (is_implied and not each.firm)
             ):

@@ -73,6 +73,12 @@ class Tagger:
                     if not ambiguity.is_settled(what, by_context):
                         flags.append(ambiguity.flag(what, text[start:end], (start, end)))
                 entry = what[0]
+                if (
+                    keys[first] == "a"
+                    and folded[start : start + 2] == "a "
+                    and "A-" in entry.english
+                ):
+                    continue  # "A line" is an A-line only with its capital or its hyphen.
                 if entry.slot_class is _WORD or (
                     stop - first == 1
                     and keys[first] in HOMOGRAPHS

@@ -61,7 +61,7 @@ _EVERY = [
     (
         re.compile(r"\bq|every|each|hourly", re.IGNORECASE),
         _words(
-            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?"
+            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?(?:(?P<nth>third|fourth) )?"
             rf"(?:(?P<low>{_COUNT})(?: ?(?:-|~|to|or) ?(?P<high>{_COUNT}))?[ .-]?)?"
             rf"{_SPAN}|w|m|y)\.?(?:AC|PC|CC|HS|PRN)*(?!/)"
         ),
@@ -179,7 +179,9 @@ def _every(match: re.Match[str], firm: bool) -> _Reading:
     written = match.groupdict()
     name = written["unit"].lower()
     scale = read_unit("month" if name == "m" else name).scale
-    counts = [read_number(written[key].lower()) for key in ("low", "high") if written.get(key)]
+    counts = [
+        read_number(written[key].lower()) for key in ("nth", "low", "high") if written.get(key)
+    ]
     if written.get("other") and counts in ([], [1]) and scale >= DAY:
         counts = [Fraction(2)]
     hours = [count * scale for count in counts or [Fraction(1)]]

@@ -4,15 +4,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from language.clauses import Mood
+from language.cues import cues_in
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
-from language.slots import TaggedSentence
-from language.text import overlaps
+from language.slots import SlotClass, TaggedSentence
+from language.text import Language, overlaps
 from language.tokens import HAN
 from translation.checks import check_pair, check_translation
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
-from translation.checks.omissions import invented_terms, untraced
+from translation.checks.omissions import invented_terms, resembles, untraced
 
 _NOT_CHINESE = gettext_noop("Most of the English was not translated.")
 _CUT_SHORT = gettext_noop("The translation is cut short.")
@@ -26,6 +28,7 @@ _DISAGREE = gettext_noop("Two engines disagree about “%(english)s”. The othe
 _REFUSED_WARNINGS = frozenset({"simplified"})
 _CHARACTERS_PER_WORD = 3
 _SHORTEST_CLAUSE = 4
+_GRAVE = (SlotClass.DIAGNOSIS, SlotClass.DRUG)
 _OPEN_ENDS = (",", "、", ":", "(", "…", "...")
 _PIECES = re.compile(r"[^,;:。!?()]+").finditer
 _LATIN_WORD = re.compile(r"[a-z]{4,}").findall
@@ -64,9 +67,11 @@ def _added(pair: Comparison) -> Iterator[Span]:
     # Each English word that was not found may be the source of a few characters.
     spare = sum(end - start for start, end in pair.unexplained)
     unknown = sum(not term.target and not term.has_chinese for term in pair.terms)
+    unknown += sum(slot.kind == "code" for slot in english.slots)  # G3P2 may be spelt out.
     room = _CHARACTERS_PER_WORD * (len(untraced(pair)) + unknown)
     if not room:
-        yield from (span for span, _ in invented_terms(pair))
+        is_whole = all(term.exact for term in pair.terms if term.slot)
+        yield from (span for span, kind in invented_terms(pair) if kind in _GRAVE and is_whole)
     claimed = [anchor.target for anchor in pair.anchors if anchor.target]
     claimed += [q.span for _, q in pair.numbers.same if q.firm] + [m.span for m in chinese.moments]
     for piece in _PIECES(chinese.plain):
@@ -84,14 +89,25 @@ class RewordingCheck(Check):
     severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
+        lost = untraced(pair)
         runs = sorted(pair.unexplained, key=lambda span: span[0] - span[1])
-        for term in untraced(pair):
-            if runs and runs[0][1] - runs[0][0] > 1:
-                yield self.flag(pair, _REWORDED, term.source, runs[0])
-                return
-            if term.slot:
-                yield self.flag(pair, _NOT_FOUND, term.source)
-                return
+        run = runs[0] if runs and runs[0][1] - runs[0][0] > 1 else None
+        # In a history a plain word is often turned or left out. In an order each one counts.
+        is_much = len(lost) >= min(3, max(len(pair.terms) / 2, 2))
+        is_order = pair.english.mood is Mood.ORDER and run
+        if term := next((term for term in lost if term.slot or is_much or is_order), None):
+            yield self.flag(pair, _REWORDED if run else _NOT_FOUND, term.source, run)
+            return
+        for span, slot_class in pair.chinese.known_terms(pair.chinese.unclaimed):
+            words = pair.chinese.quote(span)
+            if slot_class in _GRAVE and not any(words in gloss for _, gloss in pair.glosses):
+                is_a_rewording = any(
+                    not term.exact and resembles(words, "".join(term.wordings))
+                    for term in pair.terms
+                )
+                if not is_a_rewording and "supplied" not in cues_in(words, Language.CHINESE):
+                    yield self.flag(pair, _INVENTED, target=span)
+                    return
 
 
 ANSWER_CHECKS = (AdditionCheck(), RewordingCheck())

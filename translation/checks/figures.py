@@ -14,7 +14,7 @@ from language.i18n import gettext_noop
 from language.sentence import Sentence
 from language.slots import SlotClass
 from language.text import overlaps
-from translation.checks.base import ADDED, CHANGED, Check
+from translation.checks.base import ADDED, CHANGED, LOST, Check
 from translation.checks.comparison import Comparison
 from translation.checks.topic_check import unmatched
 
@@ -48,6 +48,8 @@ class UnitCheck(Check):
             yield self.flag(pair, CHANGED, source.span, target.span)
         if "bare_unit" in pair.chinese.cues and not pair.english.cues.loose("bare_unit"):
             yield self.flag(pair, ADDED, target=pair.chinese.cues.firm("bare_unit")[0].span)
+        if "plus_grade" in pair.english.cues and not pair.chinese.cues.loose("plus_grade"):
+            yield self.flag(pair, LOST, pair.english.cues.firm("plus_grade")[0].span)
         for source, target in pair.numbers.same:
             if not source.unit and source.firm and (end := _invented_unit(pair, source, target)):
                 yield self.flag(pair, _UNIT_INVENTED, source.span, (target.start, end))

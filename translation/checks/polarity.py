@@ -157,12 +157,8 @@ def _may_answer(english: _Marked, chinese: _Marked) -> bool:
         return english.cue.value == chinese.cue.value not in ("doubt", "negation")
     if english.cue.firm and not _may_stand_for(chinese, english):
         return False
-    surely = [[a for a in each.possible if a.exact] for each in (english, chinese)]
-    if all(surely) and set(english.possible).isdisjoint(chinese.possible):
-        return False
-    return not (english.setting and chinese.setting) or bool(
-        {*english.setting} & {*chinese.setting}
-    )
+    both = (english.possible, chinese.possible), (english.setting, chinese.setting)
+    return all(not (ours and theirs) or set(ours) & set(theirs) for ours, theirs in both)
 
 
 def _may_stand_for(chinese: _Marked, english: _Marked) -> bool:

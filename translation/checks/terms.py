@@ -53,6 +53,8 @@ class AbbreviationCheck(Check):
             written = pair.english.quote(term.source)
             if term.exact or term.source in misread or not _ABBREVIATION.search(written):
                 continue
+            if pair.english.plain.endswith("-", 0, term.source[0]):  # The GBM of anti-GBM.
+                continue
             is_word = not term.slot and wordings(written) == wordings(written.lower())
             if not is_word and (span := _substitute(term, pair)):
                 yield self.flag(pair, _MISREAD, term.source, span, reading=term.wordings[0])
@@ -93,20 +95,28 @@ def _other_reading(source: Span, chosen: str, others: list[str], pair: Compariso
 
 
 def _substitute(term: Anchor, pair: Comparison) -> Span | None:
-    """A medical term that nothing in the English accounts for, where this one left no trace."""
-    if term.slot_class is SlotClass.DRUG or term.wordings[0].isascii():
+    """A medical term that nothing in the English accounts for, in this one's place."""
+    if term.slot_class is SlotClass.DRUG or not term.has_chinese:
         return None
-    others = [a.target for a in pair.anchors if a.target and a.exact]
-    rest = blank(pair.chinese.plain, others)
-    if any(resembles(wording, rest) for wording in term.wordings if not wording.isascii()):
-        return None
+    rest = blank(pair.chinese.plain, (a.target for a in pair.anchors if a.target and a.exact))
+    has_trace = any(resembles(w, rest) for w in term.wordings if not w.isascii())
     for span, slot_class in pair.chinese.known_terms(rest):
         found = rest[slice(*span)]
-        placed = any(a.target and a is not term and overlaps(span, a.target) for a in pair.anchors)
-        if (
-            len(found) > 2
-            and slot_class is not SlotClass.DRUG
-            and not placed
+        if any(a.target and a is not term and overlaps(span, a.target) for a in pair.anchors):
+            continue
+        if has_trace:
+            # 腹膜透析 has half of 血液透析, and another half of its own.
+            strange = sum(
+                min(end, span[1]) - max(start, span[0])
+                for start, end in pair.unexplained
+                if overlaps((start, end), span)
+            )
+            is_its_place = term.target and overlaps(term.target, span) and term.target[1] == span[1]
+            if is_its_place and strange >= 2 and slot_class is term.slot_class:
+                return span
+        elif (
+            slot_class is not SlotClass.DRUG
+            and (len(found) > 2 or (slot_class is term.slot_class and not term.target))
             and not any(resembles(found, wording) for _, wording in pair.glosses)
         ):
             return span

@@ -69,3 +69,56 @@ def test_only_simplified_text_is_converted(given, expected):
 def test_taiwans_own_words_are_not_reported():
     text = "子宮頸、超音波、核磁共振、帶狀疱疹、病灶、台灣、灌食管"
     assert find_simplified(text) == find_mainland_wording(text) == []
+
+
+def test_the_checks_use_the_hospital_s_own_terms():
+    english, chinese = "No glorpitis, but he has fever.", "有格洛普炎，但未發燒。"
+    tagger = Tagger(Lexicon())
+    assert ("negation", "error") not in found(english, chinese, tagger)
+    tagger.lexicon.add(Entry("glorpitis", SlotClass.DIAGNOSIS, "格洛普炎", Standing.APPROVED))
+    assert ("negation", "error") in found(english, chinese, tagger)
+
+
+@pytest.mark.parametrize("slot_class", [SlotClass.DIAGNOSIS, SlotClass.WORD])
+def test_an_unreviewed_import_is_marked_where_its_chinese_is_used(slot_class):
+    entry = Entry("glorpitis", slot_class, "格洛普炎", source="a list")
+    imported = Tagger(Lexicon([entry]))
+    approved = Tagger(Lexicon([entry._replace(standing=Standing.APPROVED)]))
+    assert found("Glorpitis.", "格洛普炎。", imported) == [("unreviewed_term", "warning")]
+    assert found("Glorpitis.", "格洛普炎。", approved) == []
+
+
+@pytest.mark.parametrize("slot_class", [SlotClass.DIAGNOSIS, SlotClass.WORD])
+@pytest.mark.parametrize("imported_class", [SlotClass.DIAGNOSIS, SlotClass.WORD])
+@pytest.mark.parametrize("imported", ["glorpitis", "Glorpitis", "acute glorpitis"])
+def test_an_unreviewed_import_never_outranks_approved_wording(slot_class, imported_class, imported):
+    lexicon = Lexicon(
+        [
+            Entry(imported, imported_class, "別的譯名", source="a list"),
+            Entry("glorpitis", slot_class, "格洛普炎", Standing.APPROVED),
+        ]
+    )
+    tagged = Tagger(lexicon).tag("He has acute Glorpitis.")
+    used = [*tagged.slots, *lexicon.words(tagged.units, tagged.text)]
+    assert [slot.chinese for slot in used] == ["他", "格洛普炎"]
+
+
+@pytest.mark.parametrize(
+    ("english", "chinese", "is_flagged"),
+    [
+        ("He has SAD.", "他很悲傷。", True),
+        ("He has SAD.", "他有SAD。", False),
+        ("The ZQX was normal.", "結果正常。", True),
+        ("Do NOT drive.", "請勿開車。", False),
+        ("THE WOUND IS CLEAN AND DRY.", "傷口乾淨且乾燥。", False),
+        ("CT was normal.", "電腦斷層正常。", False),
+    ],
+)
+def test_an_unknown_abbreviation_is_never_translated_without_a_flag(english, chinese, is_flagged):
+    assert (("unknown_abbreviation", "warning") in found(english, chinese)) is is_flagged
+
+
+def test_a_very_long_text_has_its_numbers_checked_and_says_that_the_rest_was_not():
+    checks = [check for check, _ in found("Take 13 mg.", "12、" * 3000)]
+    assert set(checks) == {"number", "too_long"}
+    assert len(checks) < 20
