@@ -61,7 +61,8 @@ _EVERY = [
     (
         re.compile(r"\bq|every|each|hourly", re.IGNORECASE),
         _words(
-            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?(?:(?P<nth>third|fourth) )?"
+            rf"(?:(?<!sub )(?<!sub-)q\.? ?|every |each )(?P<other>other |second )?"
+            r"(?:(?P<nth>third|fourth) )?"
             rf"(?:(?P<low>{_COUNT})(?: ?(?:-|~|to|or) ?(?P<high>{_COUNT}))?[ .-]?)?"
             rf"{_SPAN}|w|m|y)\.?(?:AC|PC|CC|HS|PRN)*(?!/)"
         ),
