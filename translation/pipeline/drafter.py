@@ -86,7 +86,10 @@ class Drafter:
             else:
                 preceding = () if alone else texts[max(0, index - PRECEDING_SENTENCES) : index]
                 requests[index] = self.request(analysis, section, preceding)
-        answers.update(zip(requests, self._translate(list(requests.values())), strict=True))
+        for index, answer in zip(requests, self._translate(list(requests.values())), strict=True):
+            doubts = self._rules.doubts(blocks[index], analyses[index], section)
+            flagged = replace(answer.translation, flags=(*answer.translation.flags, *doubts))
+            answers[index] = answer._replace(translation=flagged)
         return [self._checked(blocks[at], analyses[at], answers[at]) for at in range(len(blocks))]
 
     def request(
