@@ -6,6 +6,7 @@ The baseline looks each word up in the same dictionary, and keeps the English or
 import resource
 import subprocess
 import sys
+from itertools import starmap
 
 from benchmarks.common import ROOT, json_rows, peak_megabytes, scratch_site, timed
 
@@ -18,13 +19,14 @@ def main() -> None:
     cpu, size = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
     print(f"init: {init.wall:.0f} s, {cpu:.0f} s of CPU, {size:.0f} MB")
 
+    from language.syntax.words import words_of
     from translation.catalogue.drafter import current_drafter
     from translation.engines.base import Engine, Request
     from translation.pieces import Origin, Pair, Piece, Translation
     from translation.pipeline.drafter import Drafter
     from translation.pipeline.scoring import evaluate
     from translation.smt.masked.restoring import as_written, typeset
-    from translation.smt.masked.words import source_words
+    from translation.smt.masked.words import Word
 
     with timed() as loading:
         drafter = current_drafter("builtin")
@@ -37,7 +39,7 @@ def main() -> None:
             tagged = request.tagged
             entries = drafter.tagger.lexicon.words(tagged.units, tagged.text)
             pieces = {entry.start: (Piece(entry.chinese, Origin.TERM),) for entry in entries}
-            for word in source_words(tagged):
+            for word in starmap(Word, words_of(tagged)):
                 if not any(entry.start <= word.start < entry.end for entry in entries):
                     pieces[word.start] = word.pieces or (as_written(word, tagged.text),)
             in_order = (piece for start in sorted(pieces) for piece in pieces[start])

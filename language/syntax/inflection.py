@@ -46,7 +46,7 @@ def plain_verb(word: str) -> str:
     if known := next((stem for stem in found if stem in _known()), None):
         return known
     if not found:
-        return word if word in _known() else word.removesuffix("e")
+        return word if word in _known() or len(word) < 4 else word.removesuffix("e")
     return found[0].removesuffix("e")
 
 

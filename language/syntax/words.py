@@ -7,6 +7,7 @@ from language.slots import Slot, SlotClass, TaggedSentence, Unit
 
 PRONOUN = "@PRONOUN"
 POSSESSIVE = "@POSSESSIVE"
+OWNING = "'s"
 THERE_IS = "there~"  # The "there" that is no place.
 
 # Chinese marks neither number nor agreement, and charts often get both wrong.
@@ -40,17 +41,36 @@ def placeholder(slot: Slot) -> str:
 def words_of(tagged: TaggedSentence) -> list[Word]:
     units = tagged.units
     words = [
-        _word(unit, tagged.text) for index, unit in enumerate(units) if not _is_silent(units, index)
+        word
+        for index, unit in enumerate(units)
+        if not _is_silent(units, index)
+        for word in _parted(_word(unit, tagged.text))
     ]
     # Alone, "never" is 從未, which would turn a prohibition into a piece of history.
     for index, word in enumerate(words):
         if word.token == "never" and index and words[index - 1].token in _OBLIGING:
             words[index] = word._replace(token="not")
+        elif word.token == "'" and index and _owns(word, tagged.text):
+            words[index] = word._replace(token=OWNING)
         elif (
             word.token == "there" and index + 1 < len(words) and words[index + 1].token in _EXISTING
         ):
             words[index] = word._replace(token=THERE_IS)
     return words
+
+
+def _owns(apostrophe: Word, text: str) -> bool:
+    """As in "her parents' house", where it closes no quotation."""
+    before = text[max(apostrophe.start - 80, 0) : apostrophe.start]
+    return before.endswith("s") and " '" not in f" {before}"
+
+
+def _parted(word: Word) -> tuple[Word, ...]:
+    """The ending of "patient's" is a word of its own, as its 的 is."""
+    if not word.token.endswith(OWNING) or word.token == OWNING:
+        return (word,)
+    cut = word.end - len(OWNING)
+    return Word(word.token.removesuffix(OWNING), word.start, cut), Word(OWNING, cut, word.end)
 
 
 def _word(unit: Unit, text: str) -> Word:
@@ -79,7 +99,8 @@ def plain_tokens(keys: Sequence[str]) -> list[str]:
     """Words that hold no slot, as `words_of` would give them."""
     inside = range(1, len(keys) - 1)
     return [
-        _SAME_WORD.get(key, key)
+        word.token
         for index, key in enumerate(keys)
         if not ((key == "the" and index + 1 < len(keys)) or (key == "-" and index in inside))
+        for word in _parted(Word(_SAME_WORD.get(key, key), 0, len(key)))
     ]

@@ -15,9 +15,9 @@ from translation.catalogue.versions import add_version, make_live
 from translation.engines.base import Request
 from translation.pieces import Pair
 from translation.pipeline.confidence import Edit, refit
-from translation.smt.training import train_model
+from translation.smt.training import model_format, train_model
 
-STARTER = "starter"
+STARTER, TRAIN = "starter", "train"
 MOST_EDITS = 1000  # Each is drafted again, so only the latest count.
 
 
@@ -34,26 +34,44 @@ def train_version(
         trained = train_model(pairs, current_tagger(), Path(folder), progress)
         counts = {"sentence_pairs": trained.sentence_pairs, "phrase_pairs": trained.phrase_pairs}
         return add_version(
-            folder=Path(folder), origin=origin, details=counts | (details or {}), user=user
+            folder=Path(folder),
+            origin=origin,
+            details=counts | (details or {}) | {"format": model_format()},
+            user=user,
         )
 
 
 def ensure_starter_model(progress: Callable[[float], None] = lambda share: None) -> bool:
-    """Train on the starter pack, once for each pack. A hospital's own live model stays live."""
+    """Train on the starter pack, once for each pack. A hospital's own live model stays live.
+
+    One that an earlier release trained on the hospital's text is trained on that text again.
+    """
     live = ModelVersion.objects.filter(is_live=True).first()
-    digest = starter_digest()
-    already = ModelVersion.objects.filter(origin=STARTER, details__starter=digest).exists()
-    if live and (already or live.origin != STARTER):
-        return False
+    if live and live.origin != STARTER:
+        has_learned = live.details.get("entries")  # Then retraining renews it, with the memory.
+        if has_learned or not is_outdated(live):
+            return False
+        pairs, origin = base_text(live), TRAIN if "base" in live.details else STARTER
+    else:
+        current = {"details__starter": starter_digest(), "details__format": model_format()}
+        if live and ModelVersion.objects.filter(origin=STARTER, **current).exists():
+            return False
+        pairs, origin = starter_text(), STARTER
+    details = (
+        {"base": live.details["base"]}
+        if live and origin == TRAIN
+        else {"starter": starter_digest()}
+    )
     version = train_version(
-        pairs=starter_text(),
-        origin=STARTER,
-        user=None,
-        details={"starter": digest},
-        progress=progress,
+        pairs=pairs, origin=origin, user=None, details=details, progress=progress
     )
     make_live(version=version, user=None)
     return True
+
+
+def is_outdated(version: ModelVersion) -> bool:
+    """It still drafts, but it knows its words in forms that sentences no longer come in."""
+    return version.details.get("format") != model_format()
 
 
 def refitted_confidence(version: ModelVersion, edits: Sequence[Edit]) -> dict[str, Any]:

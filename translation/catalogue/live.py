@@ -27,6 +27,8 @@ def builtin_engine(version: ModelVersion | None = None) -> PhraseEngine:
 
     def configured() -> Decoder:
         weights = {name: tuple(values) for name, values in version.weights.items()}
+        if any(len(each) != len(decoder.weights.get(name, ())) for name, each in weights.items()):
+            weights = {}  # They were tuned for a model of an earlier format.
         return decoder.with_weights(weights).with_patterns(lexical_entries(current_patterns()))
 
     return PhraseEngine(

@@ -1,19 +1,13 @@
 """Whether a pattern can be applied where it matches, without changing what the sentence says."""
 
-from collections.abc import Iterator
-
+from language.analysis import Analysis
 from language.slots import SlotClass, TaggedSentence
+from language.syntax.kinds import NOMINAL, VERBAL
+from language.syntax.phrases import Phrase
 from patterns.book import Match
-from translation.checks.cues import find_cues
-from translation.checks.senses import Language
-from translation.smt.masked.clauses import parse
-from translation.smt.masked.grammar import NOMINAL, VERBAL, word_kinds
-from translation.smt.masked.phrases import Node
-from translation.smt.masked.words import source_words
 
 _CLAUSE_ENDS = frozenset({";", ".", "linker", "relative"})
 _LIST_MARKS = frozenset({",", "、", "/", "conjunction"})
-_PHRASES = frozenset({"nouns", "when", "owner", "adjunct", "subordinate"})
 
 
 class Scope:
@@ -21,10 +15,11 @@ class Scope:
 
     def __init__(self, tagged: TaggedSentence) -> None:
         self.units = tagged.units
-        self.kinds = word_kinds([f"@{u.key}" if u.slot else u.key for u in tagged.units])
-        self.words = source_words(tagged)
-        self.tree = parse([word.token for word in self.words])
-        cues = find_cues(tagged.text, Language.ENGLISH)
+        analysis = Analysis.of(tagged)
+        self.kinds = analysis.syntax.unit_kinds
+        self.words = analysis.syntax.words
+        self.phrases, self.word_kinds = analysis.syntax.phrases, analysis.syntax.kinds
+        cues = [cue for topic in ("negation", "doubt", "side") for cue in analysis.cues.firm(topic)]
         self.cues = [
             next((cue for cue in cues if cue.start < unit.end and unit.start < cue.end), None)
             if not unit.slot
@@ -89,8 +84,8 @@ class Scope:
         inside = {at for at, word in enumerate(self.words) if start <= word.start < end}
         if not inside:
             return False
-        for phrase in _phrases(self.tree):
-            own = {at for leaf in phrase.leaves() for at in leaf.positions}
+        for phrase in self.phrases:
+            own = set(phrase.span)
             left_out = {at for at in own - inside if self.words[at].token != "a"}
             if not left_out or own.isdisjoint(inside):
                 continue
@@ -104,30 +99,23 @@ class Scope:
                 return True
         return False
 
-    def _may_follow(self, match: Match, phrase: Node) -> bool:
+    def _may_follow(self, match: Match, phrase: Phrase) -> bool:
         """The phrase's first words can simply stand before the pattern's Chinese."""
         starts_alike = match.parts[:1] == (match.start,)
         return starts_alike and phrase.kind == "nouns" and not phrase.free
 
-    def _may_be_continued(self, match: Match, phrase: Node) -> bool:
+    def _may_be_continued(self, match: Match, phrase: Phrase) -> bool:
         """The phrase's last words can simply stand after the pattern's Chinese."""
         if self.kinds[match.end - 1] == "preposition":
             return True
         # Not so in "A of B", whose halves change places.
         return match.parts[-1:] == (match.end - 1,) and not phrase.free
 
-    def _takes_shared_modifier(self, match: Match, phrase: Node, inside: set[int]) -> bool:
+    def _takes_shared_modifier(self, match: Match, phrase: Phrase, inside: set[int]) -> bool:
         """ "[Elevated lipase] and amylase": the Chinese would end the modifier's reach."""
         if not self.units[match.end - 1].slot or match.parts[-1:] == (match.end - 1,):
             return False
-        following = [leaf for leaf in phrase.leaves() if leaf.positions.start > max(inside)]
-        kinds = [leaf.kind for leaf in following if leaf.kind not in _LIST_MARKS]
-        goes_on = bool(following) and following[0].kind in _LIST_MARKS
+        following = self.word_kinds[max(inside) + 1 : phrase.span.stop]
+        kinds = [kind for kind in following if kind not in _LIST_MARKS]
+        goes_on = bool(following) and following[0] in _LIST_MARKS
         return goes_on and not self.units[match.start].slot and kinds[:1] in (["slot"], ["noun"])
-
-
-def _phrases(node: Node) -> Iterator[Node]:
-    for child in node.children:
-        if child.kind in _PHRASES:
-            yield child
-        yield from _phrases(child)

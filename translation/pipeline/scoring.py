@@ -7,7 +7,7 @@ from language.flags import Severity
 from language.slots import SlotClass
 from translation.pieces import Origin, Pair
 from translation.pipeline.drafter import MEMORY, Drafter
-from translation.pipeline.result import SentenceDraft
+from translation.pipeline.result import SentenceDraft, fallback_count
 
 _TERM_CLASSES = {
     SlotClass.SURGERY,
@@ -51,7 +51,7 @@ def evaluate(drafter: Drafter, pairs: Sequence[Pair]) -> dict[str, Any]:
         **{name: round(score, 2) for name, score in scores.items()},
         "sentences": len(pairs),
         "sentences_with_errors": error_count(drafts),
-        "fallbacks": sum(draft.engine not in (drafter.engine.name, MEMORY) for draft in drafts),
+        "fallbacks": fallback_count(drafts),
         "from_memory": sum(draft.engine == MEMORY for draft in drafts),
         "engine": drafter.engine.name,
         "model": drafter.engine.model,

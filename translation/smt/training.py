@@ -1,24 +1,32 @@
 """Training the built-in engine's model from translated sentences."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from pathlib import Path
 
-from language.slots import SlotClass
-from language.syntax.clauses import parse
-from language.syntax.words import THERE_IS
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from language.syntax.network import network
+from language.syntax.sentence import read_together
 from language.tagger import Tagger
 from translation.pieces import Pair
-from translation.smt.entries import table_entry
+from translation.smt.aligned import (
+    alignments_of,
+    dictionary_of,
+    in_chinese_order,
+    is_usable,
+    renderings,
+)
 from translation.smt.masked.compounds import merge_compounds
-from translation.smt.masked.corpus import masked_pair
+from translation.smt.masked.corpus import MaskedPair, masked_pair
 from translation.smt.masked.dictionary_filter import DictionaryFilter
+from translation.smt.masked.marks import marked_tokens, unmoved
 from translation.smt.masked.model import save_source_model
-from translation.smt.masked.phrase_filter import is_safe
-from translation.smt.masked.verbs import verb_entries
-from translation.smt.masked.word_order import MARK, MARKED_WHEN_MOVED, Placed, WordOrder
-from translation.smt.phrase.alignment import align
+from translation.smt.masked.phrase_filter import PhraseFilter
+from translation.smt.masked.senses import Senses
 from translation.smt.phrase.escaping import Tokens
-from translation.smt.phrase.tables import Alignment, Entry
+from translation.smt.phrase.tables import Alignment
 from translation.smt.phrase.training import (
     SentencePair,
     TrainedModel,
@@ -26,102 +34,95 @@ from translation.smt.phrase.training import (
     without_cycle_collection,
 )
 
-LONGEST_SENTENCE = 100
-LONGEST_PHRASE = 4  # Five gives 0.05 more chrF, for a table that is a quarter larger.
-# Fitted by MERT on starter summaries that were held out of training. `medsum tune` starts here.
+_MARKS = 2  # Rises when a change to the masking or the marks outdates the stored models.
+LONGEST_PHRASE = 4
+_READ_TOGETHER = 4000
+# Fitted by MERT on sentences that were held out of training. `medsum tune` starts here.
 STARTING_WEIGHTS = {
     "WordPenalty0": (-0.75,),
     "PhrasePenalty0": (0.1,),
-    "TranslationModel0": (0.3, 0.24, 0.33, 0.08, 0.25),
+    "TranslationModel0": (0.3, 0.24, 0.33, 0.08, 0.25, 0.1),
     "LexicalReordering0": (0.33, 0.2, 0.28, 0.44, 0.04, 0.4),
     "Distortion0": (0.25,),
     "LM0": (0.57,),
 }
 
 
+def model_format() -> str:
+    """A model of another format is worth training again."""
+    return f"{_MARKS}-{network().name}"
+
+
 @without_cycle_collection()
+@threadpool_limits.wrap(limits=1)
 def train_model(
     pairs: Iterable[Pair],
     tagger: Tagger,
     folder: Path,
     progress: Callable[[float], None] = lambda share: None,
 ) -> TrainedModel:
-    """Write a model into `folder`: Moses's files, the word-order model and the vocabulary."""
-    dictionary = _dictionary(tagger)
-    words = {source[0] for source, _target in dictionary}
-    masked = (merge_compounds(masked_pair(tagger.tag(en), zh, words)) for en, zh in pairs)
-    sentences = [
-        pair
-        for pair in masked
-        if 0 < len(pair.source) <= LONGEST_SENTENCE and 0 < len(pair.target) <= 2 * LONGEST_SENTENCE
-    ]
-    corpus = sentences + [SentencePair(*entry) for entry in dictionary]
-    alignments = align(corpus, dictionary)[: len(sentences)]
-    progress(0.2)
-
-    word_order, reordered = _in_chinese_order(sentences, alignments)
-    progress(0.4)
+    """Write a model into `folder`: Moses's files, the words' senses and the vocabulary."""
+    dictionary = dictionary_of(tagger.lexicon)
+    prepared = list(_prepared(pairs, tagger))
+    sentences = [pair for pair, _states in prepared]
+    progress(0.3)
+    alignments = alignments_of(sentences, dictionary) if sentences else []
+    progress(0.5)
+    senses = _senses(sentences, alignments, [states for _pair, states in prepared])
+    del prepared
+    progress(0.6)
 
     vocabulary = set()
     listed = DictionaryFilter(dictionary)
+    sound = PhraseFilter(listed.negations)
 
     def keep(source: Tokens, target: Tokens, alignment: Alignment) -> bool:
         # An entry may hold a negation that its English hides, as DNR does.
         safe = (len(source) == 1 and listed.lists(source, target)) or (
-            is_safe(source, target, alignment) and listed.allows(source, target)
+            sound.is_safe(source, target, alignment) and listed.allows(source, target)
         )
         if safe and len(source) == 1:
             vocabulary.add(source[0])
         return safe
 
     trained = train(
-        [pair for pair, _alignment in reordered],
+        [SentencePair(pair.source, pair.target, pair.links) for pair in sentences],
         folder,
-        alignments=[alignment for _pair, alignment in reordered],
+        alignments=alignments,
         dictionary=dictionary,
         keep=keep,
         weights=STARTING_WEIGHTS,
         max_phrase_length=LONGEST_PHRASE,
-        progress=lambda share: progress(0.4 + 0.6 * share),
+        progress=lambda share: progress(0.6 + 0.4 * share),
     )
-    save_source_model(folder, word_order, vocabulary)
+    save_source_model(folder, senses, vocabulary)
     return trained
 
 
-def _dictionary(tagger: Tagger) -> list[Entry]:
-    entries = (
-        table_entry(Pair(entry.english, entry.chinese))
-        for entry in tagger.lexicon.entries()
-        if entry.slot_class == SlotClass.WORD and entry.chinese and entry.is_vouched_for
+def _prepared(pairs: Iterable[Pair], tagger: Tagger) -> Iterator[tuple[MaskedPair, np.ndarray]]:
+    """Each pair as the decoder would get it, with the network's state for each source token."""
+    pairs = iter(pairs)
+    while batch := list(islice(pairs, _READ_TOGETHER)):
+        sentences = [tagger.tag(pair.en) for pair in batch]
+        read_together([analysis.syntax for analysis in sentences])
+        for analysis, (_english, chinese) in zip(sentences, batch, strict=True):
+            syntax, tokens = analysis.syntax, marked_tokens(analysis)
+            pair = masked_pair(syntax.words, tokens, chinese)
+            if is_usable(pair := merge_compounds(pair, syntax)):
+                pair = in_chinese_order(pair, tokens, analysis)
+                states = syntax.reading.states[[origin[0] for origin in pair.origins]]
+                yield pair, states.astype(np.float16)
+
+
+def _senses(
+    sentences: Sequence[MaskedPair], alignments: Sequence[Alignment], states: list[np.ndarray]
+) -> Senses:
+    words = (
+        (unmoved(token), characters)
+        for pair, links in zip(sentences, alignments, strict=True)
+        for token, characters in zip(
+            pair.source, renderings(len(pair.source), pair.target, links), strict=True
+        )
     )
-    usable = {entry for entry in entries if entry.source and entry.target}
-    moved = {
-        Entry((source[0] + MARK, *source[1:]), target)
-        for source, target in usable
-        if source[0] in MARKED_WHEN_MOVED and len(source) > 1
-    }
-    there = Entry((THERE_IS,), ("有",))
-    return sorted({there, *usable, *moved, *verb_entries(usable)})
-
-
-def _in_chinese_order(
-    sentences: Sequence[SentencePair], alignments: Sequence[Alignment]
-) -> tuple[WordOrder, list[tuple[SentencePair, Alignment]]]:
-    trees = [parse(pair.source) for pair in sentences]
-    word_order = WordOrder.learn(trees, alignments)
-    return word_order, [
-        _reordered(pair, alignment, word_order.arrange(pair.source, tree=tree))
-        for pair, alignment, tree in zip(sentences, alignments, trees, strict=True)
-    ]
-
-
-def _reordered(
-    pair: SentencePair, alignment: Alignment, order: Sequence[Placed]
-) -> tuple[SentencePair, Alignment]:
-    new_place = {word.position: new for new, word in enumerate(order)}
-
-    def moved(links: Iterable[tuple[int, int]]) -> Alignment:
-        return tuple(sorted((new_place[i], j) for i, j in links))
-
-    source = [word.token for word in order]
-    return SentencePair(source, pair.target, moved(pair.links)), moved(alignment)
+    examples = ((token, row, characters) for row, (token, characters) in enumerate(words))
+    return Senses.learn(examples, np.concatenate(states or [np.zeros((0, 0))]))

@@ -16,13 +16,14 @@ django.setup()
 from django.test import Client
 import medsum_site
 from terminology.starter import starter_tagger
-from language.syntax.kinds import word_kinds
+from translation.smt.masked.word_order import word_order
 
 client = Client(headers={"Host": "localhost", "Accept-Language": "zh-TW"})
 print(medsum_site.__file__)
 print("登入" in client.get("/sign-in/").text)
 print(client.get("/static/core/base.css").status_code)
-print(starter_tagger().tag("fever").slots[0].chinese, *word_kinds(["of"]))
+print(starter_tagger().tag("fever").slots[0].chinese, starter_tagger().tag("of").syntax.kinds[0])
+word_order()
 """
 
 

@@ -12,7 +12,7 @@ from translation.smt.phrase.config import ModelConfig, write_weights
 from translation.smt.phrase.decoder import Decoder
 from translation.smt.phrase.escaping import escape, unescape
 from translation.smt.phrase.model import Model, ModelFiles, Step
-from translation.smt.phrase.search import ForcedSpan
+from translation.smt.phrase.search import NOTHING, ForcedSpan
 from translation.smt.phrase.tables import Entry
 
 
@@ -165,3 +165,13 @@ def test_a_broken_model_names_its_fault(moses_ini, old, new, cause):
     broken.write_text(moses_ini.read_text().replace(old, new))
     with pytest.raises(InputError, match=cause):
         Decoder.load(broken)
+
+
+def test_the_context_can_overrule_the_table_and_leave_a_word_out(decoder):
+    two_ways = decoder.with_patterns([Entry(["rash"], ["紅", "疹"])])
+    for leaning, expected in ((60.0, "他有紅疹"), (-60.0, "他有皮疹")):
+        best = two_ways.decode(sentence("he has rash", leanings=({}, {}, {"紅": leaning})))[0]
+        assert text(best) == expected
+        assert best.score == pytest.approx(weighted(two_ways.weights, best.features))
+    silent = sentence("he has zz rash", leanings=({}, {}, {NOTHING: -0.1}, {}))
+    assert text(decoder.decode(silent)[0]) == "他有皮疹"

@@ -8,7 +8,14 @@ from core.errors import InputError
 from tests.unit.phrase.toy_model import pair, sentence, text, toy_pairs, train_toy
 from translation.smt.phrase.alignment import align
 from translation.smt.phrase.decoder import Decoder
-from translation.smt.phrase.extraction import DISCONTINUOUS, MONOTONE, SWAP, extract
+from translation.smt.phrase.extraction import (
+    DISCONTINUOUS,
+    MONOTONE,
+    SWAP,
+    AlignedText,
+    Text,
+    extract,
+)
 from translation.smt.phrase.hmm import _forward_backward
 from translation.smt.phrase.kneser_ney import arpa_lines
 from translation.smt.phrase.language_model import END, START, UNKNOWN, LanguageModel
@@ -61,8 +68,11 @@ def test_hmm_posteriors_equal_a_sum_over_every_path():
 
 
 def test_extraction_gives_the_consistent_phrases_with_their_orientations():
-    found = extract(tuple("abc"), tuple("ACB"), ((0, 0), (1, 2), (2, 1)), 3)
-    assert {("".join(f.source), "".join(f.target), f.before, f.after) for f in found} == {
+    text = AlignedText(Text(["x", "abc"]), Text(["X", "ACB"]), [(), ((0, 0), (1, 2), (2, 1))])
+    assert {
+        ("".join(text.source.tokens[start:stop]), "".join(text.target.tokens[left:right]), *turns)
+        for start, stop, left, right, *turns in zip(*extract(text, 3, 2), strict=True)
+    } == {
         ("a", "A", MONOTONE, DISCONTINUOUS),
         ("b", "B", SWAP, DISCONTINUOUS),
         ("c", "C", DISCONTINUOUS, SWAP),
@@ -130,3 +140,19 @@ def test_ready_alignments_are_used_as_given(tmp_path):
         "b ||| 甲",
         "c ||| 丙",
     ]
+
+
+def table_of(folder):
+    lines = (folder / "phrase-table.txt").read_text().splitlines()
+    return {line.rsplit(" ||| ", 2)[0] for line in lines}
+
+
+def test_a_dictionary_phrase_does_not_teach_its_single_words(tmp_path):
+    train([pair("a", "甲")], tmp_path, dictionary=[Entry(["office", "worker"], [*"上班族"])])
+    assert table_of(tmp_path) == {"a ||| 甲", "office worker ||| 上 班 族"}
+
+
+def test_an_unlinked_character_joins_a_phrase_only_if_that_recurs(tmp_path):
+    pairs = [pair("a", "甲 的"), pair("a", "甲 的"), pair("a", "甲 在")]
+    train(pairs, tmp_path, alignments=[((0, 0),)] * 3)
+    assert table_of(tmp_path) == {"a ||| 甲", "a ||| 甲 的"}

@@ -3,14 +3,14 @@ import pytest
 from terminology.starter import starter_tagger
 from translation.smt.masked.corpus import masked_pair
 from translation.smt.masked.dictionary_filter import DictionaryFilter
-from translation.smt.masked.phrase_filter import is_safe
+from translation.smt.masked.phrase_filter import PhraseFilter
 from translation.smt.phrase.tables import Entry
 
 
 def safe(source, target, alignment=None):
     source, target = tuple(source.split()), tuple(target.split())
     everything = tuple((i, j) for i in range(len(source)) for j in range(len(target)))
-    return is_safe(source, target, everything if alignment is None else alignment)
+    return PhraseFilter().is_safe(source, target, everything if alignment is None else alignment)
 
 
 @pytest.mark.parametrize(
@@ -22,6 +22,7 @@ def safe(source, target, alignment=None):
         ("side", "左 側"),
         ("suspected", "為"),
         ("days", "3 天"),
+        ("not! lift^", "未 提"),
         ("given", "給 予 Lasix"),
     ],
 )
@@ -31,7 +32,7 @@ def test_a_pair_that_adds_or_loses_something_vital_is_refused(source, target):
 
 @pytest.mark.parametrize(
     ("source", "target"),
-    [("not relieved", "未 緩 解"), ("poor", "不 佳"), ("unremarkable", "無 異 常"), ("left", "左")],
+    [("not relieved", "未 緩 解"), ("poor", "不 佳"), ("painless", "無 痛"), ("left", "左")],
 )
 def test_a_faithful_pair_is_kept(source, target):
     assert safe(source, target)
@@ -50,7 +51,10 @@ def test_a_word_with_meaning_may_not_vanish():
 
 def test_masking_links_each_slot_to_its_own_value():
     tagged = starter_tagger().tag("Lasix replaced aspirin 5 days after 15 days.")
-    source, target, links = masked_pair(tagged, "15天後5天，aspirin改為Lasix。")
+    words = tagged.syntax.words
+    source, target, links, _ = masked_pair(
+        words, [word.token for word in words], "15天後5天，aspirin改為Lasix。"
+    )
     assert target[0] == target[2] == "@NUMBER_duration"
     assert [source[i] for i, _j in links] == [target[j] for _i, j in links]
     assert [i for i, _j in links] == [5, 3, 2, 0]
@@ -82,6 +86,8 @@ WORDS = {
         ("rose to", "升至", True),
         ("rose to", "降至", False),
         ("food", "食", False),
+        ("was @NUMBER_plain", "為分", False),
+        ("score @NUMBER_plain", "分", True),
         ("give up", "放棄", True),
     ],
 )

@@ -7,12 +7,13 @@ finding applies to a whole list.
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from language.syntax.clauses import parse
-from language.syntax.phrases import Node
+from language.syntax.phrases import joins_a_list
+from language.syntax.sentence import Syntax
 from language.syntax.words import is_placeholder
 from translation.pieces import Origin, Piece
+from translation.smt.masked.corpus import MaskedPair
+from translation.smt.masked.marks import MARK, unmarked
 from translation.smt.masked.words import Word
-from translation.smt.phrase.training import SentencePair
 
 _SIDES = {"left": "左側", "right": "右側", "bilateral": "雙側"}
 _SEPARATORS = {",": "、", "and": "及", "or": "或", "nor": "或"}
@@ -23,9 +24,11 @@ _DOSING = ("@NUMBER_dose", "@ROUTE", "@FREQUENCY")
 _CHINESE_JOINTS = frozenset("、，及和與或以左右雙兩側")
 
 
-def compound_spans(tokens: Sequence[str], fixed: Collection[int] = ()) -> list[range]:
-    """No compound takes in a word of `fixed`."""
-    free = ["" if position in fixed else token for position, token in enumerate(tokens)]
+def compound_spans(
+    tokens: Sequence[str], origins: Sequence[int], syntax: Syntax, fixed: Collection[int] = ()
+) -> list[range]:
+    """`origins` are the tokens' places among the sentence's words. No compound takes in `fixed`."""
+    free = ["" if at in fixed else token.removesuffix(MARK) for at, token in enumerate(tokens)]
     items = list(_items(free))
     between = [range(first.stop, second.start) for first, second in pairwise(items)]
     joints = [
@@ -34,15 +37,18 @@ def compound_spans(tokens: Sequence[str], fixed: Collection[int] = ()) -> list[r
         and _head(tokens, items[number]) == _head(tokens, items[number + 1])
         for number, gap in enumerate(between)
     ]
-    # "He had fever and CT was done": only the parse can tell a list from two clauses.
-    in_lists = set(_list_separators(parse(tokens))) if any(joints) else set()
     spans = items[:1]
     for item, gap, is_joint in zip(items[1:], between, joints, strict=True):
-        if is_joint and gap.start in in_lists:
+        # "He had fever and CT was done": only the parse can tell a list from two clauses.
+        if is_joint and joins_a_list(_words(gap, origins), _words(item, origins), syntax.reading):
             spans[-1] = range(spans[-1].start, item.stop)
         else:
             spans.append(item)
     return [span for span in spans if len(span) > 1]
+
+
+def _words(span: range, origins: Sequence[int]) -> range:
+    return range(origins[span[0]], origins[span[-1]] + 1)
 
 
 def _items(tokens: Sequence[str]) -> Iterator[range]:
@@ -59,37 +65,33 @@ def _head(tokens: Sequence[str], span: range) -> str:
     return next(tokens[position] for position in span if tokens[position] in _LISTED)
 
 
-def _list_separators(node: Node) -> Iterator[int]:
-    for child in node.children:
-        if node.kind == "nouns" and child.kind in (",", "conjunction"):
-            yield from child.positions
-        yield from _list_separators(child)
-
-
-def with_compounds(words: Sequence[Word], fixed: Collection[int]) -> list[Word]:
-    tokens = [word.token for word in words]
-    merged = list(words)
-    for span in reversed(compound_spans(tokens, fixed)):
+def with_compounds(
+    words: Sequence[Word], syntax: Syntax, fixed: Collection[int]
+) -> dict[range, Word]:
+    """Each compound's words, and the one word that stands for them."""
+    found = {}
+    for span in compound_spans([word.token for word in words], range(len(words)), syntax, fixed):
         parts = words[span.start : span.stop]
         head = next(word for word in parts if word.token in _LISTED)
-        whole = head._replace(start=parts[0].start, end=parts[-1].end, parts=tuple(_pieces(parts)))
-        merged[span.start : span.stop] = [whole]
-    return merged
+        found[span] = head._replace(
+            start=parts[0].start, end=parts[-1].end, parts=tuple(_pieces(parts))
+        )
+    return found
 
 
 def _pieces(parts: Sequence[Word]) -> Iterator[Piece]:
     for word, after in zip(parts, [*parts[1:], None], strict=True):
         if word.slot:
             yield from word.pieces
-        elif not (word.token == "," and after and after.token in _SEPARATORS):
-            chinese = (_SIDES | _SEPARATORS)[word.token]
+        elif not (unmarked(word.token) == "," and after and unmarked(after.token) in _SEPARATORS):
+            chinese = (_SIDES | _SEPARATORS)[unmarked(word.token)]
             yield Piece(chinese, Origin.ENGINE, (word.start, word.end))
 
 
-def merge_compounds(pair: SentencePair) -> SentencePair:
+def merge_compounds(pair: MaskedPair, syntax: Syntax) -> MaskedPair:
     """For training: each compound that the Chinese also keeps together, as one on both sides."""
-    for span in reversed(compound_spans(pair.source)):
-        source, target, links = pair
+    for span in reversed(compound_spans(pair.source, [at[0] for at in pair.origins], syntax)):
+        source, target, links, origins = pair
         places = sorted(j for i, j in links if i in span)
         if len(places) != sum(is_placeholder(source[i]) for i in span):
             continue
@@ -107,10 +109,12 @@ def merge_compounds(pair: SentencePair) -> SentencePair:
             for i, j in links
             if i not in span
         ]
-        pair = SentencePair(
+        whole = range(origins[span.start].start, origins[span[-1]].stop)
+        pair = MaskedPair(
             [*source[: span.start], head, *source[span.stop :]],
             [*target[:start], head, *target[stop:]],
             [*kept, (span.start, start)],
+            [*origins[: span.start], whole, *origins[span.stop :]],
         )
     return pair
 

@@ -1,38 +1,51 @@
 """Masking the slots on both sides of a translated sentence, for training."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from rapidfuzz.distance import Indel
 
 from language.flags import Span
-from language.slots import SlotClass, TaggedSentence
-from language.syntax.words import POSSESSIVE, PRONOUN, is_pronoun, plain_tokens
-from language.tokens import tokenize
-from translation.smt.masked.verbs import with_verbs_marked
-from translation.smt.masked.words import Word, chinese_tokens, is_chinese, source_words
-from translation.smt.phrase.training import SentencePair
+from language.slots import SlotClass
+from language.syntax.inflection import singular
+from language.syntax.words import POSSESSIVE, PRONOUN, Word, is_pronoun, plain_tokens
+from language.tokens import fold, token_texts
+from translation.smt.masked.marks import SILENT
+from translation.smt.masked.words import chinese_tokens, is_chinese
 
 _TAKEN = "\0"
 _LEAST_LIKENESS = 0.6
 _SPACE_BESIDE_CHINESE = re.compile(r"(?<=[^\x00-\x7f]) +| +(?=[^\x00-\x7f])")
 
 
-def masked_pair(tagged: TaggedSentence, chinese: str, verbs: Container[str] = ()) -> SentencePair:
+class MaskedPair(NamedTuple):
+    source: list[str]
+    target: list[str]
+    links: list[tuple[int, int]]  # Of the placeholders.
+    origins: list[range]  # The sentence's words behind each token of the source.
+
+
+def masked_pair(words: Sequence[Word], tokens: Sequence[str], chinese: str) -> MaskedPair:
     """A slot that is found in the Chinese is a linked placeholder on both sides.
 
     A term that is not found goes back to its words, which then align with whatever renders it.
+    `tokens` are the words as the model knows them.
     """
-    words = with_verbs_marked(source_words(tagged), tagged.text, verbs)
     chinese = _SPACE_BESIDE_CHINESE.sub("", chinese.replace("@", "＠"))
-    places = _locate(words, chinese, len(tagged.text))
+    places = _locate(words, chinese, words[-1].end if words else 0)
 
     source: list[str] = []
+    origins: list[range] = []
     source_position = {}
     for index, word in enumerate(words):
         if word.slot and index not in places and word.slot.standing:
-            source += plain_tokens([token.text.lower() for token in tokenize(word.slot.text)])
-        else:
+            keys = token_texts(fold(word.slot.text).lower())
+            source += map(singular, plain_tokens(keys))
+        elif tokens[index] != SILENT:
             source_position[index] = len(source)
-            source.append(word.token)
+            source.append(tokens[index])
+        origins += [range(index, index + 1)] * (len(source) - len(origins))
 
     target: list[str] = []
     links, done = [], 0
@@ -41,10 +54,10 @@ def masked_pair(tagged: TaggedSentence, chinese: str, verbs: Container[str] = ()
         links.append((source_position[index], len(target)))
         target.append(PRONOUN if words[index].token == POSSESSIVE else words[index].token)
         done = end
-    return SentencePair(source, target + chinese_tokens(chinese[done:]), links)
+    return MaskedPair(source, target + chinese_tokens(chinese[done:]), links, origins)
 
 
-def _locate(words: list[Word], chinese: str, source_length: int) -> dict[int, Span]:
+def _locate(words: Sequence[Word], chinese: str, source_length: int) -> dict[int, Span]:
     """Where each slot's rendering stands, by the slot's index among the words."""
     slots = {index: word.slot for index, word in enumerate(words) if word.slot}
     waiting = sorted(slots, key=lambda index: -len(slots[index].chinese))
@@ -74,7 +87,7 @@ def _locate(words: list[Word], chinese: str, source_length: int) -> dict[int, Sp
     return {index: span for index, span in places.items() if span != (0, 0)}
 
 
-def _another_is_nearer(span: Span, twins: list[int], words: list[Word], chinese: str) -> bool:
+def _another_is_nearer(span: Span, twins: list[int], words: Sequence[Word], chinese: str) -> bool:
     share = span[0] / len(chinese) * words[-1].end
     return min(twins, key=lambda index: abs(words[index].start - share)) != twins[0]
 
@@ -97,8 +110,6 @@ def _runs_on(text: str, gap: int) -> bool:
 
 def _alike(rendering: str, text: str) -> Iterator[Span]:
     """The stretch that best resembles the rendering, as 血色素 does 血紅素."""
-    from rapidfuzz.distance import Indel
-
     if len(rendering) < 2 or not is_chinese(rendering):
         return
     ends = [position for position, character in enumerate(text) if character in rendering]

@@ -7,14 +7,14 @@ of its neighbour's translation. Both read well, and neither shows in the English
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from language.syntax.kinds import carries_meaning, kind_alone
-from translation.checks.contrasts import CHANGE
-from translation.checks.cues import NEGATION
-from translation.checks.senses import Language
-from translation.smt.masked.word_order import MARK
+from language.cues import cues_in
+from language.syntax.kinds import kind_alone
+from language.text import Language
+from translation.smt.masked.cue_screen import CueScreen
+from translation.smt.masked.marks import carries_meaning, unmarked
 from translation.smt.phrase.escaping import Tokens
 from translation.smt.phrase.tables import Entry
 
@@ -27,6 +27,10 @@ _SUPPORT = re.compile(
     "[的了已於在有為是以因並且而之等中後前時下上內被將曾仍也都皆再就才對與及或由從至到起併經向用來"
     "一個位名次處顆條約共達請可其此]"
 )
+# "The sodium was 128" must not be 128分.
+_MEASURE = re.compile("[分顆次條天歲度期級型週年月日克升斤錠第]")
+_TOPICS = frozenset({"negation", "direction"})
+_NUMBER = "@NUMBER_plain"
 _PLACEHOLDER = re.compile(r"@[A-Za-z_]+")
 _CHINESE_WORD = re.compile(r"[\u3400-\u9fff]{2}")
 _SMALL_KINDS = frozenset({"be", "have", "conjunction", "preposition"})
@@ -37,6 +41,7 @@ class _English(NamedTuple):
     negative: list[list[str]]  # Of each word that has a negation in one of them.
     may_negate: bool
     directions: frozenset[Hashable]  # Up or down, if its words can mean either.
+    is_bare: bool  # It has only small words and placeholders.
 
 
 class DictionaryFilter:
@@ -45,24 +50,30 @@ class DictionaryFilter:
         self._readings: dict[Tokens, list[str]] = defaultdict(list)
         for source, target in sorted(self._entries, key=lambda it: (-len(it.target), it)):
             self._readings[tuple(source)].append("".join(target))
-        self._english = lru_cache(maxsize=1 << 16)(self._read)
+        self._english = cache(self._read)
+        self._changes = CueScreen(["direction"], Language.CHINESE, _directions_stated)
 
     def lists(self, source: Tokens, target: Tokens) -> bool:
         return (source, target) in self._entries
+
+    def negations(self, source: Tokens) -> int:
+        """How many of the words have a negation in a reading."""
+        return sum(any(map(_NEGATING.search, each)) for each in self._english(source).negative)
 
     def allows(self, source: Tokens, target: Tokens) -> bool:
         english, chinese = self._english(source), _PLACEHOLDER.sub(" ", "".join(target))
         return not (
             (not english.may_negate and _NEGATING.search(chinese))
             or (english.negative and _cuts_a_negation(english.negative, chinese))
-            or not _directions_stated(chinese) <= english.directions
+            or (self._changes.may_have(target) and _directions_stated(chinese) - english.directions)
+            or (english.is_bare and _NUMBER in source and _MEASURE.search(chinese))
             or _has_stray_word(english.readings, chinese)
-            or (len(target) == 1 == len(source) and self._is_half(source, chinese))
+            or (len(source) == 1 and self._is_half(source, chinese))
         )
 
     def _read(self, source: Tokens) -> _English:
         if len(source) == 1:
-            return _describe(self._readings.get(source, []), source[0])
+            return _describe(self._readings.get(source, []), unmarked(source[0]))
         stretches = [source[a:b] for a in range(len(source)) for b in range(a + 2, len(source) + 1)]
         phrases = [_describe(self._readings[each]) for each in stretches if each in self._readings]
         words = [self._english((word,)) for word in source]
@@ -72,32 +83,44 @@ class DictionaryFilter:
             [each for word in words for each in word.negative],
             any(part.may_negate for part in words + phrases),
             frozenset().union(*[part.directions for part in words + phrases]),
+            not phrases and all(word.is_bare for word in words),
         )
 
     def _is_half(self, source: Tokens, chinese: str) -> bool:
         """ "food" is 食物, never 食."""
         readings = self._readings.get(source, ())
-        is_part = chinese not in readings and any(chinese in reading for reading in readings)
+        is_part = chinese not in readings and any(
+            chinese in each
+            and 1 in (len(chinese), len(each) - len(chinese))
+            and not _SUPPORT.fullmatch(each.replace(chinese, ""))
+            for each in readings
+        )
         return is_part and carries_meaning(source[0])
 
 
 def _describe(readings: list[str], word: str = "") -> _English:
     meanings = " ".join(readings)
     negative = [readings] if _NEGATING.search(meanings) else []
+    cues = cues_in(word, Language.ENGLISH, _TOPICS)
     negations, changes = (
-        [*topic.firm(word, Language.ENGLISH), *topic.loose(word, Language.ENGLISH)]
-        for topic in (NEGATION, CHANGE)
+        [*cues.firm(topic), *cues.loose(topic)] for topic in ("negation", "direction")
     )
     directions = _directions_stated(meanings) | {cue.value for cue in changes}
-    is_small = not word[:1].isalpha() or kind_alone(word.rstrip(MARK)) in _SMALL_KINDS
+    is_small = not word[:1].isalpha() or kind_alone(unmarked(word)) in _SMALL_KINDS
     return _English(
-        [] if is_small else [readings], negative, bool(negative or negations), directions
+        [] if is_small else [readings],
+        negative,
+        bool(negative or negations),
+        directions,
+        is_small or word == "a",
     )
 
 
 @lru_cache(maxsize=1 << 16)
 def _directions_stated(chinese: str) -> frozenset[Hashable]:
-    return frozenset(cue.value for cue in CHANGE.firm(chinese, Language.CHINESE))
+    return frozenset(
+        cue.value for cue in cues_in(chinese, Language.CHINESE, _TOPICS).firm("direction")
+    )
 
 
 def _cuts_a_negation(words: list[list[str]], chinese: str) -> bool:

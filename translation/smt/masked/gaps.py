@@ -1,7 +1,9 @@
 """Words that the phrase table must not, or cannot, translate."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from language.flags import Flag, Severity, Span
@@ -10,15 +12,20 @@ from language.lexicon import Lexicon
 from language.slots import TaggedSentence
 from language.standing import Standing
 from language.starter import starter_misspellings
+from language.syntax.words import OWNING
 from translation.pieces import Origin, Piece
+from translation.smt.masked.marks import SILENT, is_letter, unmarked
 from translation.smt.masked.restoring import as_written
 from translation.smt.masked.words import Word, is_chinese
 
-_VERBATIM = re.compile(r"&#?\w{1,8};|\[\w?\]|\b[A-Za-z]+(?:\|[A-Za-z]+)+|[(（] ?[+-]+ ?[)）]")
-_TRANSLATED_MARKS = frozenset(",.;:()-/?!\"'、，。")
+_VERBATIM = re.compile(
+    r"&#?\w{1,8};|\[\w?\]|\b[A-Za-z]+(?:\|[A-Za-z]+)+|[(（] ?[+-]+ ?[)）]|\bNo\.(?= ?\d)"
+)
+_LETTER = re.compile(r"(?<=[A-Za-z])-[A-Za-z](?![\w/.-]\w|\w)")
+_TRANSLATED_MARKS = frozenset([*",.;:()-/?!\"'、，。", OWNING])
 # Forms of one verb or noun. Never from a verb to a noun: "plating" is not a plate.
 _INFLECTIONS = (
-    *(("ies", "y"), ("es", ""), ("s", ""), ("'s", ""), ("ically", "ic"), ("ly", "")),
+    *(("ies", "y"), ("es", ""), ("s", ""), ("ically", "ic"), ("ly", "")),
     *(("ing", "ed"), ("s", "ed"), ("s", "d"), ("", "ed"), ("", "d"), ("", "s")),
 )
 _SHORTEST_GUESS = 6
@@ -44,21 +51,33 @@ class GapFiller:
         text = tagged.text
         for match in _VERBATIM.finditer(text):
             yield Fill(match.span(), (Piece(match.group(), Origin.ENGINE, match.span()),))
-        unknown = [word for word in words if self._is_unknown(word)]
+        for match in _LETTER.finditer(text):  # The m of "LAD-m" is no metre.
+            yield Fill(match.span(), (Piece(match.group(), Origin.ENGINE, match.span()),))
+        unknown = set(filter(self._is_unknown, words))
+        starts = sorted(word.start for word in unknown)
+        flagged = {flag.source_span for flag in tagged.flags}
         for entry in self._lexicon.words(tagged.units, text):
             span = entry.start, entry.end
-            fills_gap = any(entry.start <= word.start < entry.end for word in unknown)
+            fills_gap = bisect_left(starts, entry.start) < bisect_left(starts, entry.end)
             # A flag says which reading was taken, so the draft must hold that one.
-            is_flagged = any(flag.source_span == span for flag in tagged.flags)
+            is_flagged = span in flagged
             if entry.standing == Standing.APPROVED or fills_gap or is_flagged:
                 yield Fill(span, (Piece(entry.chinese, Origin.TERM, span),))
-        for word in words:
-            is_symbol = not word.token[0].isalnum() and word.token not in _TRANSLATED_MARKS
-            if not word.slot and (is_symbol or is_chinese(word.token) or word in unknown):
+        for word in filter(attrgetter("token"), words):
+            is_symbol = (
+                not word.token[0].isalnum() and unmarked(word.token) not in _TRANSLATED_MARKS
+            )
+            if word.token == OWNING and word in unknown:  # A model of an earlier release.
+                span = word.start, word.end
+                yield Fill(span, (Piece("的", Origin.ENGINE, span),))
+            elif word.token == "a" and is_letter(text, word.start):
+                span = word.start, word.end
+                yield Fill(span, (Piece("A", Origin.ENGINE, span),))
+            elif not word.slot and (is_symbol or is_chinese(word.token) or word in unknown):
                 yield Fill((word.start, word.end), (as_written(word, text),))
 
     def _is_unknown(self, word: Word) -> bool:
-        return not word.slot and word.token not in self._vocabulary
+        return not word.slot and word.token != SILENT and word.token not in self._vocabulary
 
     def mend(self, tagged: TaggedSentence, words: Sequence[Word]) -> tuple[list[Word], list[Flag]]:
         """Read an unknown word as another form, or the right spelling, of a known one."""

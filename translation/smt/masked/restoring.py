@@ -7,6 +7,7 @@ from itertools import repeat
 
 from language.syntax.words import is_placeholder
 from translation.pieces import Origin, Piece
+from translation.smt.masked.marks import unmarked
 from translation.smt.masked.words import Word, is_chinese
 from translation.smt.phrase.search import Hypothesis, Segment
 
@@ -52,7 +53,7 @@ def _phrase_pieces(
     plain = [word for word in covered if not word.slot] or covered
     span = min(word.start for word in plain), max(word.end for word in plain)
     source_of = {target: covered[source] for source, target in segment.alignment}
-    copied = {word.token: text[word.start : word.end] for word in covered}
+    copied = {unmarked(word.token): text[word.start : word.end] for word in covered}
     run = ""
     for position, token in enumerate(segment.target):
         if is_placeholder(token):

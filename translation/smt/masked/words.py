@@ -3,8 +3,7 @@
 import re
 from typing import NamedTuple
 
-from language.slots import Slot, TaggedSentence
-from language.syntax.words import words_of
+from language.slots import Slot
 from language.tokens import fold
 from translation.pieces import Origin, Piece
 
@@ -29,10 +28,6 @@ class Word(NamedTuple):
 
 def is_chinese(text: str) -> bool:
     return _HAN.search(text) is not None
-
-
-def source_words(tagged: TaggedSentence) -> list[Word]:
-    return [Word(*word) for word in words_of(tagged)]
 
 
 def chinese_tokens(text: str) -> list[str]:

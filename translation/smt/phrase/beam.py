@@ -19,7 +19,7 @@ from translation.smt.phrase.search import SourceSentence
 SpanOptions = Mapping[tuple[int, int], list[Option]]
 
 TRIES_PER_SURVIVOR = 4
-BEAM_WIDTH = 11.5  # Moses's default threshold, as a logarithm.
+BEAM_WIDTH = 9.0  # As a logarithm. Moses's 11.5 finds no better translations.
 _CONTEXT_GAIN = 2.0  # What context is assumed to add, at most, to an extension's estimate.
 
 

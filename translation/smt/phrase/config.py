@@ -13,6 +13,9 @@ Weights = Mapping[str, tuple[float, ...]]
 
 PATTERN_TABLE = "Patterns0"
 PATTERN_WEIGHT = 0.3
+# The one feature that Moses lacks, so it is never in moses.ini.
+CONTEXT = "Context0"
+CONTEXT_WEIGHT = 0.3
 
 
 class Feature(NamedTuple):
@@ -61,6 +64,7 @@ class ModelConfig:
             "weight": [
                 f"{name}= {' '.join(f'{value:.6g}' for value in values)}"
                 for name, values in self.weights.items()
+                if name != CONTEXT
             ],
         }
         return "\n".join("\n".join([f"[{name}]", *lines, ""]) for name, lines in sections.items())

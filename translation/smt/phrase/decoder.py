@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
 from typing import Self
 
 from translation.smt.phrase.beam import Search, SpanOptions, best_paths
-from translation.smt.phrase.config import PATTERN_TABLE, ModelConfig, Weights
+from translation.smt.phrase.config import CONTEXT, PATTERN_TABLE, ModelConfig, Weights
 from translation.smt.phrase.escaping import escape_all, unescape_all
-from translation.smt.phrase.model import Model, ModelFiles, Step
-from translation.smt.phrase.search import Hypothesis, Segment, SourceSentence
+from translation.smt.phrase.model import Model, ModelFiles, Option, Step
+from translation.smt.phrase.search import NOTHING, Hypothesis, Segment, SourceSentence
 from translation.smt.phrase.tables import Entry, Table, parse_alignment, pattern_table
 
 
@@ -71,10 +72,32 @@ class Decoder:
                 if (options := model.options(" ".join(tokens[start:end]))) is None:
                     break
                 if options:
-                    spans[start, end] = options
+                    spans[start, end] = self._in_context(options, sentence.leanings[start:end])
             if (start, start + 1) not in spans:
                 spans[start, start + 1] = [model.unknown_option(word)]
+            if sentence.leanings and NOTHING in sentence.leanings[start]:
+                options = [
+                    *spans[start, start + 1],
+                    model.empty_option(sentence.leanings[start][NOTHING]),
+                ]
+                spans[start, start + 1] = sorted(options, key=attrgetter("estimate"), reverse=True)
         return spans
+
+    def _in_context(
+        self, options: list[Option], leanings: Sequence[Mapping[str, float]]
+    ) -> list[Option]:
+        gains: dict[str, float] = {}
+        for leaning in leanings:
+            gains |= {token: gains.get(token, 0.0) + gain for token, gain in leaning.items()}
+        gains.pop(NOTHING, None)
+        if not gains:
+            return options
+        [weight] = self._model.weights[CONTEXT]
+        found = [
+            option.in_context(sum([gains.get(token, 0.0) for token in option.target]), weight)
+            for option in options
+        ]
+        return sorted(found, key=attrgetter("estimate"), reverse=True)
 
 
 class _Features(Mapping[str, tuple[float, ...]]):

@@ -1,143 +1,202 @@
-"""Turning counted phrase pairs into the lines of a phrase table and a reordering table."""
+"""Counting phrase pairs, and turning them into a phrase table and a reordering table."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
 
 from translation.smt.phrase.escaping import Tokens, escape
-from translation.smt.phrase.extraction import Occurrence
+from translation.smt.phrase.extraction import AlignedText, Occurrences, Text, running
+from translation.smt.phrase.hmm import Floats, Integers
 from translation.smt.phrase.kneser_ney import discounts
 from translation.smt.phrase.tables import Alignment, format_alignment
 
-SCORE_COUNT = 5  # Phrase and lexical probabilities both ways, and being in the dictionary.
+PhraseFilter = Callable[[Tokens, Tokens, Alignment], bool]
+
+# Phrase and lexical probabilities both ways, being in the dictionary, and being rare.
+SCORE_COUNT = 6
 TRANSLATIONS_KEPT = 20
-_SCORES = " ".join(["%.4g"] * SCORE_COUNT)
-_NULL = ""
+WIDE = 2
+_LINE = "%s ||| " + " ".join(["%.4g"] * SCORE_COUNT) + " ||| %s\n"
 _ORIENTATION_PRIOR = 1.5
+_BASES = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F  # Odd, so that they have inverses modulo 2**64.
 
-PhrasePair = tuple[Tokens, Tokens]
 
+class _Pairs(NamedTuple):
+    """The distinct phrase pairs."""
 
-class WordTranslations:
-    """How likely each emitted word is for a given one, from the links of the corpus."""
+    sources: Integers
+    targets: Integers
+    alignments: Integers
+    counts: Integers
+    listed: Integers
+    ahead: Floats  # Lexical weights, as logarithms.
+    back: Floats
+    orientations: Integers  # Six counts each.
 
-    def __init__(self) -> None:
-        self._pairs: Counter[tuple[str, str]] = Counter()
-        self._totals: Counter[str] = Counter()
-
-    def add(self, given: Tokens, emitted: Tokens, links: Alignment) -> None:
-        linked = {column for _, column in links}
-        pairs = [(given[row], emitted[column]) for row, column in links]
-        pairs += [(_NULL, word) for column, word in enumerate(emitted) if column not in linked]
-        self._pairs.update(pairs)
-        self._totals.update(word for word, _ in pairs)
-
-    def weight(self, given: Tokens, emitted: Tokens, links: Iterable[tuple[int, int]]) -> float:
-        """The lexical weight of a phrase pair."""
-        pairs, totals = self._pairs, self._totals
-        sums, counts = [0.0] * len(emitted), [0] * len(emitted)
-        for row, column in links:
-            word = given[row]
-            sums[column] += pairs[word, emitted[column]] / totals[word]
-            counts[column] += 1
-        weight = 1.0
-        for word, total, count in zip(emitted, sums, counts, strict=True):
-            weight *= total / count if count else pairs[_NULL, word] / totals[_NULL]
-        return max(weight, 1e-30)
+    def only(self, chosen: Integers) -> "_Pairs":
+        return _Pairs(*(field[chosen] for field in self))
 
 
 class PhraseCounts:
-    def __init__(self) -> None:
-        self._ahead, self._back = WordTranslations(), WordTranslations()
-        self._counts: Counter[PhrasePair] = Counter()
-        self._alignments: dict[PhrasePair, list[Alignment]] = defaultdict(list)
-        self._orientations: dict[PhrasePair, list[int]] = defaultdict(lambda: [0] * 6)
-        self._listed: set[PhrasePair] = set()
+    def __init__(self, text: AlignedText, found: Occurrences, sentences: int) -> None:
+        """Each pair of `text` after the first so many `sentences` is a dictionary entry."""
+        source, target = text.source, text.target
+        starts, stops, lefts, rights = (
+            np.concatenate(parts)
+            for parts in (
+                (found.starts, source.bounds[sentences:-1]),
+                (found.stops, source.bounds[sentences + 1 :]),
+                (found.lefts, target.bounds[sentences:-1]),
+                (found.rights, target.bounds[sentences + 1 :]),
+            )
+        )
+        self._sources, sources = _distinct(source, starts, stops)
+        self._targets, targets = _distinct(target, lefts, rights)
+        ahead = _lexical_weights(source, target, text.rows, text.columns)
+        back = _lexical_weights(target, source, text.columns, text.rows)
+        ahead, back = ahead[rights] - ahead[lefts], back[stops] - back[starts]
 
-    def add_links(self, source: Tokens, target: Tokens, alignment: Alignment) -> None:
-        self._ahead.add(source, target, alignment)
-        self._back.add(target, source, tuple((column, row) for row, column in alignment))
+        # Of a pair's occurrences, the one whose words translate each other best stands for it.
+        codes = sources * len(self._targets) + targets
+        order = np.lexsort((-ahead - back, codes))
+        is_first = np.append(True, np.diff(codes[order]) != 0)
+        best, owners = order[is_first], np.empty_like(order)
+        owners[order] = is_first.cumsum() - 1
+        seen, entries = owners[: len(found.starts)], owners[len(found.starts) :]
+        cells = np.concatenate([6 * seen + found.before, 6 * seen + 3 + found.after])
+        self._alignments, alignments = _alignments(text, starts[best], stops[best], lefts[best])
+        is_loose = np.diff(text.before_column) == 0
+        is_wide = is_loose[lefts[best]] | is_loose[rights[best] - 1]
+        pairs = _Pairs(
+            sources[best],
+            targets[best],
+            alignments,
+            np.bincount(owners),
+            np.bincount(entries, minlength=len(best)) > 0,
+            ahead[best],
+            back[best],
+            np.bincount(cells, minlength=6 * len(best)).reshape(-1, 6),
+        )
+        # An unlinked token at its edge is more often an accident than not, unless it recurs.
+        self._pairs = pairs.only((pairs.counts >= WIDE) | pairs.listed | ~is_wide)
 
-    def add(self, found: Occurrence, *, in_sentence: bool) -> None:
-        pair = found.source, found.target
-        self._counts[pair] += 1
-        self._alignments[pair].append(found.alignment)
-        if in_sentence:  # A dictionary entry says nothing about its neighbours.
-            orientations = self._orientations[pair]
-            orientations[found.before] += 1
-            orientations[3 + found.after] += 1
-
-    def add_entry(self, source: Tokens, target: Tokens, alignment: Alignment) -> None:
-        self._listed.add((source, target))
-        self._counts[source, target] += 1
-        self._alignments[source, target].append(alignment)
+    def keep_only(self, keep: PhraseFilter) -> None:
+        pairs = self._pairs
+        kept = map(
+            keep,
+            map(self._sources.__getitem__, pairs.sources.tolist()),
+            map(self._targets.__getitem__, pairs.targets.tolist()),
+            map(self._alignments.__getitem__, pairs.alignments.tolist()),
+        )
+        self._pairs = pairs.only(np.fromiter(kept, bool))
 
     def lines(self) -> Iterator[tuple[str, str]]:
-        """A phrase-table line and a reordering-table line for each pair worth keeping.
-
-        Phrase probabilities have Kneser-Ney smoothing (Foster et al. 2006): most pairs of a small
-        corpus are seen once, and would otherwise look certain.
-        """
-        discount = discounts(self._counts.values())
-        by_source: dict[Tokens, list[tuple[Tokens, int]]] = defaultdict(list)
-        by_target: dict[Tokens, list[int]] = defaultdict(list)
-        for (source, target), count in self._counts.items():
-            by_source[source].append((target, count))
-            by_target[target].append(count)
-
-        @cache
-        def margin(counts: tuple[int, ...]) -> tuple[int, float, float]:
-            """The total, the mass that discounting frees, and the share of all distinct pairs."""
-            freed = sum([discount[count if count < 3 else 3] for count in counts])
-            return sum(counts), freed, len(counts) / len(self._counts)
-
-        target_margins = {target: margin(tuple(counts)) for target, counts in by_target.items()}
-        reordering = self._reordering_scorer()
-        escaped, alignment_text = cache(escape), cache(format_alignment)
-        for source, targets in by_source.items():
-            source_total, source_freed, source_share = margin(tuple([n for _, n in targets]))
-            source_text = " ".join(map(escaped, source))
-            rows = []
-            for target, count in targets:
-                pair = source, target
-                total, freed, share = target_margins[target]
-                kept = count - discount[min(count, 3)]
-                links = _commonest(self._alignments[pair])
-                scores = (
-                    (kept + freed * source_share) / total,
-                    self._back.weight(target, source, [(column, row) for row, column in links]),
-                    (kept + source_freed * share) / source_total,
-                    self._ahead.weight(source, target, links),
-                    2.718 if pair in self._listed else 1,
-                )
-                rows.append((scores, target, links))
-            rows.sort(key=lambda row: (row[0][4], row[0][2], row[0][3]), reverse=True)
-            for scores, target, links in rows[:TRANSLATIONS_KEPT]:
-                key = f"{source_text} ||| {' '.join(map(escaped, target))}"
-                orientations = tuple(self._orientations.get((source, target), (0,) * 6))
-                yield (
-                    f"{key} ||| {_SCORES % scores} ||| {alignment_text(links)}\n",
-                    f"{key} ||| {reordering(orientations)}\n",
-                )
-
-    def _reordering_scorer(self) -> Callable[[tuple[int, ...]], str]:
-        """Smooths a pair's orientations toward those of the whole corpus."""
-        overall = [
-            sum(column) for column in zip([1] * 6, *self._orientations.values(), strict=True)
-        ]
-        prior = [_ORIENTATION_PRIOR * count / sum(overall[:3]) for count in overall]
-
-        @cache
-        def scores(counts: tuple[int, ...]) -> str:
-            total = sum(counts[:3]) + _ORIENTATION_PRIOR
-            return _numbers((c + extra) / total for c, extra in zip(counts, prior, strict=True))
-
-        return scores
+        """A phrase-table line and a reordering-table line for each pair worth keeping."""
+        pairs = self._pairs
+        scores = np.stack(
+            [
+                _smoothed(pairs.counts, pairs.targets, pairs.sources),
+                np.exp(pairs.back).clip(min=1e-30),
+                _smoothed(pairs.counts, pairs.sources, pairs.targets),
+                np.exp(pairs.ahead).clip(min=1e-30),
+                np.where(pairs.listed, 2.718, 1),
+                np.exp(-1 / pairs.counts),
+            ]
+        )
+        order = np.lexsort((-scores[3], -scores[2], -scores[4], pairs.sources))
+        ranked = pairs.sources[order]
+        order = order[np.arange(len(order)) - np.searchsorted(ranked, ranked) < TRANSLATIONS_KEPT]
+        reorderings = _reorderings(pairs.orientations, order)
+        pairs = pairs.only(order)
+        sources, targets = (
+            _texts(self._sources, pairs.sources),
+            _texts(self._targets, pairs.targets),
+        )
+        keys = list(map("%s ||| %s".__mod__, zip(sources, targets, strict=True)))
+        links = [format_alignment(each) for each in self._alignments]
+        alignments = map(links.__getitem__, pairs.alignments.tolist())
+        return zip(
+            map(_LINE.__mod__, zip(keys, *scores[:, order].tolist(), alignments, strict=True)),
+            map("%s ||| %s\n".__mod__, zip(keys, reorderings, strict=True)),
+            strict=True,
+        )
 
 
-def _commonest(alignments: list[Alignment]) -> Alignment:
-    return alignments[0] if len(alignments) < 3 else Counter(alignments).most_common(1)[0][0]
+def _powers(base: int, count: int) -> tuple[Integers, Integers]:
+    """Of the base and of its inverse, from the first on."""
+    forward, inverse = (np.full(count, each, np.uint64) for each in (base, pow(base, -1, 1 << 64)))
+    return forward.cumprod(), inverse.cumprod()
 
 
-def _numbers(values: Iterable[float]) -> str:
-    return " ".join([f"{value:.4g}" for value in values])
+def _distinct(text: Text, starts: Integers, stops: Integers) -> tuple[list[Tokens], Integers]:
+    """The different phrases, told apart by a rolling hash, and which of them each span is."""
+    values = np.random.default_rng(0).integers(1 << 64, size=len(text.vocabulary), dtype=np.uint64)
+    powers, inverses = _powers(_BASES[0], len(text.tokens))
+    sums = running(values[text.numbers] * powers)
+    firsts, which = _grouped((sums[stops] - sums[starts]) * inverses[starts])
+    spans = map(slice, starts[firsts].tolist(), stops[firsts].tolist())
+    return list(map(text.tokens.__getitem__, spans)), which
+
+
+def _grouped(hashes: Integers) -> tuple[Integers, Integers]:
+    """A member of each group of equal hashes, in the order of the text, and each one's group."""
+    _hashes, firsts, which = np.unique(hashes, return_index=True, return_inverse=True)
+    return np.sort(firsts), firsts.argsort().argsort()[which]
+
+
+def _alignments(
+    text: AlignedText, starts: Integers, stops: Integers, lefts: Integers
+) -> tuple[list[Alignment], Integers]:
+    rows, back_rows = _powers(_BASES[0], len(text.source.tokens))
+    columns, back_columns = _powers(_BASES[1], len(text.target.tokens))
+    sums = running(rows[text.rows] * columns[text.columns])
+    first, stop = text.before_row[starts], text.before_row[stops]
+    chosen, which = _grouped((sums[stop] - sums[first]) * back_rows[starts] * back_columns[lefts])
+    links = list(zip(text.rows.tolist(), text.columns.tolist(), strict=True))
+    spans = zip(*(each[chosen].tolist() for each in (first, stop, starts, lefts)), strict=True)
+    return [
+        tuple([(row - top, column - left) for row, column in links[begin:end]])
+        for begin, end, top, left in spans
+    ], which
+
+
+def _lexical_weights(given: Text, emitted: Text, sources: Integers, targets: Integers) -> Floats:
+    """Running sums of the logarithm of each emitted token's chance, given what it is linked to."""
+    links = np.bincount(targets, minlength=len(emitted.tokens))
+    loose = np.flatnonzero(links == 0)
+    words = np.append(given.numbers[sources], np.full(len(loose), len(given.vocabulary)))
+    targets = np.append(targets, loose)
+    codes = words * len(emitted.vocabulary) + emitted.numbers[targets]
+    _codes, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
+    chances = np.bincount(targets, counts[which] / np.bincount(words)[words])
+    return running(np.log(chances / links.clip(min=1)))
+
+
+def _smoothed(counts: Integers, given: Integers, emitted: Integers) -> Floats:
+    """Kneser-Ney (Foster et al. 2006): a pair that is seen once would otherwise look certain."""
+    taken = np.array(discounts(counts))[counts.clip(max=3)]
+    share = np.bincount(emitted)[emitted] / max(len(counts), 1)
+    freed, totals = np.bincount(given, taken)[given], np.bincount(given, counts)[given]
+    return (counts - taken + freed * share) / totals
+
+
+def _reorderings(orientations: Integers, chosen: Integers) -> Iterator[str]:
+    """Each chosen pair's orientations, smoothed toward those of the whole corpus."""
+    overall = orientations.sum(axis=0) + 1
+    prior = _ORIENTATION_PRIOR * overall / overall[:3].sum()
+    counts = orientations[chosen]
+    firsts, which = _grouped(counts.astype(np.uint64) @ _powers(_BASES[0], 6)[0])
+    counts = counts[firsts]
+    shares = (counts + prior) / (counts[:, :3].sum(axis=1, keepdims=True) + _ORIENTATION_PRIOR)
+    texts = [" ".join([f"{share:.4g}" for share in row]) for row in shares.tolist()]
+    return map(texts.__getitem__, which.tolist())
+
+
+def _texts(phrases: list[Tokens], chosen: Integers) -> Iterator[str]:
+    is_used = np.bincount(chosen, minlength=len(phrases)) > 0
+    used = list(compress(phrases, is_used.tolist()))
+    escaped = {token: escape(token) for token in set().union(*used)}.__getitem__
+    texts = [" ".join(map(escaped, phrase)) for phrase in used]
+    return map(texts.__getitem__, (is_used.cumsum()[chosen] - 1).tolist())

@@ -1,20 +1,36 @@
 """Estimating an interpolated modified Kneser-Ney model (Chen and Goodman 1998)."""
 
-from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from math import log10
+from typing import NamedTuple
 
-from translation.smt.phrase.escaping import Tokens
+import numpy as np
+
+from translation.smt.phrase.escaping import Tokens, escape
+from translation.smt.phrase.extraction import Text
+from translation.smt.phrase.hmm import Floats, Integers
 from translation.smt.phrase.language_model import END, START, UNKNOWN
 
 Discounts = tuple[float, float, float, float]
 _FALLBACK: Discounts = (0.0, 0.5, 1.0, 1.5)
+# Stand-ins for the three markers, which no token can be.
+_START, _END, _UNKNOWN = " start", " end", " unknown"
+_MARKERS = {_START: START, _END: END, _UNKNOWN: UNKNOWN}
 
 
-def discounts(counts: Iterable[int]) -> Discounts:
+class _Level(NamedTuple):
+    """The distinct n-grams of one order. Contexts and shorter forms number the level below."""
+
+    contexts: Integers
+    shorter: Integers  # Without the first word.
+    words: Integers  # The last one.
+    counts: Integers
+    openings: Integers  # How often it starts a line.
+
+
+def discounts(counts: Integers) -> Discounts:
     """What to take from a count of 0, 1, 2 and more. Too little data gets fixed values."""
-    seen = Counter(counts)
-    if not all(seen[count] for count in (1, 2, 3, 4)):
+    seen = np.bincount(counts.clip(max=5), minlength=5).tolist()
+    if not all(seen[1:5]):
         return _FALLBACK
     ratio = seen[1] / (seen[1] + 2 * seen[2])
     one, two, more = (k - (k + 1) * ratio * seen[k + 1] / seen[k] for k in (1, 2, 3))
@@ -25,47 +41,57 @@ def arpa_lines(
     sentences: Iterable[Tokens], fragments: Iterable[Tokens], order: int
 ) -> Iterator[str]:
     """`fragments`, such as dictionary entries, teach words but not how sentences start or end."""
-    lines = [(START, *sentence, END) for sentence in sentences] + list(fragments)
-    counts = _adjusted_counts(lines, order)
-    del counts[0][(START,)]
-    counts[0][(UNKNOWN,)] = 0
-
-    probabilities: list[dict[Tokens, float]] = []
-    backoffs: dict[Tokens, float] = {}
-    lower: dict[Tokens, float] = {(): 1 / len(counts[0])}
-    for level in counts:
-        discount = discounts(level.values())
-        totals: dict[Tokens, int] = defaultdict(int)
-        freed: dict[Tokens, float] = defaultdict(float)
-        for ngram, count in level.items():
-            context = ngram[:-1]
-            totals[context] += count
-            freed[context] += discount[count if count < 3 else 3]
-        backoffs.update((context, freed[context] / total) for context, total in totals.items())
-        lower = {
-            ngram: (count - discount[count if count < 3 else 3]) / totals[ngram[:-1]]
-            + backoffs[ngram[:-1]] * lower[ngram[1:]]
-            for ngram, count in level.items()
-        }
-        probabilities.append(lower)
-    probabilities[0][(START,)] = 1e-99
+    text = Text([(_UNKNOWN,), *((_START, *sentence, _END) for sentence in sentences), *fragments])
+    levels = list(_levels(text, order))
+    probabilities, backoffs = _estimates(levels, text.vocabulary.index(_START))
+    words = [_MARKERS.get(word) or escape(word) for word in text.vocabulary]
 
     yield "\\data\\\n"
-    yield from (f"ngram {n}={len(ngrams)}\n" for n, ngrams in enumerate(probabilities, 1))
-    for n, ngrams in enumerate(probabilities, 1):
+    yield from (f"ngram {n}={len(level.words)}\n" for n, level in enumerate(levels, 1))
+    ngrams = words
+    for n, level in enumerate(levels, 1):
+        if n > 1:
+            parts = zip(level.contexts.tolist(), level.words.tolist(), strict=True)
+            ngrams = [f"{ngrams[context]} {words[word]}" for context, word in parts]
+        columns = [np.log10(probabilities[n - 1]).tolist(), ngrams]
+        columns += [np.log10(backoffs[n]).tolist()] if n < order else []
+        line = "%.5f\t%s\t%.5f\n" if n < order else "%.5f\t%s\n"
         yield f"\n\\{n}-grams:\n"
-        for ngram, probability in ngrams.items():
-            backoff = f"\t{log10(backoffs.get(ngram, 1)):.5f}" if n < order else ""
-            yield f"{log10(probability):.5f}\t{' '.join(ngram)}{backoff}\n"
+        yield "".join(map(line.__mod__, zip(*columns, strict=True)))
     yield "\n\\end\\\n"
 
 
-def _adjusted_counts(lines: list[Tokens], order: int) -> list[Counter[Tokens]]:
-    """Below the top order, an n-gram counts its distinct left neighbours and its line starts."""
-    top = Counter(line[i : i + order] for line in lines for i in range(len(line) - order + 1))
-    counts = [top]
-    for n in range(order - 1, 0, -1):
-        level = Counter(ngram[1:] for ngram in counts[0])
-        level.update(line[:n] for line in lines if len(line) >= n)
-        counts.insert(0, level)
-    return counts
+def _levels(text: Text, order: int) -> Iterator[_Level]:
+    starts = np.arange(len(text.tokens))
+    numbers = np.zeros(len(starts) + 1, np.int64)  # Of the shorter n-gram at each position.
+    for n in range(order):
+        starts = starts[starts + n < text.ends[starts]]
+        codes = numbers[starts] * len(text.vocabulary) + text.numbers[starts + n]
+        distinct, which, counts = np.unique(codes, return_inverse=True, return_counts=True)
+        contexts, words = np.divmod(distinct, len(text.vocabulary))
+        shorter = np.empty_like(distinct)
+        shorter[which] = numbers[starts + 1]
+        openings = np.bincount(which[starts == text.starts[starts]], minlength=len(distinct))
+        numbers[starts] = which
+        yield _Level(contexts, shorter, words, counts, openings)
+
+
+def _estimates(levels: list[_Level], start: int) -> tuple[list[Floats], list[Floats]]:
+    """Each level's probabilities, and the back-off weights of its contexts."""
+    lower = np.array([1 / (len(levels[0].words) - 1)])
+    probabilities, backoffs = [], []
+    for n, level in enumerate(levels, 1):
+        counts = level.counts
+        if n < len(levels):  # It counts its distinct left neighbours, and its line starts.
+            counts = np.bincount(levels[n].shorter, minlength=len(counts)) + level.openings
+        if n == 1:
+            counts[[0, start]] = 0
+        taken = np.array(discounts(counts))[counts.clip(max=3)]
+        totals = np.bincount(level.contexts, counts, len(lower))
+        freed = np.bincount(level.contexts, taken, len(lower)) / totals.clip(min=1)
+        own = (counts - taken) / totals[level.contexts]
+        lower = own + freed[level.contexts] * lower[level.shorter]
+        probabilities.append(lower)
+        backoffs.append(np.where(totals > 0, freed, 1.0))
+    probabilities[0][start] = 1e-99
+    return probabilities, backoffs

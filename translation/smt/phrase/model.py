@@ -8,7 +8,7 @@ from operator import attrgetter, mul
 from typing import NamedTuple, Self
 
 from language.i18n import gettext as _
-from translation.smt.phrase.config import Feature, ModelConfig, unreadable
+from translation.smt.phrase.config import CONTEXT, CONTEXT_WEIGHT, Feature, ModelConfig, unreadable
 from translation.smt.phrase.escaping import Tokens
 from translation.smt.phrase.extraction import DISCONTINUOUS, MONOTONE, SWAP
 from translation.smt.phrase.language_model import LanguageModel
@@ -22,6 +22,8 @@ _WORDS, _PHRASES, _UNKNOWN, _JUMPS = (
     "Distortion",
 )
 _SINGLE_KINDS = (_REORDERING, _LANGUAGE, _WORDS, _PHRASES, _UNKNOWN, _JUMPS)
+_EMPTY_BACK = -3.0
+_EMPTY_REORDERING = (-0.3, -4.0, -4.0) * 2
 _NO_REORDERING: tuple[float, ...] = (0.0,) * 6
 
 
@@ -42,6 +44,15 @@ class Option:
     reordering: tuple[float, ...] = _NO_REORDERING
     before: tuple[float, ...] = (0.0,) * 3  # Weighted, by orientation.
     after: tuple[float, ...] = (0.0,) * 3
+    context: float = 0.0
+
+    def in_context(self, gain: float, weight: float) -> "Option":
+        return Option(
+            *(self.target, self.table, self.scores, self.alignment),
+            *(self.fixed + weight * gain, self.estimate + weight * gain),
+            *(self.states, self.remainders, self.forced, self.reordering, self.before, self.after),
+            gain,
+        )
 
 
 class Step(NamedTuple):
@@ -73,6 +84,7 @@ class Model:
     def __init__(self, config: ModelConfig, files: ModelFiles) -> None:
         self.files = files
         self.weights = {feature.name: _weights(config, feature) for feature in config.features}
+        self.weights[CONTEXT] = tuple(config.weights.get(CONTEXT, (CONTEXT_WEIGHT,)))
         self._names = {feature.kind: feature.name for feature in config.features}
         self._limits = {
             feature.name: int(feature.arguments.get("table-limit", 20)) or None
@@ -93,6 +105,18 @@ class Model:
         score = log(probability) if probability > 0 else LOWEST_SCORE
         option = self._option(target, table, (score / count,) * count, "")
         option.forced = True
+        return option
+
+    def empty_option(self, log_chance: float) -> Option:
+        """For a word that is left out. It scores as a common phrase of that probability would."""
+        table = next(iter(self.files.tables))
+        scores = (_EMPTY_BACK, _EMPTY_BACK, log_chance, log_chance, 0.0, 0.0)
+        option = self._option((), table, scores[: len(self.weights[table])], "")
+        return self._oriented(option, _EMPTY_REORDERING)
+
+    def _oriented(self, option: Option, reordering: tuple[float, ...]) -> Option:
+        weighted = tuple(map(mul, reordering, self._reordering_weights))
+        option.reordering, option.before, option.after = reordering, weighted[:3], weighted[3:]
         return option
 
     def unknown_option(self, word: str) -> Option:
@@ -125,6 +149,7 @@ class Model:
             _JUMPS: [-jumped],
         }
         values.update((self._names[kind], by_kind[kind]) for kind in by_kind if kind in self._names)
+        values[CONTEXT] = [sum(step.option.context for step in steps)]
         return {name: tuple(values[name]) for name in self.weights}
 
     def _weight(self, kind: str) -> float:
@@ -150,9 +175,7 @@ class Model:
             orientations = {row[0]: row[1] for row in self.files.reordering.rows(source)}
             for option in options:
                 if scores := orientations.get(" ".join(option.target)):
-                    option.reordering = parse_scores(scores)
-                    weighted = tuple(map(mul, option.reordering, self._reordering_weights))
-                    option.before, option.after = weighted[:3], weighted[3:]
+                    self._oriented(option, parse_scores(scores))
         options.sort(key=attrgetter("estimate"), reverse=True)
         return options
 

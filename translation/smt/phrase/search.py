@@ -1,9 +1,11 @@
 """What a phrase-based decoder takes and gives. The built-in decoder and Moses both fit it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple, Protocol
+
+NOTHING = ""  # Among a token's leanings: the logarithm of the chance that it has no translation.
 
 
 class ForcedSpan(NamedTuple):
@@ -20,6 +22,8 @@ class SourceSentence:
     forced: tuple[ForcedSpan, ...] = ()
     walls: tuple[int, ...] = ()  # Nothing is reordered across the gap before these tokens.
     zones: tuple[tuple[int, int], ...] = ()  # Each range is translated as one block.
+    # For each token, what the context adds to the score of some target tokens. Moses has none.
+    leanings: tuple[Mapping[str, float], ...] = field(default=(), compare=False)
 
     def validate(self) -> None:
         """Refuses what no translation could satisfy. As in Moses, a phrase may straddle a wall."""

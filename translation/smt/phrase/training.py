@@ -10,22 +10,20 @@ from core.errors import InputError
 from language.i18n import gettext as _
 from translation.smt.phrase.alignment import SentencePair, align
 from translation.smt.phrase.config import Feature, ModelConfig, Weights
-from translation.smt.phrase.escaping import Tokens, escape_all
-from translation.smt.phrase.estimation import SCORE_COUNT, PhraseCounts
-from translation.smt.phrase.extraction import extract
+from translation.smt.phrase.estimation import SCORE_COUNT, PhraseCounts, PhraseFilter
+from translation.smt.phrase.extraction import AlignedText, Text, extract
 from translation.smt.phrase.kneser_ney import arpa_lines
 from translation.smt.phrase.tables import Alignment, Entry
 
 __all__ = ["Entry", "SentencePair", "TrainedModel", "train"]
 
-PhraseFilter = Callable[[Tokens, Tokens, Alignment], bool]
 
 LONGEST_SOURCE, LONGEST_TARGET = 100, 200  # Longer pairs align badly and slowly.
 DEFAULT_WEIGHTS: Weights = {
     "UnknownWordPenalty0": (1.0,),
     "WordPenalty0": (-0.8,),
     "PhrasePenalty0": (0.1,),
-    "TranslationModel0": (0.4, 0.2, 0.3, 0.1, 0.25),
+    "TranslationModel0": (0.4, 0.2, 0.3, 0.1, 0.25, 0.1),
     "LexicalReordering0": (0.3,) * 6,
     "Distortion0": (0.2,),
     "LM0": (0.5,),
@@ -88,16 +86,12 @@ def train(
         alignments += align(corpus[len(sentences) :], entries) if entries else []
     progress(0.3)
 
-    counts = PhraseCounts()
-    for number, (pair, alignment) in enumerate(zip(corpus, alignments, strict=True)):
-        source, target = tuple(pair.source), tuple(pair.target)
-        in_sentence = number < len(sentences)
-        counts.add_links(source, target, alignment)
-        for found in extract(source, target, alignment, max_phrase_length):
-            if keep is None or keep(found.source, found.target, found.alignment):
-                counts.add(found, in_sentence=in_sentence)
-        if not in_sentence and (keep is None or keep(source, target, alignment)):
-            counts.add_entry(source, target, alignment)
+    text = AlignedText(
+        Text([pair.source for pair in corpus]), Text([pair.target for pair in corpus]), alignments
+    )
+    counts = PhraseCounts(text, extract(text, max_phrase_length, len(sentences)), len(sentences))
+    if keep:
+        counts.keep_only(keep)
     progress(0.5)
 
     folder.mkdir(parents=True, exist_ok=True)
@@ -106,19 +100,21 @@ def train(
     _write(folder / "reordering-table.txt", (reordering for _phrase, reordering in lines))
     _write(folder / "patterns.txt", ())
     progress(0.8)
+    pair_count = len(lines)
+    del text, counts, lines
 
-    text = [*(pair.target for pair in sentences), *(line for line in extra_text if all(line))]
+    chinese = [*(pair.target for pair in sentences), *(line for line in extra_text if all(line))]
     # A repeated sentence would distort the discounts, which are estimated from rare n-grams.
     arpa = arpa_lines(
-        dict.fromkeys(map(escape_all, text)),
-        dict.fromkeys(escape_all(entry.target) for entry in entries),
+        dict.fromkeys(map(tuple, chinese)),
+        dict.fromkeys(tuple(entry.target) for entry in entries),
         order,
     )
     _write(folder / "language-model.arpa", arpa)
     _write(folder / "moses.ini", [_config(folder, order).with_weights(weights or {}).text()])
     progress(1.0)
     return TrainedModel(
-        folder / "moses.ini", len(sentences), len(given) - len(sentences), len(lines)
+        folder / "moses.ini", len(sentences), len(given) - len(sentences), pair_count
     )
 
 
@@ -154,8 +150,8 @@ def _config(folder: Path, order: int) -> ModelConfig:
     sections = {
         "input-factors": ["0"],
         "mapping": ["0 T 0"],
-        "distortion-limit": ["6"],
-        "stack": ["20"],
+        "distortion-limit": ["4"],
+        "stack": ["14"],
     }
     config = ModelConfig(folder, features, DEFAULT_WEIGHTS, sections)
     return config.with_pattern_table("patterns.txt")

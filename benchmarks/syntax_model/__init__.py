@@ -1,0 +1,1 @@
+"""Trains the network of `language.syntax`, and the word-order model that stands on it."""

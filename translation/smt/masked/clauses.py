@@ -1,3 +1,0 @@
-from language.syntax.clauses import parse
-
-__all__ = ["parse"]

@@ -1,3 +1,0 @@
-from language.syntax.kinds import NOMINAL, VERBAL, word_kinds
-
-__all__ = ["NOMINAL", "VERBAL", "word_kinds"]

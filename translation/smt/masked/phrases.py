@@ -1,3 +1,0 @@
-from language.syntax.phrases import Node
-
-__all__ = ["Node"]
