@@ -35,7 +35,7 @@ Acetaminophen 500 mg 1# TID for 3 days"""
 def work_on_second_summary(clinician):
     """Edited, joined, withheld, overridden, released, withdrawn, and left open."""
     from tests.sample_site import finish_jobs
-    from translation.drafts import selectors, services
+    from translation.drafts import findings, selectors, services
 
     draft, _ = services.submit_text(
         text=SECOND_SUMMARY,
@@ -43,6 +43,7 @@ def work_on_second_summary(clinician):
         patient_name="林小華",
         chart_number="7654321",
         idempotency_key="second",
+        full=True,
     )
     finish_jobs()
     *_, nausea, cough, _fever, three_days, _medicine = selectors.segments_of(draft)
@@ -54,9 +55,10 @@ def work_on_second_summary(clinician):
     )
     services.refresh_flags(draft=draft, each_sentence=True)
     for segment in selectors.segments_of(draft).filter(withheld=False):
-        for flag in (flag for flag in segment.flags if flag.severity == "error"):
-            key = segment.finding_key(flag)
-            services.override_error(segment=segment, finding_key=key, reason="So.", user=clinician)
+        if keys := findings.open_errors(segment):
+            services.override_errors(
+                segment=segment, finding_keys=keys, reason="So.", user=clinician
+            )
     draft.refresh_from_db()
     services.release(draft=draft, version=draft.version, user=clinician)
     finish_jobs()
