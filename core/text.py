@@ -1,6 +1,7 @@
 """Cleaning text once, where it comes in."""
 
 import re
+import unicodedata
 
 MAX_SENTENCE_LENGTH = 10_000
 
@@ -27,4 +28,4 @@ def clean_text(text: str) -> str:
 
 def without_unseen(text: str) -> str:
     """The part of `clean_text` that is safe before a file's lines and cells are told apart."""
-    return text if text.isascii() else _UNSEEN.sub("", text)
+    return text if text.isascii() else unicodedata.normalize("NFC", _UNSEEN.sub("", text))

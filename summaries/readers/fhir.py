@@ -9,7 +9,7 @@ from core.left_out import LeftOut
 from language.i18n import gettext as _
 from summaries.dates import read_date
 from summaries.documents import Document
-from summaries.readers.attachments import attachment_text
+from summaries.readers.attachments import attachment_text, cell_text
 from summaries.readers.coded import Order, with_orders
 from summaries.readers.fhir_orders import ORDERS, order_of
 from summaries.readers.fhir_values import Resource, concept, concepts, result, text, texts, values
@@ -199,7 +199,11 @@ class _Bundle:
         return narrative_text(root, self.left_out, keeps_line_breaks=False).strip()
 
     def _prose(self, resource: Resource) -> list[str]:
-        prose = [each for path in _PROSE_FIELDS for each in texts(resource, path)]
+        prose = [
+            cell_text(each, self.name, self.left_out)
+            for path in _PROSE_FIELDS
+            for each in texts(resource, path)
+        ]
         for activity in values(resource, "activity.detail"):
             status = _QUALIFIERS.get(text(activity, "status"), "")
             status = (

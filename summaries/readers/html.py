@@ -5,11 +5,13 @@ from collections import defaultdict
 from email import message_from_bytes, policy
 
 from lxml import etree
+from lxml.html import defs
 
 from core.files import File, decode, refuse
 from core.left_out import LeftOut
 from language.i18n import gettext as _
 from summaries.readers.narrative import narrative_text
+from summaries.sentences import word_set
 
 MAX_HTML_DEPTH = 200  # Record systems leave tags open, so that each line nests in the last.
 
@@ -17,6 +19,9 @@ _TAG = re.compile(
     r"(?i)<(?:!doctype html|(?:html|head|body|p|div|br|table|span|font|[bu]|ul|ol|li|pre|h[1-6]|"
     r"meta)"
     r"(?:\s+[\w-]+\s*=[^<>]*)?\s*/?>)"
+)
+_NEWER_TAGS = word_set(
+    "main template picture bdi xml nobr path g rect mi mn mo mrow mfrac msup msub"
 )
 _RULE = re.compile(r"([^{}]{1,500})\{([^{}]*)\}")
 
@@ -29,8 +34,10 @@ def is_html(text: str) -> bool:
 def html_text(markup: str, name: str, left_out: list[LeftOut]) -> str:
     # The parser drops whatever follows the end of the page; a browser shows it.
     markup = re.sub(r"(?i)</(?:body|html)\s*>|<\?xml[^>]*>", "", markup)
-    if not re.search(r"(?i)<(?:p|div|br|tr|li|pre|h\d)\b", markup):
-        markup = markup.replace("\n", "<br>")
+    markup = re.sub(r"<([A-Za-z][\w:-]*)", _tag_or_text, markup)
+    breaks = len(re.findall(r"(?i)<(?:p|div|br|tr|li|pre|h\d)\b", markup))
+    if not breaks or (2 * breaks < markup.count("\n") and not markup.lstrip().startswith("<")):
+        markup = markup.replace("\n", "<br>")  # Plain text with a tag or two in it.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
     root = etree.fromstring(markup.encode(errors="replace"), parser)
     if root is None:
@@ -43,6 +50,13 @@ def html_text(markup: str, name: str, left_out: list[LeftOut]) -> str:
             raise refuse(name, cause % {"depth": MAX_HTML_DEPTH})
     sheet = " ".join(each.text or "" for each in root.iter("style"))
     return narrative_text(root, left_out, keeps_line_breaks=False, styles=_styles(sheet))
+
+
+def _tag_or_text(opening: re.Match[str]) -> str:
+    """In "Na <normal, K 4" the rest of the line must not vanish into a tag."""
+    name = opening[1].lower()
+    is_tag = name in defs.tags or name in _NEWER_TAGS or ":" in name or "-" in name
+    return opening[0] if is_tag else f"&lt;{opening[1]}"
 
 
 def archived_text(file: File, left_out: list[LeftOut]) -> str:

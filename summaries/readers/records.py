@@ -168,6 +168,12 @@ def _document(
     if error := next(filter(is_error_value, fields.values()), ""):
         cause = _("A cell holds the spreadsheet error %(error)s in place of its text.")
         return refuse(file.name, cause % {"error": error}, number)
+    chart_number = re.sub(
+        r"(?i)\.0$|^(?:nan|null|none|n/?a|-)$", "", fields.get("chart_number", "").strip()
+    )
+    if re.fullmatch(r"(?i)\d(?:\.\d+)?e\+\d+", chart_number):
+        cause = _("A spreadsheet has turned the chart number into %(number)s. Format it as text.")
+        return refuse(file.name, cause % {"number": chart_number}, number)
     days: dict[str, date | None] = {}
     for name in _DATES:
         written = fields.get(name, "").strip()
@@ -192,7 +198,7 @@ def _document(
         text="\n\n".join(filter(None, parts)),
         external_id=fields.get("id", ""),
         patient_name=fields.get("patient_name", ""),
-        chart_number=fields.get("chart_number", ""),
+        chart_number=chart_number,
         admitted_on=days["admitted_on"],
         discharged_on=days["discharged_on"],
         born_on=days["born_on"],

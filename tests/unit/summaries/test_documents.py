@@ -151,8 +151,8 @@ def test_rtf_is_read_as_it_would_print(body, blocks):
     ("body", "blocks"),
     [
         (
-            "<p>K was <3.5 and\n  Na &gt; 130.</body></html><p>Later.",
-            ["K was <3.5 and Na > 130.", "Later."],
+            "<p>K was <normal and\n  Na &gt; 130.</body></html><p>Later.",
+            ["K was <normal and Na > 130.", "Later."],
         ),
         (
             "<style>.x{text-decoration: line-through}</style><p>No <b class=x>old</b> pain.",

@@ -214,6 +214,7 @@ def nested(depth):
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "It is a picture"),
         ("a.txt", "a " * MAX_CHARACTERS, "the limit is 200,000"),
         ("a.txt", "a\n" * 10_001, "more than 10,000 lines"),
+        ("a.csv", "chart,text\n1.2E+07,Cough.", "turned the chart number into"),
         ("a.doc", b"\xd0\xcf\x11\xe0", "old or password-protected Office file"),
         ("a.csv", 'id,text\n1,"Cough.\nFever."\n2,#REF!', "row 3: A cell holds the spreadsheet"),
         ("a.csv", "id,text\n", "holds no summary"),
