@@ -52,6 +52,8 @@ class Ruler:
         if first and first[0].end < self.columns[0].start and len(first) > len(self.columns):
             self.columns.insert(0, Segment(first[0].start, first[0].end, ""))
         self.headings = [column.text for column in self.columns]
+        if len(first) == len(self.columns) and not all(map(self._lines_up, first)):
+            self.columns = first  # The header is set otherwise than its rows.
         self._margin = first[0].start if first else 0
 
     def cells(self, line: str) -> list[str]:

@@ -61,7 +61,7 @@ def _tag_or_text(opening: re.Match[str]) -> str:
 
 def archived_text(file: File, left_out: list[LeftOut]) -> str:
     """The page inside a web archive (MHTML)."""
-    pages = []
+    pages: list[str] = []
     for part in message_from_bytes(file.content, policy=policy.compat32).walk():
         content = part.get_payload(decode=True)
         if part.get_content_type() == "text/html" and isinstance(content, bytes) and not pages:

@@ -184,8 +184,7 @@ class _Reader:
         if tag in _NOT_TEXT:
             return ""
         if tag == "AlternateContent":
-            choice = element.find("{*}Choice")
-            parts = [] if choice is None else choice
+            parts = next(iter(element.findall("{*}Choice")), _NOTHING)
             return "".join(self._run_part(each, font, styles, below) for each in parts)
         return _CHARACTERS.get(tag) or "".join(self._pieces(element, styles, below))
 

@@ -116,13 +116,13 @@ def fault_in_file(english: str, chinese: str) -> str:
     words = [
         word for word in re.findall(r"[a-z]{3,}", chinese.lower()) if word not in english.lower()
     ]
-    is_remark = (len(words) > 1 and " " in chinese) or re.match(r"(?i)see |same\b|error", chinese)
+    is_english = (len(words) > 1 and " " in chinese) or re.match(r"(?i)see |same\b|error", chinese)
     is_blank = (
         _is_placeholder(chinese)
         and chinese not in ("", "%", "℃")
         and chinese.lower() != english.lower()
     )
-    return _NOT_CHINESE if is_remark or is_blank else ""
+    return _NOT_CHINESE if is_english or is_blank else ""
 
 
 def make_row(

@@ -108,7 +108,8 @@ def apply_import(*, batch: TermImport, readings: Readings, plan: Plan, user: Use
         Product(term_import=batch, **each._asdict()) for each in plan.products
     )
     _forget_files(batch)
-    audit.record(user, "terms.import", batch, approved=batch.approved, **plan.counts)
+    details: dict[str, Any] = {"approved": batch.approved, **plan.counts}
+    audit.record(user, "terms.import", batch, **details)
 
 
 def _write(plan: Plan, import_id: int | None, *, approved: bool) -> dict[str, dict[str, Any]]:

@@ -143,7 +143,7 @@ def _joined(pages: Sequence[list[Item]], left_out: list[LeftOut]) -> str:
 
     margins: list[Item] = []
     letterhead: set[tuple[str, int]] = set()
-    bodies = []
+    bodies: list[str] = []
     for page in pages:
         top = list(takewhile(lambda item: item.place < 0.5 and is_margin(item), page))
         foot = list(takewhile(lambda item: item.place > 0.5 and is_margin(item), reversed(page)))

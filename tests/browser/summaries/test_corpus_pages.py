@@ -7,12 +7,15 @@ from tests import summary_files as files
 def test_an_admin_imports_finds_reads_and_removes_summaries(admin, open_page, assert_accessible):
     page = open_page(admin, reverse("summaries:corpus"))
     expect(page.get_by_text("Nothing has been imported yet.")).to_be_visible()
-    archive = files.archive({"a.xml": files.cda(), "b.txt": "Fever.", "c.pdf": "%PDF-1.7"})
+    archive = files.archive(
+        {"a.xml": files.cda(), "b.html": "<p>Fever.<img alt=ECG>", "c.pdf": "%PDF-1.7"}
+    )
     upload = {"name": "ward.zip", "mimeType": "application/zip", "buffer": archive}
     page.get_by_label("File", exact=True).set_input_files(upload)
     page.get_by_label("Skip and list").check()
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("2 added, 0 already stored, 1 skipped.")).to_be_visible()
+    expect(page.get_by_text("A picture was not read")).to_be_visible()
     assert_accessible(page)
 
     page.get_by_role("link", name="Find a summary").click()

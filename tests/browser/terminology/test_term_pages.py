@@ -1,3 +1,4 @@
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from terminology import corpus
@@ -51,3 +52,17 @@ def test_import_choose_add_search_export_and_undo(admin, open_page, assert_acces
     page.get_by_role("button", name="Undo", exact=True).click()
     expect(page.get_by_text("Terms taken back: 3")).to_be_visible()
     assert sorted(Term.objects.values_list("chinese", flat=True)) == ["乙炎", "庫氏炎"]
+
+
+def test_an_admin_previews_a_formulary(admin, open_page, assert_accessible):
+    page = open_page(admin, reverse("terminology:imports"))
+    table = (
+        "藥品代碼,商品名,學名,中文名,用途,健保價\nOZY5,Zyxorin 5mg,zyxolol,適心錠5毫克,降血壓,3.2"
+    )
+    upload = {"name": "drugs.csv", "mimeType": "text/csv", "buffer": table.encode("big5")}
+    page.get_by_label("Files").set_input_files(upload)
+    page.get_by_label("Text encoding").select_option(label="Big5")
+    page.get_by_role("button", name="Preview").click()
+    expect(page.get_by_role("row", name="OZY5 Zyxorin; zyxolol 適心錠 降血壓")).to_be_visible()
+    expect(page.get_by_text("The column 健保價 was not read.")).to_be_visible()
+    assert_accessible(page)

@@ -113,7 +113,7 @@ def test_an_order_is_whole_and_alone(text, orders):
             ["Lasix | 1# | QD", "Concor | 1# | HS"],
         ),
         (
-            "Drug         Dose  Freq  Days\nMedrol 4mg   4#    QD    3\n             2#    QD    3",
+            "Drug  Dose  Freq  Days\nMedrol 4mg   4#    QD    3\n             2#    QD    3",
             ["Medrol 4mg | 4# | QD | 3", " | 2# | QD | 3"],
         ),
     ],

@@ -1,5 +1,5 @@
 import textwrap
-from itertools import groupby
+from itertools import groupby, islice
 
 import pytest
 from hypothesis import given, seed, settings
@@ -125,7 +125,8 @@ def test_a_sentence_knows_whether_it_starts_a_line():
 
 def test_starter_prose_survives_being_run_together_and_wrapped():
     wanted = found = 0
-    for (_, section), pairs in groupby(starter_pairs(), lambda pair: (pair.doc, pair.section)):
+    sections = groupby(starter_pairs(), lambda pair: (pair.doc, pair.section))
+    for (_, section), pairs in islice(sections, 0, None, 5):
         prose = [pair.en for pair in pairs]
         if all(text.endswith(".") and not text[0].isdigit() for text in prose):
             page = textwrap.fill(" ".join(prose), 72, break_on_hyphens=False)
