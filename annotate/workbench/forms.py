@@ -43,6 +43,16 @@ class DetailsForm(PatientForm):
         widget=forms.Textarea({"rows": 3, "spellcheck": "false", **NO_AUTOFILL}),
     )
 
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+
+    def changes(self) -> dict[str, Any]:
+        """Only what its sender changed, so that a stale form undoes nobody's correction."""
+        fields = cleaned(self)
+        return {name: fields[name] for name in self.changed_data}
+
     @classmethod
     def showing(cls, summary: Summary) -> Self:
         initial = {name: getattr(summary, name) for name in cls.base_fields}

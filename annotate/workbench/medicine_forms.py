@@ -185,7 +185,7 @@ class MedicineForm(_PartForm):
             *self.fields["most_unit"].choices[1:],  # type: ignore[attr-defined]
         ]
         if medicine.ceiling:
-            self.initial |= {"most": medicine.ceiling.amount, "most_unit": medicine.ceiling.unit}
+            self.initial.update(most=medicine.ceiling.amount, most_unit=medicine.ceiling.unit)
 
     def result(self, doses: Sequence[Dose]) -> Medicine:
         changes, fields = self.changes(), self.cleaned_data

@@ -63,8 +63,8 @@ def is_movable(segment: Segment) -> bool:
 
 def latest_medicines(segment: Segment) -> list[Medicine]:
     """Its fields, or those that it last had before it was reworded by hand."""
-    earlier = segment.revisions.filter(source=segment.source).reverse()
-    stored = segment.medicines or next(filter(None, (each.medicines for each in earlier)), [])
+    earlier = segment.revisions.filter(source=segment.source, applied=True).reverse()
+    stored = next((each.medicines for each in earlier if each.medicines), segment.medicines)
     return [Medicine.from_stored(row) for row in stored]
 
 

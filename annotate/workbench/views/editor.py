@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
 from annotate.workbench import arranging, presenting, worklist
-from annotate.workbench.forms import DetailsForm, cleaned
+from annotate.workbench.forms import DetailsForm
 from annotate.workbench.views.answers import (
     Answer,
     asks_before_withdrawing,
@@ -97,9 +97,7 @@ def patient_dialog(request: SignedInRequest, draft: Draft) -> Answer:
 @editor_action(Permission.EDIT_SUMMARIES)
 @asks_before_withdrawing
 def correct_patient(request: SignedInRequest, draft: Draft) -> None:
-    fields = cleaned(DetailsForm(request.POST))
-    sent = {name: value for name, value in fields.items() if name in request.POST}
-    services.correct_patient(draft=draft, user=request.user, **sent)
+    services.correct_patient(draft=draft, user=request.user, **DetailsForm(request.POST).changes())
 
 
 @editor_action(Permission.EDIT_SUMMARIES)

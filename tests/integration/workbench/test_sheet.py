@@ -15,6 +15,7 @@ from tests.integration.workbench.ward import (
     running_jobs,
 )
 from translation.drafts import findings, selectors, services
+from translation.learning.models import Wording
 from translation.orders import Medicine
 
 
@@ -245,3 +246,22 @@ def test_a_replaced_release_is_marked_and_can_be_opened(client, whole, clinician
     assert ("Replaced by version 2" in record, first in record) == (True, True)
     copy = client.get(first).text
     assert ("取代" in copy, "保護胃" in copy) == (True, False)
+
+
+def test_a_stale_details_form_changes_only_what_was_typed_in_it(client, whole, clinician):
+    services.correct_patient(draft=whole, allergies=["Aspirin"], user=clinician)
+    shown = {"patient_name": "王小明", "allergies": "Penicillin (rash)"}
+    fields = {f"initial-{name}": value for name, value in shown.items()} | shown
+    post(client, "patient", whole, **fields | {"patient_name": "王曉明"})
+    whole.summary.refresh_from_db()
+    assert (whole.summary.patient_name, whole.summary.allergies) == ("王曉明", ["Aspirin"])
+
+
+def test_a_carried_correction_shows_where_it_came_from(client, whole):
+    wording = Wording.objects.create(key="k", after="發燒", count=3, patients=2)
+    machine = row_with(whole, "Fever").machine
+    machine.pieces[0] |= {"text": "發燒", "origin": "correction", "entry_id": wording.pk}
+    machine.save()
+    page = client.get(reverse("workbench:editor", args=[whole.pk])).text
+    assert "“發燒” is how it was corrected for 2 patients." in page
+    assert client.get(reverse("learning:wordings")).status_code == 200
