@@ -4,11 +4,13 @@ import re
 from functools import cache
 
 from language import DATA
+from language.cues import Cues
 from language.entries import Entry, is_abbreviation
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.rules.base import Passage
 from language.slots import SlotClass
+from language.text import Language, plain
 
 AMBIGUOUS = gettext_noop("“%(text)s” was read as %(reading)s. It can also mean %(others)s.")
 MAX_CONTEXT = 5000
@@ -20,47 +22,17 @@ _USUAL = 1.5  # The first reading's lead, which one word elsewhere in the summar
 # A wrong route or frequency costs too much, and a plain word has no slot by which to choose again.
 _ALWAYS_ASKED = (SlotClass.ROUTE, SlotClass.FREQUENCY, SlotClass.WORD)
 
-_DOSE = r"(?:\d ?(?:mg|g|mcg|ml|U|#|tabs?|gtt)|\bPO|\bIV) "
-_BEFORE = {
-    SlotClass.SURGERY: (
-        r"\b(?:s/p|underwent|undergo|received|receiving|regular|maintenance|started on) (?:\w+ )?"
-    ),
-    SlotClass.DIAGNOSIS: (
-        r"\b(?:(?:history|hx|case|impression|evidence) of|diagnos\w+ (?:of|as|with)|r/o|rule out|"
-        r"confirmed|showed|revealed|suspect\w*|acute|chronic|severe|moderate|mild|massive|"
-        r"recurrent|known|complicated (?:by|with)) "
-    ),
-    SlotClass.PLACE: (
-        r"\b(?:(?:to|at|from|in|visited) (?:the|an?|local)|at|our(?: \w+)?|consulted|"
-        r"(?:sen[dt]|br(?:ought|ing)|c[ao]me|went|go|return\w*|transfer\w*|refer\w*|present\w*|taken"
-        r"|admitted|rushed)(?: back| him| her| (?:the )?patient)? to|visit\w*) "
-    ),
-    SlotClass.BODY: r"\b(?:proximal|distal|middle|mid|over|dilated)[- ](?:the )?",
-    SlotClass.ROUTE: _DOSE,
-    SlotClass.FREQUENCY: _DOSE,
-}
-_AFTER = {
+_NEIGHBOURS = frozenset({"class_before", "class_after", "organ"})
+_NEARBY = 40
+# A figure after an abbreviation shows its class too.
+_FIGURE_AFTER = {
     SlotClass.TEST: (
-        r" ?(?:[:=]|(?:was |of |level )?[<>≥≤]? ?\d+(?![\d/]| (?:years?|months?|days?|weeks?))|"
-        r"\([+-]|showed|revealed|disclosed|positive|negative|level)"
-    ),
-    SlotClass.SURGERY: r" (?:was |were )?(?:performed|done|arranged|inserted|placed)",
-    SlotClass.DIAGNOSIS: (
-        r" (?:was |is )?(?:not )?"
-        r"(?:favored|likely|unlikely|diagnosed|suspected|impressed|ruled out|excluded|confirmed|"
-        r"s/p)"
+        r" ?(?:(?:was |of )?[<>≥≤]? ?\d+(?![\d/]| (?:years?|months?|days?|weeks?))|\([+-])"
     ),
     SlotClass.BODY: r":? (?:\d+(?:-\d+)? ?% |total |critical )?(?:stenosis|occlusion|lesion)",
-    SlotClass.PLACE: r" (?:OPD|ward|clinic|doctor|department|was consulted)",
     SlotClass.DRUG: r" \d+(?:\.\d+)? ?(?:mg|mcg|ml|cc)\b(?!/d?l)",
 }
-_ENDS_BEFORE = {name: re.compile(f"{cue}$", re.I).search for name, cue in _BEFORE.items()}
-_STARTS_AFTER = {name: re.compile(cue, re.I).match for name, cue in _AFTER.items()}
-_ORGAN_BEFORE = re.compile(
-    r"\b(?:lung|breast|colon|rectal|gastric|liver|prostate|cervical|ovarian|oral|buccal|tongue|"
-    r"bladder|thyroid|pancreatic|esophageal|endometrial|cell|ductal) $",
-    re.I,
-).search
+_FIGURES = {name: re.compile(cue, re.I).match for name, cue in _FIGURE_AFTER.items()}
 
 
 @cache
@@ -89,15 +61,19 @@ def likeliest_first(
     readings: tuple[Entry, ...], passage: Passage, start: int, end: int
 ) -> tuple[tuple[Entry, ...], bool]:
     """The readings in order, and whether their own sentence clearly chose the first."""
-    before, written = passage.before(start), passage.text[start:end].lower()
+    before, written = plain(passage.before(start, _NEARBY)), passage.text[start:end].lower()
+    after = plain(passage.text[end : end + _NEARBY]).removeprefix(" ")
+    leading, following = (Cues(text, Language.ENGLISH, _NEIGHBOURS) for text in (before, after))
+    edge = len(before.removesuffix(" "))
+    led = {cue.value for cue in leading.all("class_before") if cue.end == edge}
+    followed = {cue.value for cue in following.all("class_after") if not cue.start}
+    followed |= {name for name, figure in _FIGURES.items() if figure(passage.text, end)}
 
     def support(entry: Entry) -> tuple[int, int]:
         """From the sentence, and from the rest of the summary."""
-        score = elsewhere = 0
-        for cues, where in ((_ENDS_BEFORE, (before,)), (_STARTS_AFTER, (passage.text, end))):
-            if (cue := cues.get(entry.slot_class)) and cue(*where):
-                score += _NEIGHBOUR
-        if entry.chinese == "癌" and _ORGAN_BEFORE(before):
+        score = _NEIGHBOUR * ((entry.slot_class in led) + (entry.slot_class in followed))
+        elsewhere = 0
+        if entry.chinese == "癌" and leading.ending("organ", len(before)):
             score += 2 * _NEIGHBOUR
         if topic := _topic(entry.chinese or entry.english):
             near, far = (

@@ -225,6 +225,14 @@ def _loose_index(language: Language, topic: str) -> PhraseIndex[_Row]:
     return index
 
 
+@cache
+def first_words(topic: str) -> frozenset[str]:
+    """The words with which the topic's English cues start."""
+    rows = topics()[topic]
+    phrases = (each for row in rows for each in read_phrases(row["english"], _lists()))
+    return frozenset(phrase.words.split()[0] for phrase in phrases)
+
+
 def may_open_cue(key: str, language: Language, names: frozenset[str]) -> bool:
     """Whether a firm cue of these topics can start at an English word or two Chinese characters."""
     return any(row.means != UNRELATED for row in _firm_index(language, names).starting_with(key))

@@ -84,7 +84,7 @@ class PhraseIndex(Generic[Meaning]):
         text, lower, starting = words.text, words.lower, self._starting
         for start, key, following in words.keys:
             if by_next := starting(key):
-                for phrase, meaning in by_next.get(following) or by_next.get(_ANY, ()):
+                for phrase, meaning in by_next.get(following) or by_next.get(_ANY) or ():
                     if end := phrase.end_at(text, lower, start):
                         yield start, end, meaning
 

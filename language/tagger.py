@@ -10,7 +10,7 @@ from language import ambiguity
 from language.analysis import Analysis, TokenAnalysis
 from language.entries import Entry
 from language.flags import Flag, Severity
-from language.homographs import FIGURATIVE, HOMOGRAPHS, is_plain_english, is_shouted_word
+from language.homographs import FIGURATIVE, is_plain_english, is_shouted_word
 from language.i18n import gettext_noop
 from language.lexicon import Lexicon, Match, term_slot
 from language.rules import find_by_rule
@@ -80,9 +80,7 @@ class Tagger:
                 ):
                     continue  # "A line" is an A-line only with its capital or its hyphen.
                 if entry.slot_class is _WORD or (
-                    stop - first == 1
-                    and keys[first] in HOMOGRAPHS
-                    and is_plain_english(keys[first], passage, start, end)
+                    stop - first == 1 and is_plain_english(keys[first], passage, start, end)
                 ):
                     continue
                 slot = term_slot(start, end, text[start:end], what, by_context)

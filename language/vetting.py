@@ -5,15 +5,18 @@ half of an operation's name.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from language import DATA
+from language.cues import Cues, cues_in
 from language.entries import Entry, is_abbreviation
 from language.i18n import gettext_noop
 from language.slots import SlotClass
 from language.starter import starter_pairs, starter_terms
+from language.syntax.inflection import stems
+from language.text import Language
 
 ORDINARY = gettext_noop("It is an ordinary word.")
 TOO_SHORT = gettext_noop("So short an abbreviation has many meanings.")
@@ -24,23 +27,8 @@ CATALOGUE = gettext_noop(
 )
 PRODUCT = gettext_noop("It would hide a drug's name or dose.")
 
-# What a slot must render if it holds the English; the first two, also only if it does.
-_SIDES = (
-    (re.compile(r"\bleft\b|\blt\b|\blevo|\bl[va]\b"), re.compile("左(?!旋)")),
-    (re.compile(r"\bright\b|\brt\b|\bdextro|\br[va]\b"), re.compile("右(?!旋)")),
-    (re.compile(r"\bbilat|\bboth\b|\bbi[a-z]{5}"), re.compile("[雙兩][側眼耳]")),
-    (re.compile(r"\bunilat|\bone\b|\bsingle|\bmono|\bhemi"), re.compile("[單一]側")),
-)
-_MUST_BE_RENDERED = (
-    (re.compile(r"\bleft\b"), re.compile("左")),
-    (re.compile(r"\bright\b"), re.compile("右")),
-    (re.compile(r"\bbilateral"), re.compile("[雙兩]")),
-    (
-        re.compile(r"\b(?:no|not|non|without|negative|never|free|absent)\b"),
-        re.compile("[無未不非陰沒缺負否游自]"),
-    ),
-    (re.compile(r"\b(?:suspected|possible|probable|likely)\b|\br/o\b"), re.compile("疑|可能")),
-)
+_STATED = frozenset({"negation", "doubt", "side"})
+_ONE_SIDE = re.compile(r"\bunilat|\bone\b|\bsingle|\bmono|\bhemi"), re.compile("[單一]側")
 _NUMERAL = re.compile(r"[\d零一二兩三四五六七八九十百單雙半甲乙丙IVXⅠ-Ⅹ]")
 _TITLE = re.compile(
     r"每[次日顆齒一個項增]|[一單]次|[-－(（](?:住院|門診)|費|未明示|特定疾病|^其他|其他特定"
@@ -50,7 +38,6 @@ _DOSE_OR_FORM = re.compile(
     r"\d ?(?:mg|g|mcg|ml|iu|%)(?!\w)|\b(?:tab|cap|inj|tablet|capsule|injection|cream|syrup)s?\b"
 )
 _JOINING_WORDS = frozenset({"of", "in", "with", "and", "or", "to", "for", "by", "at", "on", "due"})
-_ENDINGS = ("s", "es", "ed", "d", "ing", "ly", "er", "al")
 
 
 class _Vocabulary(NamedTuple):
@@ -76,10 +63,8 @@ def _vocabulary() -> _Vocabulary:
 
 def _is_ordinary(word: str) -> bool:
     ordinary = _vocabulary().ordinary
-    return word in ordinary or any(
-        word.endswith(ending) and len(word) > len(ending) + 2 and word[: -len(ending)] in ordinary
-        for ending in _ENDINGS
-    )
+    forms = [word, *stems(word), *([word[:-2]] if word.endswith(("ly", "er", "al")) else [])]
+    return any(form in ordinary and (len(form) > 2 or form == word) for form in forms)
 
 
 def reason_to_hold_back(entry: Entry, words: Sequence[str]) -> str:
@@ -106,13 +91,33 @@ def reason_to_hold_back(entry: Entry, words: Sequence[str]) -> str:
 
 def _is_unfaithful(english: str, entry: Entry) -> bool:
     chinese = entry.chinese
-    if any(said.search(english) and not shown.search(chinese) for said, shown in _MUST_BE_RENDERED):
+    ours, theirs = (
+        cues_in(english, Language.ENGLISH, _STATED),
+        cues_in(chinese, Language.CHINESE, _STATED),
+    )
+    if any(
+        ours.firm(topic) and not _said(theirs, topic) >= _firm(ours, topic) for topic in _STATED
+    ):
         return True
     if not chinese or is_abbreviation(entry.english):
         return False
     if re.search(r"\b\d", english) and not _NUMERAL.search(chinese):
         return True
-    return any(shown.search(chinese) and not said.search(english) for said, shown in _SIDES)
+    if _ONE_SIDE[1].search(chinese) and not _ONE_SIDE[0].search(english):
+        return True
+    # A plural is not enough to make a coding title's 雙側 the English's own.
+    sided = {cue.value for cue in ours.loose("side") if not english[: cue.end].endswith("s")}
+    return not _firm(theirs, "side") <= _firm(ours, "side") | sided
+
+
+def _firm(cues: Cues, topic: str) -> set[Hashable]:
+    return {cue.value for cue in cues.firm(topic)}
+
+
+def _said(cues: Cues, topic: str) -> set[Hashable]:
+    """Any word that can stand for a negation or a doubt is one, but a side must be the same."""
+    found = (*cues.firm(topic), *cues.loose(topic))
+    return {cue.value if topic == "side" else topic for cue in found}
 
 
 def _adds_nothing(keys: list[str], entry: Entry) -> bool:

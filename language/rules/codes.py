@@ -118,7 +118,13 @@ def coronary_segment(match: re.Match[str], passage: Passage) -> Found | None:
     return Found(SlotClass.BODY, artery + segment) if artery else None
 
 
+@rule(["vit"], rf"vit\.? ?(?-i:([A-EK]\d{{0,2}})){END}")
+def vitamin(match: re.Match[str], passage: Passage) -> Found:
+    return Found(SlotClass.DRUG, f"維生素{match[1]}")
+
+
 RULES = [
+    vitamin,
     blank_date,
     coronary_segment,
     roman_numeral,

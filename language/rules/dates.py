@@ -221,7 +221,7 @@ _APPOINTED = re.compile(
 def share_of_a_period(match: re.Match[str], passage: Passage) -> Found | None:
     """British charts write 3/7 for three days, 2/52 for two weeks and 6/12 for six months."""
     before = passage.before(match.start())
-    is_spell = _SPELL_BEFORE(before) or _SPELL_AFTER(passage.text, match.end())
+    is_spell = bool(_SPELL_BEFORE(before) or _SPELL_AFTER(passage.text, match.end()))
     if match[2] == "52":
         is_spell = is_spell or before.endswith((" in ", "after "))
     elif (

@@ -58,6 +58,7 @@ _CLOSE = {
         ("sequence", Kind.DURATION),
         ("device", Kind.DURATION),
         (Kind.SIDE, Kind.MEASURE),
+        (Kind.SIDE, Kind.DURATION),
         ("result", Kind.TEST),
         (Kind.ACTION, Kind.NEGATION),
     )
@@ -73,7 +74,7 @@ _CHECKS = {
     "result": "negation",
 }
 # Of a wrong binding, the message names the value rather than the thing.
-_RANKS = {**dict.fromkeys((*SIZES, Kind.MEASURE), 0), **dict.fromkeys(THINGS, 2)}
+_RANKS: dict[str, int] = {**dict.fromkeys((*SIZES, Kind.MEASURE), 0), **dict.fromkeys(THINGS, 2)}
 # The Chinese may word a time of day as its neighbour.
 _NEIGHBOURS = {
     "evening": ("bedtime", "afternoon"),
@@ -95,10 +96,17 @@ class _Bindings:
             shared = {names.get(m) or (m.kind, m.value) for m in fact.shared}
             for key in keys | shared:
                 self.possible[key] |= keys | shared
+            # In "A 2 hours before or 6 hours after B", both times are of both drugs.
+            is_spacing = "sequence" in fact.kinds and fact.kinds.isdisjoint(
+                (Kind.ACTION, Kind.MEAL)
+            )
             for key, mention in own:
                 self.places[key].append(mention)
                 for other_key, other in own:
-                    if other_key[0] != key[0] and not overlaps(mention.span, other.span):
+                    kinds = {key[0], other_key[0]}
+                    if is_spacing and Kind.DRUG in kinds and kinds & {Kind.DURATION, "sequence"}:
+                        continue
+                    if len(kinds) > 1 and not overlaps(mention.span, other.span):
                         self.sure[key].setdefault(other_key, (mention, other))
 
 
@@ -179,7 +187,7 @@ class BindingCheck(Check):
 
     def _reversed(self, pair: Comparison, ours: _Bindings, theirs: _Bindings) -> Iterator[Flag]:
         """The steps of a taper, and drugs that follow one another, keep their order."""
-        for kind in (*SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, "warmth"):
+        for kind in (*SIZES, Kind.TIMES, Kind.PERIOD, Kind.DRUG, "warmth", "breath", "opening"):
             steps = [
                 (places[0], theirs.places[key][0])
                 for key, places in ours.places.items()
@@ -191,10 +199,12 @@ class BindingCheck(Check):
                     and _are_steps(pair, first, second)
                     and not _is_named_backwards(pair, second_there, first_there)
                 ):
-                    names = {"first": first.span, "second": second.span}
-                    spans = cover(*names.values()), cover(first_there.span, second_there.span)
-                    quoted = {name: pair.english.quote(span) for name, span in names.items()}
-                    yield self.flag(pair, REVERSED, *spans, **quoted)
+                    spans = (
+                        cover(first.span, second.span),
+                        cover(first_there.span, second_there.span),
+                    )
+                    earlier, later = (pair.english.quote(step.span) for step in (first, second))
+                    yield self.flag(pair, REVERSED, *spans, first=earlier, second=later)
                     return
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from language.anchors import TERM_CLASSES, Anchor
+from language.clauses import Mood
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.slots import SlotClass
@@ -82,7 +83,7 @@ class OmissionCheck(Check):
                 and not any(overlaps(q.span, phrase) and q.firm for q, _ in pair.numbers.same)
             )
             findings = [t for t in known if t in gone and _stands_alone(t, pair)]
-            if is_whole and spare < 2 and all(term in gone for term in known):
+            if is_whole and spare <= (len(known) > 2) and all(term in gone for term in known):
                 yield self.flag(pair, _MISSING, phrase)
             elif findings and not spare:
                 yield self.flag(pair, _MISSING, findings[0].source)
@@ -118,7 +119,8 @@ def _phrases(pair: Comparison) -> Iterator[Span]:
 class ReplacedTermCheck(Check):
     id = "other_term"
     name = gettext_noop("Another term")
-    severity = Severity.WARNING  # No list knows every synonym.
+    # No list knows every synonym, so only a warning sign in an order makes it an error.
+    severity = Severity.WARNING
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         if all(term.target for term in pair.terms if term.slot):
@@ -128,4 +130,8 @@ class ReplacedTermCheck(Check):
         for term in lost:
             if other := next((each for each in invented if each[1] is term.slot_class), None):
                 invented.remove(other)
-                yield self.flag(pair, CHANGED, term.source, other[0])
+                flag = self.flag(pair, CHANGED, term.source, other[0])
+                is_a_sign = (
+                    term.slot_class is SlotClass.DIAGNOSIS and pair.english.mood is Mood.ORDER
+                )
+                yield replace(flag, severity=Severity.ERROR) if is_a_sign else flag

@@ -34,6 +34,7 @@ def read(text, context=""):
         ("RLL pneumonia", ["右下肺葉", "肺炎"]),
         ("BT > 38", ["體溫", ">38"]),
         ("at our pediatric ER", ["急診"]),
+        ("Vit. K 10 mg", ["維生素K", "10 mg"]),
         ("RCA-d", ["右冠狀動脈遠段"]),
         ("seen by Dr. Wu Mei-Ling today", ["Wu Mei-Ling醫師"]),
         ("at Mrs. Ito's request", ["Ito女士的"]),
