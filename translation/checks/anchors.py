@@ -1,3 +1,0 @@
-from language.anchors import TERM_CLASSES
-
-__all__ = ["TERM_CLASSES"]
