@@ -43,7 +43,7 @@ def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Wr
     is_order = kind == Kind.INSTRUCTION or _is_surely_an_order(reading)
     if phrase is None and engine and is_order:
         phrase = reading.with_guesses("SENTENCE")
-    if phrase is None:
+    if phrase is None or _is_better_left(reading, phrase, kind):
         return None
     if kind == Kind.SENTENCE and phrase.has("order", "permits"):
         kind = Kind.INSTRUCTION
@@ -77,6 +77,14 @@ def _is_surely_an_order(reading: Reading) -> bool:
         or not word_list("obliging-words.txt").isdisjoint(texts)
         or (_is_dosed(reading) and not is_past)
     )
+
+
+def _is_better_left(reading: Reading, phrase: Phrase, kind: Kind) -> bool:
+    """A doubtful reading is worth its stiffness only if it keeps a figure or a side in place."""
+    is_fragment = kind != Kind.BOX and not phrase.has("order", "permits", "plan", "statement")
+    is_doubtful = phrase.cost >= (DICTIONARY_COST if is_fragment else LOOSE_COST)
+    binds = any(word.is_number or word.text in ("left", "right") for word in reading.words)
+    return is_doubtful and not (binds or _GUESS.search(phrase.text))
 
 
 def _binds_in_pairs(reading: Reading, phrase: Phrase) -> bool:

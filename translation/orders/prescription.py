@@ -191,7 +191,8 @@ def write_frequency(dose: Dose) -> str:
 
 def write_time(dose: Dose) -> str:
     """The time of day and the meal."""
-    minutes = f"{dose.meal_minutes}分鐘" if dose.meal_minutes else ""
+    hours, odd_minutes = divmod(dose.meal_minutes or 0, 60)
+    minutes = f"{dose.meal_minutes}分鐘" if odd_minutes else f"{hours}小時" * bool(hours)
     if dose.meal in _AROUND and not _MEAL_AT.keys().isdisjoint(dose.at):
         around = _AROUND[dose.meal] + minutes
         meals = [_MEAL_AT[at] + around for at in dose.at if at in _MEAL_AT]
@@ -222,7 +223,7 @@ def _dose(medicine: Medicine, dose: Dose) -> str:
     is_daily = dose.period == Period.DAY and dose.times == len(dose.at)
     if dose.divided:
         shared = f"分{dose.times}次" if dose.times else often
-        text = _listed(f"{when}每日總量{amount}", shared, time)
+        text = _listed(f"{when}每日{'總量' * bool(shared)}{amount}", shared, time)
     elif len(medicine.doses) > 1 and amount and (is_daily or not (dose.times or dose.every)):
         # The time stays beside its own amount.
         often = write_frequency(replace(dose, times=None)) or "每日" * is_daily
@@ -234,7 +235,12 @@ def _dose(medicine: Medicine, dose: Dose) -> str:
             often, time = ("每晚一次" if Time.EVENING in dose.at else f"每日{time}一次"), ""
         each = "每次" if amount and not dose.once and medicine.is_taken else ""
         parts = [each + amount, often, time]
-        text = _listed(when, *parts) if len(medicine.doses) > 1 else _listed(*parts, when)
+        if len(medicine.doses) > 1:  # What tells it from the others comes first.
+            days = write_frequency(Dose(weekdays=dose.weekdays, dates=dose.dates))
+            parts[1] = often.removeprefix(days).lstrip("，")
+            text = when + days + _listed(*parts)
+        else:
+            text = _listed(*parts, when)
     since = f"{_said(dose.since)}起" if dose.since else ""
     return _listed(since + text, f"直到{_said(dose.until)}" if dose.until else "")
 

@@ -72,4 +72,5 @@ def finished(chinese: str) -> str:
     chinese = _UNTIMED.sub(_period, chinese)
     chinese = _UNCOUNTED.sub(_measure_word, chinese)
     chinese = _NOT_A_CLOCK.sub("的時候", chinese)
+    chinese = chinese.replace("早上上午", "上午").replace("術術後", "術後")
     return _STUTTER.sub(r"\1", _NO_OBJECT.sub("", chinese)).replace("，，", "，")

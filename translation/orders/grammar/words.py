@@ -14,7 +14,7 @@ _WORD = re.compile(
         | (?<![\d,])\d+,\d\d?(?=\ ?(?:mg|mcg|ug|gm?|ml|cc|tab|\#|%)(?![a-z]))
         | \d+(?:\.\d+)? | (?<![a-z\d.)])\.\d+ )
     | (?P<degrees> ℃ | (?:°|(?<=\d)['o]|(?<=\d\ )')\ ?c(?![a-z]) )
-    | (?P<dotted> [a-z](?:\.[a-z](?![a-z]))+\.? | q\. )
+    | (?P<dotted> [a-z](?:\.[a-z](?![a-z]))+\.? | q\. | (?<=\d)\.[hd]\b\.? )
     | (?:max|approx|tabs?|caps?|vit|dr|hrs?|mins?|wks?|inj|oint|soln?|susp|supp|syr|gtts?|bil|
          [lr]t|mon|tues?|wed|thu|thurs?|fri|sat|prn|h)\.(?=\ |$|,|\))
     | w/o(?![a-z]) | w/(?=\ ) | [a-z]+(?:'[a-z]+)? | [<>]= | -+> | \S

@@ -10,6 +10,7 @@ from translation.orders.medicine import (
     Dose,
     Medicine,
     Route,
+    Time,
     Unit,
     Wording,
 )
@@ -33,11 +34,15 @@ _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|
 
 def assemble(parts: Sequence[Part]) -> Medicine:
     """Raises `Unclear` rather than choose between two readings."""
-    parts = _with_strength(list(parts))
+    parts = _with_strength([each for whole in parts for each in _spelt_out(whole)])
     groups = groups_of(parts)
     unread = [each.english for each in parts if each.has("unread")]
     if len(groups) > 1 and _is_a_stray_number(groups[-1]):
         unread.append(groups.pop().parts["amount"].english)
+    conditions = [each for each in parts if each.has("conditional", "proviso")]
+    is_asked_for = any(each.has("prn") and not each.has("conditional") for each in parts)
+    if len(groups) > 1 and conditions and not is_asked_for:
+        raise Unclear  # "Then twice a day if well" is not "as needed".
     extras = _extra_doses(groups)
     doses = [dose for dose in doses_of(groups) if dose != Dose()]
     route = _route(parts)
@@ -72,10 +77,22 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         medicine = replace(medicine, reason=Wording(), note=note)
     if not medicine.is_taken and (medicine.as_needed or any(map(_is_occasional, doses))):
         raise Unclear  # "Hold on dialysis days" is no order to stop.
-    is_conditional = any(each.has("conditional", "proviso") for each in parts)
-    if len(groups) > 1 and is_conditional:
+    if len(groups) > 1 and conditions:
         raise Unclear
     return medicine
+
+
+def _spelt_out(each: Part) -> list[Part]:
+    """The "6-8-6 U" of a chart is an amount for each meal, and a fourth is for bedtime."""
+    if not each.has("pattern"):
+        return [each]
+    times = (Time.MORNING, Time.NOON, Time.EVENING, Time.BEDTIME)
+    counted = {"counted": "1"} if each("unit") not in ("mg", "mcg", "g") else {}
+    return [
+        part(each.english, amount=amount, unit=each("unit"), at=time, **counted)
+        for amount, time in zip(each("pattern").split(), times, strict=False)
+        if float(amount)
+    ]
 
 
 def name_of(parts: Sequence[Part]) -> str:
@@ -126,7 +143,7 @@ def _extra_doses(groups: list[Group]) -> list[Part]:
             raise Unclear
         return []
     group = groups.pop()
-    if any(each.has("prn") for each in groups) or not (group.then or groups[-1].has("often")):
+    if any(each.has("prn") for each in groups) or not (group.then or groups[-1].has("often", "at")):
         raise Unclear
     directions = write_directions(Medicine("", doses=tuple(doses_of([group]))))
     chinese = ("之後需要時才使用" if group.then else "需要時可另外使用") + f"，{directions}"
@@ -175,7 +192,8 @@ def _route(parts: Sequence[Part]) -> Route | None:
 
 def _action(parts: Sequence[Part]) -> Action:
     dosed = next((i for i, each in enumerate(parts) if each.has("amount")), len(parts))
-    actions = [each("action") for each in [*parts[:dosed], *parts[-1:]] if each.has("action")]
+    last = [each for each in parts if not each.has("separator")][-1:]
+    actions = [each("action") for each in [*parts[:dosed], *last] if each.has("action")]
     for index, each in enumerate(parts):
         if not each.has("verb"):
             continue
@@ -185,6 +203,8 @@ def _action(parts: Sequence[Part]) -> Action:
         is_relative = each("action") in ("increase", "decrease")
         if is_relative and amount and not has_target:
             raise Unclear
+        if each("action") == "change" and index and not has_target:
+            raise Unclear  # A patch is changed, too.
         if each("action") in ("hold", "stop") and index > dosed:
             raise Unclear
     is_changed = any(each("action") in ("change", "increase", "decrease") for each in parts)

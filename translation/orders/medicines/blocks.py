@@ -47,8 +47,8 @@ class MedicineBlocks:
         written = self._written(medicines, reading)
         if block.action == "past":  # Nothing here is for the family to take.
             return Written(written.translation, Kind.SENTENCE) if is_understood else None
-        is_banned = any(each.is_taken and "勿" in each.note.chinese for each in medicines)
-        if is_banned and not (block.cells or _is_dosed(reading)):
+        is_remark = any(each.is_taken and each.note and not each.as_needed for each in medicines)
+        if is_remark and not (block.cells or _is_dosed(reading)):
             return Written(written.translation, Kind.INSTRUCTION)
         return written
 

@@ -38,10 +38,10 @@ def faults_of(medicine: Medicine) -> Iterator[Flag]:
         yield Flag(INCOMPLETE, Severity.WARNING, _NO_UNIT, name | {"amount": amount})
     is_spread = _SPREAD.search(medicine.form.chinese)
     is_measured = not (medicine.route in _NOT_MEASURED or is_spread or medicine.note)
+    is_timed = any(write_frequency(dose) or write_time(dose) or dose.when for dose in doses)
     if is_measured and not any(dose.amount for dose in doses):
         yield Flag(INCOMPLETE, Severity.WARNING, _NO_AMOUNT, name)
-    is_timed = any(write_frequency(dose) or write_time(dose) or dose.when for dose in doses)
-    if not (is_timed or medicine.as_needed or medicine.note):
+    elif not (is_timed or medicine.as_needed or medicine.note or any(d.divided for d in doses)):
         yield Flag(INCOMPLETE, Severity.WARNING, _NO_FREQUENCY, name)
 
 

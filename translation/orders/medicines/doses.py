@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from translation.orders.medicine import Dates, Dose, Meal, Period, Time, Unit, Wording
-from translation.orders.medicines.parts import Part
+from translation.orders.medicines.parts import Part, part
 
 _FIELDS = {
     "amount": ("amount",),
@@ -44,17 +44,17 @@ class Group:
     def has(self, *names: str) -> bool:
         return not self.parts.keys().isdisjoint(names)
 
-    def clashes(self, part: Part) -> bool:
+    def clashes(self, each: Part) -> bool:
         return any(
             name in self.parts
             and name not in ("prn", "divided")
-            and (name == "amount" or _values(part, name) != _values(self.parts[name], name))
-            for name in fields_of(part)
+            and (name == "amount" or _values(each, name) != _values(self.parts[name], name))
+            for name in fields_of(each)
         )
 
 
-def fields_of(part: Part) -> list[str]:
-    return [name for name, roles in _FIELDS.items() if part.has(*roles)]
+def fields_of(each: Part) -> list[str]:
+    return [name for name, roles in _FIELDS.items() if each.has(*roles)]
 
 
 def groups_of(parts: Sequence[Part]) -> list[Group]:
@@ -71,12 +71,19 @@ def groups_of(parts: Sequence[Part]) -> list[Group]:
             groups.append(Group(then=True))
         elif current.has("amount") and ("amount" in names or (is_apart and leads_to_amount)):
             groups.append(Group())
+        elif current.has("length", "until") and opener and any(map(current.clashes, chunk)):
+            groups.append(Group())
         elif current.has("often") and names == {"prn"} and opener in ("and", "+", "plus"):
             groups.append(Group(is_extra=True))
         elif current.has("amount") and "since" in names and leads_to_amount:
             raise Unclear
         for each in chunk:
+            if fields_of(each) == ["when"] and each is chunk[-1] and not is_apart:
+                each = _with_earlier_timing(each, groups[-1].parts.pop("when", None))
             if groups[-1].clashes(each) and not _narrows(groups[-1], each):
+                amounts = sum(other.has("amount") for other in chunk)
+                if each is not chunk[0] and amounts < 2:
+                    raise Unclear  # With nothing to part them, "QD BID" is no second dose.
                 groups.append(Group())
             groups[-1].parts |= dict.fromkeys(fields_of(each), each)
             groups[-1].then |= each.has("thereafter") and len(groups) > 1
@@ -101,14 +108,21 @@ def _with_meal_shared(doses: list[Dose], groups: Sequence[Group]) -> list[Dose]:
     return [replace(dose, meal=meal, meal_minutes=minutes) for dose in doses]
 
 
-def _values(part: Part, name: str) -> list[str]:
+def _values(each: Part, name: str) -> list[str]:
     roles = (*_FIELDS[name], *(["period"] if name == "often" else []))
-    return [value for role in roles for value in part.phrase.all(role)]
+    return [value for role in roles for value in each.phrase.all(role)]
 
 
-def _narrows(group: Group, part: Part) -> bool:
+def _with_earlier_timing(each: Part, earlier: Part | None) -> Part:
+    """Two timings in a row tell of one dose, not of two."""
+    if earlier is None:
+        return each
+    return part(f"{earlier.english}, {each.english}", when=f"{earlier('when')}，{each('when')}")
+
+
+def _narrows(group: Group, each: Part) -> bool:
     """“QN at bedtime” is one dose."""
-    is_only_time = fields_of(part) == ["at"] and part("at") == "bedtime"
+    is_only_time = fields_of(each) == ["at"] and each("at") == "bedtime"
     return is_only_time and group.get("at") == "evening" and group.get("often", "times") == "1"
 
 
@@ -146,11 +160,18 @@ def _dose(group: Group) -> Dose:
         raise Unclear
     if group.has("once") and group.has("often", "days"):
         raise Unclear
+    is_one_piece = group.get("amount") in ("1", "0.5") and group.parts["amount"].has("counted")
+    divided = group.has("divided") and not (is_one_piece and unit != "mL" and not period)
+    if group.has("divided") and not divided:  # One tablet a day is one dose.
+        times, period = "1", "day"
+    lowest, _, highest = group.get("amount").partition("-")
+    if highest and float(lowest) >= float(highest):
+        raise Unclear
     days, lasting = _length(group)
     return Dose(
         group.get("amount"),
         Unit(unit) if unit else None,
-        divided=group.has("divided"),
+        divided=divided,
         times=int(times) if times else None,
         every=every,
         period=Period(period) if period else None,
@@ -178,14 +199,14 @@ def _wording(group: Group, name: str) -> Wording:
 def _length(group: Group) -> tuple[int | None, Wording]:
     if not group.has("length"):
         return None, Wording()
-    part = group.parts["length"]
-    lasting = Wording(_PREPOSITION.sub("", part.english), part("length") or part("lasting"))
-    if part.has("lasting") or not part("n").isdecimal() or part("period") not in _DAYS_IN:
+    each = group.parts["length"]
+    lasting = Wording(_PREPOSITION.sub("", each.english), each("length") or each("lasting"))
+    if each.has("lasting") or not each("n").isdecimal() or each("period") not in _DAYS_IN:
         return None, lasting
-    days = int(part("n")) * _DAYS_IN[part("period")]
+    days = int(each("n")) * _DAYS_IN[each("period")]
     if not days:
         raise Unclear
-    return days, Wording() if part("period") == "day" else lasting
+    return days, Wording() if each("period") == "day" else lasting
 
 
 def _weekdays(group: Group) -> tuple[int, ...]:
@@ -241,6 +262,6 @@ def _with_counts_settled(doses: list[Dose]) -> list[Dose]:
         if dose.times and listed and dose.times != len(listed):
             if dose.period != Period.DAY or dose.times != named:
                 raise Unclear
-            dose = replace(dose, times=len(dose.at))  # "BID: 2# in the morning, 1# at night"
+            dose = replace(dose, times=None, period=None)  # "BID: 2# in the morning, 1# at night"
         settled.append(dose)
     return settled

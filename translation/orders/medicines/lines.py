@@ -7,7 +7,7 @@ from translation.orders.grammar.reading import Reading
 from translation.orders.medicine import Medicine
 from translation.orders.medicines.assembling import assemble
 from translation.orders.medicines.doses import Unclear, fields_of
-from translation.orders.medicines.parts import Part, Setting, parts_of
+from translation.orders.medicines.parts import Part, Setting, part, parts_of
 
 
 def read_line(reading: Reading, *, is_listed: bool) -> list[Medicine]:
@@ -25,7 +25,20 @@ def read_line(reading: Reading, *, is_listed: bool) -> list[Medicine]:
         if not any(medicine.unread for medicine in medicines):
             return medicines
         partly = partly or medicines
-    return partly or [unclear(parts, reading.analysis.text)]
+    text = reading.analysis.text
+    return partly or [_first_clause(parts, text) or unclear(parts, text)]
+
+
+def _first_clause(parts: list[Part], text: str) -> Medicine | None:
+    """The order up to its first comma, with the rest unread, so that there is less to type."""
+    commas = [index for index, each in enumerate(parts) if each.english in (",", ";")]
+    if not commas or sum(each.has("name") for each in parts[: commas[0]]) != 1:
+        return None
+    rest = text.partition(parts[commas[0]].english)[2].strip(" .")
+    try:
+        return assemble([*parts[: commas[0]], part(rest, unread="1")]) if rest else None
+    except Unclear:
+        return None
 
 
 def unclear(parts: Sequence[Part], text: str) -> Medicine:

@@ -92,6 +92,8 @@ def _next_word(reading: Reading, at: int) -> int | None:
         return at + 1 if is_inside or word.text in "'s®™" else None
     if word.is_number:
         is_glued = word.start == before.end
+        if not is_glued and reading.analysis.text[word.end : word.end + 1] in ("-", "/"):
+            return None
         is_name = not _is_measured(reading, at) and (is_glued or _is_dosed_later(reading, at + 1))
         return at + 1 if is_name else None
     if written == "OD":  # The tablet that melts in the mouth, if tablets follow.

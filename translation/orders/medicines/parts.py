@@ -1,8 +1,10 @@
 """Cuts an order into its parts: names, amounts, times, notes, and words that fit nowhere."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
+from translation.orders.grammar.notation import LOOSE_COST
 from translation.orders.grammar.phrase import Phrase
 from translation.orders.grammar.reading import Reading, finished
 from translation.orders.medicines.names import bracket_end, name_end
@@ -34,7 +36,7 @@ def part(english: str, **roles: str) -> Part:
 class Setting(NamedTuple):
     expects_name: bool  # It is in a list or a column of medicines.
     has_names: bool = True
-    has_later_verbs: bool = True  # "…, then reduce to 5 mg". Otherwise those are notes.
+    has_later_verbs: bool = True  # "…, then reduce to 5 mg". Otherwise later clauses are notes.
 
 
 def parts_of(reading: Reading, setting: Setting) -> list[Part]:
@@ -98,13 +100,19 @@ def _starting_at(
     notes = {
         stop: cell["CLAUSES"]
         for stop, cell in cells.items()
-        if "CLAUSES" in cell and _is_break(reading, stop) and (is_named or not setting.has_names)
+        if "CLAUSES" in cell and cell["CLAUSES"].cost < LOOSE_COST
+        if _is_break(reading, stop) and (is_named or not setting.has_names)
     }
+    is_last_resort = setting.has_later_verbs or not (before and _ends_clause(before[-1]))
     for stop, note in notes.items():
-        if not note.has("statement") or note.has("warns", "order"):
+        if (not note.has("statement") or note.has("warns", "order")) and not _is_led(before):
             follows = bool(before) and before[-1].has("then")
             text = "之後" + note.text.removeprefix("請") if follows else note.text
-            yield stop, note.cost + _NOTE_COST * (stop - first), made(stop, note=text, remark="1")
+            yield (
+                stop,
+                note.cost + _NOTE_COST * (stop - first) * is_last_resort,
+                made(stop, note=text, remark="1"),
+            )
     for stop, cell in cells.items():
         english = reading.english(first, stop)
         if (phrase := cell.get("PART")) and _may_stand(phrase, before, notes, stop):
@@ -139,11 +147,21 @@ def _names(
         )
 
 
+def _is_led(before: list[Part]) -> bool:
+    """Whether the clause opens with a time, as in "from Monday take two". That is the note's."""
+    clause = list(takewhile(lambda each: not _ends_clause(each), reversed(before)))
+    is_own = any(each.has("name", "amount", "times", "every") for each in clause)
+    return not is_own and any(each.has("since", "when", "at", "weekday") for each in clause)
+
+
 def _is_break(reading: Reading, at: int) -> bool:
     return at == len(reading.words) or reading.words[at].text in _BREAKS
 
 
 def _may_stand(phrase: Phrase, before: list[Part], notes: dict[int, Phrase], stop: int) -> bool:
+    follows_note = bool(before) and before[-1].has("note") and not before[-1].has("amount")
+    if phrase.cost >= LOOSE_COST or (follows_note and phrase.has("when", "since", "until")):
+        return False
     if phrase.has("chinese") and not _SCHEDULE_IN_CHINESE.isdisjoint(phrase.last("note")):
         return False
     if any(each.has("remark") for each in before):
@@ -172,7 +190,7 @@ def _takes_verb(
         return False
     if not any(each.has("times", "every", "at", "counted", "length", "until") for each in before):
         return True
-    if stop == len(reading.words):
+    if all(word.text in "）." for word in reading.words[stop:]):
         return verb.last("action") in ("continue", "start")
     ends = range(stop + 1, len(reading.words) + 1)
     following = {category for end in ends for category in reading.chart.get((stop, end), {})}
