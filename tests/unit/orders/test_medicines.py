@@ -60,6 +60,15 @@ def summary_of(medicine):
         ("LASIX 40 MG 1 TAB PO BID", ("LASIX", "40mg", "1", 2, False, "PO", None)),
         ("Medrol 24 mg/day in 3 divided doses", ("Medrol", None, None, 3, False, None, None)),
         ("Medrol 4# QD x 3d, 2# x 4d", ("Medrol", None, "4", 1, False, None, 7)),
+        ("Apidra 4-6-4 U SC TIDAC", ("Apidra", None, "4", 3, False, "SC", None)),
+        (
+            "Medrol 3# after breakfast and 1# after dinner",
+            ("Medrol", None, "3", 2, False, None, None),
+        ),
+        ("Stilnox 1# 2 hrs before bedtime", ("Stilnox", None, "1", 1, False, None, None)),
+        ("Imodium A-D 1 tab BID prn", ("Imodium A-D", None, "1", None, True, None, None)),
+        ("Vitamin D drops 400 IU daily", ("Vitamin D", None, "400", 1, False, None, None)),
+        ("Advair 1 puff INH BID, gargle after use", ("Advair", None, "1", 2, False, "INH", None)),
         ("Lasix 2# AM, 1# noon", ("Lasix", None, "2", 2, False, None, None)),
     ],
 )
@@ -117,6 +126,11 @@ def test_a_line_is_read_into_fields(desk, line, expected):
             "藥名 | 劑量 | 頻次 | 途徑 | 天數",
             ("Mycomb", None, None, 2, False, "TOP", 7),
         ),
+        (
+            "Medrol |  | PO | 8 mg QD for 3 days, then 4 mg QD for 3 days",
+            "Drug | Dose | Route | Frequency",
+            ("Medrol", None, "8", 1, False, "PO", 6),
+        ),
         ("BID | Gascon 40mg | PO | 2 tab | 5 days", "", ("Gascon", "40mg", "2", 2, False, "PO", 5)),
     ],
 )
@@ -156,6 +170,7 @@ def test_the_medicines_of_a_whole_summary_are_read(desk, name):
         "Zestril 10mg 1# QW8",
         "Zestril 10mg 1# QD 隔週停用",
         "Zestril 10mg 2# BID, from 9/28, 1# BID",
+        "Zestril 10mg 1# QD x 3 days, then BID if no dizziness",
         "Increase Lantus 2 units HS",  # By, or to?
         "Zestril 10mg 1# QD " + "and more " * 40,
     ],

@@ -74,13 +74,15 @@ def _filled(first: Phrase, gap: Phrase) -> Phrase | None:
     before, _, after = frame.partition(HOLE)
     verb = tuple(role for role in first.roles if role[0] in _OF_THE_VERB)
     kept = tuple(role for role in first.roles if role[0] in ("bare", "asked", "ban", "timed"))
+    if first.has("passive") and gap.text:
+        verb, gap = (*verb, ("subject", gap.text), ("passive", "1")), gap._replace(text="")
     core = joined([before, gap.text, after]) if gap.text else before.removesuffix("將") + after
     return _clause(Phrase(core, (*verb, *gap.roles, *kept)))
 
 
 def _passive(first: Phrase, participle: Phrase) -> Phrase | None:
     """“…should be dissolved and taken at once” shares its subject and its “should”."""
-    if not first.has("subject") or not first.has("medicine", "frame") or first.has("bare"):
+    if not first.has("passive") or first.has("bare"):
         return None
     link = "，也不可" if first.has("ban") else "，並"
     return Phrase(first.text + link + clause_text(participle), first.roles)

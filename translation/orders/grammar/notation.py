@@ -145,7 +145,7 @@ def _add_object_first(built: Grammar, verb: str, target: Part, rest: Pattern, ru
         for each in rule.template
         if each != (target.place, "")
     )
-    roles = (*rule.roles, ("subject", ((target.place, ""),)))
+    roles = (*rule.roles, ("subject", ((target.place, ""),)), ("passive", None))
     passive = Rule("PASSIVE", template, roles, rule.cost + 0.5)
     be, must, been = (Part(Symbol(name), _AUXILIARY, True) for name in ("BE", "MUST", "BEEN"))
     for form in inflections(verb)[2]:

@@ -55,7 +55,8 @@ class MedicineBlocks:
     def in_prose(self, reading: Reading) -> Written | None:
         """A sentence is a medicine if it says how much of what to take, and when."""
         medicines = read_line(reading, is_listed=False)
-        if not medicines or not all(_is_an_order(each, reading) for each in medicines):
+        taken = [medicine for medicine in medicines if medicine.is_taken]
+        if not taken or not all(_is_an_order(each, reading) for each in taken):
             return None
         if any(medicine.unread for medicine in medicines):
             is_a_line = len(medicines) == 1 and reading.analysis.text.startswith(medicines[0].name)

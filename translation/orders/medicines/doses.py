@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from translation.orders.medicine import Dates, Dose, Meal, Period, Time, Unit, Wording
 from translation.orders.medicines.parts import Part, part
@@ -21,6 +22,7 @@ _FIELDS = {
     "divided": ("divided",),
     "prn": ("prn",),
 }
+_APART = ("and", ";", ".", "+", "plus")
 _DAYS_IN = {"day": 1, "week": 7}
 _MINUTES_IN = {"minute": 1, "hour": 60}
 _PREPOSITION = re.compile(r"(?i)^(?:(?:until|till|through|since|from|starting|on|for|x|as of) ?)+")
@@ -36,7 +38,6 @@ class Group:
 
     parts: dict[str, Part] = field(default_factory=dict)
     then: bool = False
-    is_extra: bool = False
 
     def get(self, name: str, role: str = "") -> str:
         return self.parts[name](role or name) if name in self.parts else ""
@@ -60,34 +61,36 @@ def fields_of(each: Part) -> list[str]:
 def groups_of(parts: Sequence[Part]) -> list[Group]:
     chunks = _chunks(parts)
     groups = [Group()]
-    for index, (opener, chunk) in enumerate(chunks):
-        names = {name for each in chunk for name in fields_of(each)}
-        current = groups[-1]
-        leads_to_amount = any(
-            p.has("amount") for _, later in chunks[index + 1 :][:1] for p in later
-        )
-        is_apart = opener in ("and", ";", ".", "+", "plus")
-        if current.has("amount", "often") and opener == "then":
-            groups.append(Group(then=True))
-        elif current.has("amount") and ("amount" in names or (is_apart and leads_to_amount)):
-            groups.append(Group())
-        elif current.has("length", "until") and opener and any(map(current.clashes, chunk)):
-            groups.append(Group())
-        elif current.has("often") and names == {"prn"} and opener in ("and", "+", "plus"):
-            groups.append(Group(is_extra=True))
-        elif current.has("amount") and "since" in names and leads_to_amount:
-            raise Unclear
+    for (opener, chunk), (_, following) in pairwise([*chunks, ("", [])]):
+        if group := _opened_by(opener, chunk, following, groups[-1]):
+            groups.append(group)
         for each in chunk:
-            if fields_of(each) == ["when"] and each is chunk[-1] and not is_apart:
+            if fields_of(each) == ["when"] and each is chunk[-1] and opener not in _APART:
                 each = _with_earlier_timing(each, groups[-1].parts.pop("when", None))
             if groups[-1].clashes(each) and not _narrows(groups[-1], each):
-                amounts = sum(other.has("amount") for other in chunk)
-                if each is not chunk[0] and amounts < 2:
+                if each is not chunk[0] and sum(other.has("amount") for other in chunk) < 2:
                     raise Unclear  # With nothing to part them, "QD BID" is no second dose.
                 groups.append(Group())
             groups[-1].parts |= dict.fromkeys(fields_of(each), each)
             groups[-1].then |= each.has("thereafter") and len(groups) > 1
     return [group for group in groups if group.parts]
+
+
+def _opened_by(opener: str, chunk: list[Part], following: list[Part], last: Group) -> Group | None:
+    """The group of a new dose, if one starts with this stretch."""
+    names = {name for each in chunk for name in fields_of(each)}
+    leads_to_amount = any(each.has("amount") for each in following)
+    if last.has("amount", "often") and opener == "then":
+        return Group(then=True)
+    if last.has("amount") and ("amount" in names or (opener in _APART and leads_to_amount)):
+        return Group()
+    if last.has("length", "until") and any(map(last.clashes, chunk)):
+        return Group()
+    if last.has("often") and names == {"prn"} and opener in ("and", "+", "plus"):
+        return Group()
+    if last.has("amount") and "since" in names and leads_to_amount:
+        raise Unclear  # In "2#, from 9/28, 1#", the date may be of either.
+    return None
 
 
 def doses_of(groups: Sequence[Group]) -> list[Dose]:

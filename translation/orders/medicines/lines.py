@@ -69,7 +69,11 @@ def _with_shared_parts(orders: list[list[Part]]) -> list[list[Part]]:
         has_amount = any(each.has("amount") for each in order)
         if index and not (has_amount or _schedule(order) or own or _is_bare(orders[index - 1])):
             raise Unclear  # "A 1# QD with B"
-        if own:
+        is_replacing = any(verb("action") == "stop" for verb in verbs)
+        if is_replacing and [verb("action") for verb in own] == ["change"]:
+            verbs = [part(own[0].english, verb="1", action="start")]
+            order = [*verbs, *(each for each in order if each is not own[0])]
+        elif own:
             verbs = own
         elif any(verb.has("action") for verb in verbs):
             if has_amount and any(verb("action") in ("stop", "hold") for verb in verbs):

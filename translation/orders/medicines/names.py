@@ -48,6 +48,8 @@ def bracket_end(reading: Reading, first: int) -> int | None:
 
 def _known_end(reading: Reading, first: int) -> int | None:
     start = reading.words[first].start
+    if reading.words[first].text == "vit" and first + 1 < len(reading.words):
+        return first + 2
     for slot in reading.analysis.slots:
         if slot.start == start and slot.slot_class == SlotClass.DRUG:
             stop = sum(word.start < slot.end for word in reading.words)

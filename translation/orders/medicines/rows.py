@@ -18,7 +18,7 @@ Read = Callable[[str], Reading]
 
 _TIMES = {"morning": "in the morning", "noon": "at noon", "evening": "in the evening"}
 _TIMES |= {"bedtime": "at bedtime"}
-_ORDER = ("status", "drug", "strength", "form", "dose", *_TIMES, "frequency", "route", "days")
+_ORDER = ("status", "drug", "strength", "form", "route", "dose", *_TIMES, "frequency", "days")
 _EMPTY = re.compile(r"(?i)[-–—/. ]*|n/?a|nil|none|無").fullmatch
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:/\d)?|\.\d+").fullmatch
 _YES = re.compile(r"(?i)y(?:es)?|v|prn|[☑✓✔是]").fullmatch
