@@ -52,7 +52,7 @@ def test_an_edit_may_not_change_or_move_a_value(desk, chinese, is_wrong):
     [
         ("☑ Gout ☐ Epilepsy", "☑痛風；☐癲癇（未勾選）"),
         ("Gout [x] Epilepsy [ ]", "☑痛風；☐癲癇（未勾選）"),
-        ("Nausea(-), headache (+) chills(-)", "噁心（-）、頭痛（+）、寒顫（-）"),
+        ("Nausea(-), headache (+) chills(-)", "噁心（-）、頭痛（+）、畏寒（-）"),
         ("Family history of □ glaucoma ■ asthma", "家族史：☐青光眼（未勾選）；☑氣喘"),
         ("Swelling of the [x] left [ ] right ankle", "腫脹：☑左腳踝；☐右腳踝（未勾選）"),
     ],
