@@ -26,7 +26,8 @@ _LOOSE = gettext_noop("This could be read in more than one way. Read it with car
 _UNREAD = gettext_noop("No rule could read this order. Check its doses, times and limits.")
 _GUESS = re.compile(rf"{GUESS_START}(\d+)-(\d+){GUESS_END}")
 _PAST = frozenset(["was", "were", "had", "did"])
-_IS_PAST_FORM = re.compile(r"(?!need)\w{3,}ed|given|took|gave").fullmatch
+_DID = re.compile(r"\b(?:we|he|she|i|patient) (?!need )(?:\w+ed|took|gave|drinks|smokes)\b").search
+_WAS_TOLD = re.compile(r"(?:\w+ ){1,4}(?:instructed|told|advised|educated) (?:not )?to ").match
 _UNDERSTOOD, _WITH_DICTIONARY, _WITH_GUESSES = 0.9, 0.75, 0.55
 
 
@@ -71,12 +72,11 @@ def may_be_an_order(reading: Reading) -> bool:
 def _is_surely_an_order(reading: Reading) -> bool:
     """Without the grammar's word for it. Such a sentence is worth reading in pieces."""
     texts = [word.text for word in reading.words]
-    is_past = not _PAST.isdisjoint(texts) or any(map(_IS_PAST_FORM, texts[:3]))
-    return (
-        reading.analysis.mood != Mood.STATEMENT
-        or not word_list("obliging-words.txt").isdisjoint(texts)
-        or (_is_dosed(reading) and not is_past)
-    )
+    if reading.analysis.mood != Mood.STATEMENT or _WAS_TOLD(" ".join(texts)):
+        return True
+    is_past = not _PAST.isdisjoint(texts) or bool(_DID(" ".join(texts)))
+    is_obliged = not word_list("obliging-words.txt").isdisjoint(texts)
+    return not is_past and (is_obliged or _is_dosed(reading))
 
 
 def _is_better_left(reading: Reading, phrase: Phrase, kind: Kind) -> bool:
@@ -142,7 +142,7 @@ def _pieces(reading: Reading, text: str, engine: Engine) -> Iterator[Piece]:
         yield Piece(text[position : guess.start()], Origin.RULE)
         is_asked = "請" in re.split("[；。]", text[: guess.start()])[-1]
         yield Piece(
-            chinese.removeprefix("請" * (is_asked and "請勿" not in chinese)),
+            re.sub("(?<!申)請(?!勿)", "", chinese) if is_asked else chinese,
             Origin.ENGINE,
             reading.span(first, stop),
         )

@@ -98,6 +98,8 @@ def _next_word(reading: Reading, at: int) -> int | None:
             return None
         is_name = not _is_measured(reading, at) and (is_glued or _is_dosed_later(reading, at + 1))
         return at + 1 if is_name else None
+    if word.text == "with" and at + 1 < len(reading.words):  # Calcium with vitamin D
+        return _known_end(reading, at + 1)
     if written == "OD":  # The tablet that melts in the mouth, if tablets follow.
         texts = {each.text for each in reading.words}
         is_tablet = texts.isdisjoint({"gtt", "gtts", "drop", "drops", "eye", "%"})
