@@ -68,8 +68,8 @@ _UNIT_AFTER = re.compile(
 _SHORTHAND = (
     ("year", re.compile(r"(?<![\w.])\d{1,3}[MF](?=[ ,])")),
     ("month", re.compile(r"(?<=\d[yY])\d{1,2}[mM]\b")),
-    ("week", re.compile(r"\d\d(?= ?\+ ?[0-6] ?(?:w|[週周]))")),
-    ("day", re.compile(r"(?<=\d\d\+)[0-6](?= ?(?:w|[週周]))")),
+    ("week", re.compile(r"\d\d(?= ?\+ ?[0-6] ?(?:w|[週周星]))")),
+    ("day", re.compile(r"(?<=\d\d\+)[0-6](?= ?(?:w|[週周星]))")),
 )
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")

@@ -46,6 +46,7 @@ class ChangeCheck(TopicCheck):
     id = "direction"
     name = gettext_noop("Increase or decrease")
     topics = ("direction",)
+    has_common_words = True
     contradictions_only = True
 
 

@@ -276,9 +276,14 @@ class DoubtCheck(ScopeCheck):
     added = gettext_noop("The Chinese is unsure (“%(chinese)s”), but the English is certain.")
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
-        """A doubt about no finding, as in "whatever she might need", is often left unsaid."""
+        """A weak doubt about no finding, as in "what she might need", is often left unsaid."""
         findings = [t.source for t in pair.terms if t.slot_class in _DOUBTED]
         for flag in super().run(pair):
+            is_lost = flag.template == self.lost
+            sentence, span = (
+                (pair.english, flag.source_span) if is_lost else (pair.chinese, flag.target_span)
+            )
             clause = pair.english.clause_at(flag.source_span[0]).span if flag.source_span else None
-            is_grave = any(not clause or overlaps(span, clause) for span in findings)
+            is_weak = span and any(overlaps(span, c.span) for c in sentence.cues.firm("weak_doubt"))
+            is_grave = not is_weak or any(not clause or overlaps(at, clause) for at in findings)
             yield flag if is_grave else replace(flag, severity=Severity.WARNING)

@@ -53,6 +53,8 @@ class AbbreviationCheck(Check):
             written = pair.english.quote(term.source)
             if term.exact or term.source in misread or not _ABBREVIATION.search(written):
                 continue
+            if any(other.exact and other.name == term.name for other in pair.anchors):
+                continue
             if pair.english.plain.endswith("-", 0, term.source[0]):  # The GBM of anti-GBM.
                 continue
             is_word = not term.slot and wordings(written) == wordings(written.lower())

@@ -14,6 +14,8 @@ class TopicCheck(Check):
     topics: ClassVar[tuple[str, ...]]
     # Where Chinese often leaves a meaning unsaid, only stating another one is an error.
     contradictions_only: ClassVar[bool] = False
+    # Its loose words are so common that, once one side differs, they excuse nothing in the other.
+    has_common_words: ClassVar[bool] = False
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for topic in self.topics_of(pair):
@@ -23,7 +25,8 @@ class TopicCheck(Check):
             is_strict = self.is_strict(pair, topic)
             if is_strict or stated == 2:
                 lost, added = _differences(
-                    *self.interpret(pair, topic, *pair.cues(topic)), is_strict
+                    *self.interpret(pair, topic, *pair.cues(topic)),
+                    is_strict or self.has_common_words,
                 )
                 if is_strict or (lost and added):
                     yield from self.differences(
@@ -44,12 +47,12 @@ class TopicCheck(Check):
 
 
 def _differences(
-    sources: list[Cue], targets: list[Cue], is_strict: bool
+    sources: list[Cue], targets: list[Cue], counts_firm: bool
 ) -> tuple[list[Cue], list[Cue]]:
     lost, added = unmatched(sources, targets), unmatched(targets, sources)
     # Left, left and right against left, right and right: each value is there, yet one changed.
     spare = _spare(sources, targets), _spare(targets, sources)
-    if is_strict and (lost or added):
+    if counts_firm and (lost or added):
         spare = _spare(sources, _firm(targets)), _spare(targets, _firm(sources))
     return (lost or spare[0], added or spare[1]) if all(spare) else (lost, added)
 
