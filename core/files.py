@@ -8,6 +8,7 @@ import sys
 import zipfile
 import zlib
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
@@ -34,7 +35,7 @@ ENCODINGS = {
     "cp1252": "Windows-1252",
 }
 ENCODING_HELP = "utf-8, utf-16, big5, gb18030 or windows-1252, if the text is read wrongly without"
-_CANDIDATES = ["utf_8", "cp950", "cp1252", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_CANDIDATES = ["cp950", "cp1252", "gb18030", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # Tab, the line and page breaks, and the end-of-file mark of old Windows programs are text.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b]")
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")  # JSON can spell these; a database cannot hold them.
@@ -127,15 +128,15 @@ def _as_named(file: File) -> str:
 
 
 def _as_detected(content: bytes) -> str | None:
+    if 0 not in content[:4096]:
+        with suppress(UnicodeDecodeError):  # Nothing else is valid UTF-8 by chance.
+            return content.decode("utf-8")
     # The library's own ranking is tuned for prose. On a chart it takes 25 µg for 25 痢, and a table
     # drawn with lines for noise. So it lists the readings, and the one with fewest strays wins.
     matches = from_bytes(
         content, cp_isolation=_CANDIDATES, threshold=100, preemptive_behaviour=False
     )
-    readings = [
-        (_strays(str(match), is_sure=match.bom or match.encoding == "utf_8"), match)
-        for match in matches
-    ]
+    readings = [(_strays(str(match), is_sure=match.bom), match) for match in matches]
     if not readings:
         return None
     (rare, _lone), best = min(

@@ -8,7 +8,7 @@ from summaries.allergies import allergies_in_prose, read_allergies
 from summaries.blocks import Block
 from summaries.characters import HAN, narrow
 from summaries.dates import is_day_first, read_date
-from summaries.fields import read_fields
+from summaries.fields import may_hold_fields, read_fields
 from summaries.layout import LETTERHEAD_LINES, blocks_of
 from summaries.sections import Role
 from summaries.splitting import SplitSection
@@ -66,7 +66,8 @@ def _fields(sections: Sequence[SplitSection]) -> Iterator[Block]:
     for section in sections:
         if section.setting.role is Role.FIELDS:
             lines = [line for line in section.lines[:LETTERHEAD_LINES] if len(line.text) < 400]
-            yield from (block for block in blocks_of(lines, section.setting) if block.field)
+            if any(may_hold_fields(line.text) for line in lines):
+                yield from (block for block in blocks_of(lines, section.setting) if block.field)
     for section in sections:
         for line in section.lines[-_SIGNATURE_LINES:]:
             blocks = read_fields(line.text, in_letterhead=False)

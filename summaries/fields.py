@@ -164,6 +164,10 @@ def field_of_label(label: str) -> str:
     return _key(match) if match else ""
 
 
+def may_hold_fields(line: str) -> bool:
+    return _LABEL.search(narrow(line)) is not None
+
+
 def field_block(key: str, label: str, value: str, *, starts_line: bool = True) -> Block:
     label, value = " ".join(label.split()), " ".join(value.split())
     text = f"{label}: {value}".strip() if label else value
