@@ -1,16 +1,14 @@
-"""python -m benchmarks.confidence [--fit]
+"""python -m benchmarks.confidence
 
-How well the built-in engine's confidence tells bad drafts from good ones. With --fit, its starting
-weights are first fitted on the held-out starter summaries, and written into the source tree.
+Fits the built-in engine's starting weights of confidence on the held-out starter summaries, and
+writes them into the source tree. `benchmarks.quality` reports how well they tell bad from good.
 """
 
-import argparse
 import json
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from benchmarks.common import json_rows
 from benchmarks.held_out import is_held_out
 from language.starter import starter_pairs
 from terminology.starter import starter_tagger
@@ -18,7 +16,7 @@ from translation.engines.base import Request
 from translation.engines.builtin.engine import PhraseEngine
 from translation.pieces import Pair
 from translation.pipeline.confidence import DOUBTFUL, HOPELESS
-from translation.pipeline.drafter import Drafter
+from translation.pipeline.result import SentenceDraft
 from translation.smt.masked.model import SourceModel
 from translation.smt.phrase.chrf import likeness
 from translation.smt.phrase.decoder import Decoder
@@ -46,9 +44,8 @@ def fit(engine: PhraseEngine) -> None:
     WEIGHTS_FILE.write_text(json.dumps(weights, indent=1) + "\n", "utf-8")
 
 
-def report(drafter: Drafter, name: str, pairs: Sequence[Pair]) -> None:
-    drafts = drafter.draft([pair.en for pair in pairs], alone=True)
-    scores = [likeness(draft.target, pair.zh) for draft, pair in zip(drafts, pairs, strict=True)]
+def report(name: str, drafts: Sequence[SentenceDraft], references: Sequence[str]) -> None:
+    scores = list(map(likeness, [draft.target for draft in drafts], references))
     for group, low, high in (("bad", -1, BAD), ("middling", BAD, GOOD), ("good", GOOD, 2)):
         checks = [
             {flag.check for flag in draft.flags}
@@ -63,15 +60,8 @@ def report(drafter: Drafter, name: str, pairs: Sequence[Pair]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--fit", action="store_true")
     with tempfile.TemporaryDirectory() as folder:
-        options, engine = parser.parse_args(), engine_in(Path(folder))
-    if options.fit:
-        fit(engine)
-    for name in ("real-dev", "dev"):
-        pairs = [Pair(row["en"], row["zh"]) for row in json_rows(f"eval/{name}.jsonl")]
-        report(Drafter(starter_tagger(), engine), name, pairs)
+        fit(engine_in(Path(folder)))
 
 
 if __name__ == "__main__":

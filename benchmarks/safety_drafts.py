@@ -26,6 +26,7 @@ def main() -> None:
         has_all = all(re.search(pattern, draft.target) for pattern in case["must"])
         if not has_all or any(re.search(pattern, draft.target) for pattern in case["must_not"]):
             failures[f"{case['kind']}, {'flagged' if draft.flags else 'NOT FLAGGED'}"] += 1
+            print(case["en"], draft.target, [flag.check for flag in draft.flags])
     print(f"{len(cases) - failures.total()} of {len(cases)} pass, on {drafter.engine.model}.")
     for kind, count in sorted(failures.items()):
         print(f"{count} failed: {kind}")

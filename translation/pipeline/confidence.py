@@ -14,7 +14,7 @@ from translation.smt.phrase.chrf import likeness
 from translation.smt.trust import PHRASE, SECOND_OPINION, Evidence
 
 DOUBTFUL, HOPELESS = "doubtful", "hopeless"
-DOUBTFUL_BELOW, HOPELESS_BELOW = 0.5, 0.22
+DOUBTFUL_BELOW, HOPELESS_BELOW = 0.57, 0.27
 
 _DOUBTFUL = gettext_noop("The engine is unsure of this sentence. Read it against the English.")
 _HOPELESS = gettext_noop("The engine could not translate this sentence. Write it, or withhold it.")

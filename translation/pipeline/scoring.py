@@ -36,11 +36,16 @@ def _ter() -> Any:
 
 
 def evaluate(drafter: Drafter, pairs: Sequence[Pair]) -> dict[str, Any]:
+    drafts = drafter.draft([pair.en for pair in pairs], alone=True)
+    engine = {"engine": drafter.engine.name, "model": drafter.engine.model}
+    return scores_of(drafts, [pair.zh for pair in pairs]) | engine
+
+
+def scores_of(drafts: Sequence[SentenceDraft], references: Sequence[str]) -> dict[str, Any]:
     """The scores, each from 0 to 100, with the settings that made them."""
     from sacrebleu.metrics import BLEU, CHRF
 
-    drafts = drafter.draft([pair.en for pair in pairs], alone=True)
-    targets, references = [draft.target for draft in drafts], [pair.zh for pair in pairs]
+    targets = [draft.target for draft in drafts]
     metrics = {"chrf": CHRF(), "bleu": BLEU(tokenize="zh"), "ter": _ter()}
     scores = {
         name: each.corpus_score(targets, [references]).score for name, each in metrics.items()
@@ -49,12 +54,10 @@ def evaluate(drafter: Drafter, pairs: Sequence[Pair]) -> dict[str, Any]:
     scores["unknown_words"] = unknown_words(drafts)
     return {
         **{name: round(score, 2) for name, score in scores.items()},
-        "sentences": len(pairs),
+        "sentences": len(drafts),
         "sentences_with_errors": error_count(drafts),
         "fallbacks": fallback_count(drafts),
         "from_memory": sum(draft.engine == MEMORY for draft in drafts),
-        "engine": drafter.engine.name,
-        "model": drafter.engine.model,
         "signatures": {name: str(each.get_signature()) for name, each in metrics.items()},
     }
 

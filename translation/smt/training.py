@@ -37,14 +37,14 @@ from translation.smt.phrase.training import (
 _MARKS = 2  # Rises when a change to the masking or the marks outdates the stored models.
 LONGEST_PHRASE = 4
 _READ_TOGETHER = 4000
-# Fitted by MERT on sentences that were held out of training. `medsum tune` starts here.
+# Fitted to chrF on sentences that were held out of training. `medsum tune` starts here.
 STARTING_WEIGHTS = {
     "WordPenalty0": (-0.75,),
-    "PhrasePenalty0": (0.1,),
-    "TranslationModel0": (0.3, 0.24, 0.33, 0.08, 0.25, 0.1),
-    "LexicalReordering0": (0.33, 0.2, 0.28, 0.44, 0.04, 0.4),
-    "Distortion0": (0.25,),
-    "LM0": (0.57,),
+    "PhrasePenalty0": (0.07,),
+    "TranslationModel0": (0.33, 0.18, 0.38, 0.08, 0.22, 0.1),
+    "LexicalReordering0": (0.34, 0.19, 0.27, 0.44, 0.0, 0.39),
+    "Distortion0": (0.23,),
+    "LM0": (0.63,),
 }
 
 

@@ -15,7 +15,7 @@ PATTERN_TABLE = "Patterns0"
 PATTERN_WEIGHT = 0.3
 # The one feature that Moses lacks, so it is never in moses.ini.
 CONTEXT = "Context0"
-CONTEXT_WEIGHT = 0.3
+CONTEXT_WEIGHT = 0.38
 
 
 class Feature(NamedTuple):
