@@ -48,13 +48,16 @@ def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Wr
         return None
     if kind == Kind.SENTENCE and phrase.has("order", "permits"):
         kind = Kind.INSTRUCTION
-    if kind == Kind.SENTENCE and not (is_order or _binds_in_pairs(reading, phrase)):
+    is_understood_pair = phrase.cost < LOOSE_COST and _has_a_pair(reading)
+    if kind == Kind.SENTENCE and not (is_order or is_understood_pair):
         return None
     return Written(_translation(reading, phrase, engine), kind)
 
 
 def unread_dose(reading: Reading, *, is_told: bool) -> list[Flag]:
-    is_unread = _is_dosed(reading) and (is_told or _is_surely_an_order(reading))
+    is_unread = _is_dosed(reading) and (
+        is_told or _has_a_pair(reading) or _is_surely_an_order(reading)
+    )
     return [Flag(GUESSED, Severity.WARNING, _UNREAD)] * is_unread
 
 
@@ -66,6 +69,7 @@ def may_be_an_order(reading: Reading) -> bool:
         or texts[0] in grammar().verbs
         or not word_list("obliging-words.txt").isdisjoint(texts)
         or _is_dosed(reading)
+        or sum(slot.slot_class == SlotClass.DRUG for slot in reading.analysis.slots) > 1
     )
 
 
@@ -76,7 +80,7 @@ def _is_surely_an_order(reading: Reading) -> bool:
         return True
     is_past = not _PAST.isdisjoint(texts) or bool(_DID(" ".join(texts)))
     is_obliged = not word_list("obliging-words.txt").isdisjoint(texts)
-    return not is_past and (is_obliged or _is_dosed(reading))
+    return not is_past and (is_obliged or _is_dosed(reading) or _has_a_pair(reading))
 
 
 def _is_better_left(reading: Reading, phrase: Phrase, kind: Kind) -> bool:
@@ -87,11 +91,11 @@ def _is_better_left(reading: Reading, phrase: Phrase, kind: Kind) -> bool:
     return is_doubtful and not (binds or _GUESS.search(phrase.text))
 
 
-def _binds_in_pairs(reading: Reading, phrase: Phrase) -> bool:
-    """Two sides or two doses, which an engine may swap and the grammar has wholly understood."""
+def _has_a_pair(reading: Reading) -> bool:
+    """Two sides or two doses, which an engine may swap."""
     texts = [word.text for word in reading.words]
     doses = sum(slot.kind == "dose" for slot in reading.analysis.slots)
-    return phrase.cost < LOOSE_COST and (doses > 1 or {"left", "right"}.issubset(texts))
+    return doses > 1 or {"left", "right"}.issubset(texts)
 
 
 def _is_dosed(reading: Reading) -> bool:

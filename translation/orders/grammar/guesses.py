@@ -18,11 +18,12 @@ GUESS_START, GUESS_END = "\x02", "\x03"  # Around the words' numbers, until they
 
 _WORDS_WORTH_A_CUT = 3
 _LONGEST_NAME = 3
-_HARD = frozenset([";", ".", ":", "but", "whereas", "then", "so", "otherwise"])
+_HARD = frozenset([";", ".", ":", "but", "whereas", "then", "so", "otherwise", "because"])
 _SOFT = frozenset([",", "and", "while"])
 _CONDITIONS = frozenset(["if", "unless", "when", "whenever"])
 _BEFORE_A_VERB = frozenset(["not", "never", "please"])
 _BANS = frozenset(["not", "no", "never", "avoid", "nothing", "neither", "refrain"])
+_PAIRED = frozenset(["left", "right", "none", "one", "two", "three", "four", "half"])
 _LEADS = frozenset(["never", "no", "avoid", "please"])
 _AUXILIARIES = frozenset(
     [
@@ -63,7 +64,8 @@ def guessed_leaves(words: Sequence[Word], chart: Chart) -> Iterator[Leaf]:
             if length <= _LONGEST_NAME and _names_a_thing(texts[first:stop], chart, first):
                 yield Leaf(first, stop, "THING", phrase._replace(cost=GUESS_COST * length))
             category = _clause(texts, first, stop)
-            if category and _may_end(texts, stop, bound if category == "VP" else set()):
+            is_one_verb = category == "VP" and _SOFT.isdisjoint(texts[first:stop])
+            if category and _may_end(texts, stop, bound if is_one_verb else set()):
                 yield Leaf(first, stop, category, phrase)
 
 
@@ -111,7 +113,7 @@ def _starts_a_clause(texts: list[str], at: int) -> bool:
         or _CONDITIONS.intersection(texts[:1])
     ):
         return True
-    is_paired = any(text[0].isdigit() or text in ("left", "right") for text in rest)
+    is_paired = any(text[0].isdigit() or text in _PAIRED for text in rest)
     is_led = rest[0] in _LEADS | _CONDITIONS or _is_a_command(rest)
     return is_paired or is_led or not _AUXILIARIES.isdisjoint(rest)
 

@@ -1,10 +1,12 @@
 """Joins clauses where a template cannot. A join that could turn a ban into an order is refused."""
 
+import re
 from collections.abc import Callable
 
 from translation.orders.grammar.clauses import PLEASE, clause_text
 from translation.orders.grammar.phrase import HOLE, Phrase, Roles, joined
 
+_EACH = re.compile("每[日週]").match
 _OF_THE_VERB = ("mood", "neg", "frame", "order", "light")
 
 
@@ -71,6 +73,12 @@ def _filled(first: Phrase, gap: Phrase) -> Phrase | None:
     is_contrast = first.has("timed", "where", "cond", "only", "dose") or gap.has("sequel")
     if not frame or not is_contrast:
         return None
+    if gap.has("count") and (each := _EACH(first.last("freq"))):  # "Twice a day, the left once"
+        roles = [
+            (("freq", each[0] + value) if name == "count" else (name, value))
+            for name, value in gap.roles
+        ]
+        gap = gap._replace(roles=tuple(roles))
     before, _, after = frame.partition(HOLE)
     verb = tuple(role for role in first.roles if role[0] in _OF_THE_VERB)
     kept = tuple(role for role in first.roles if role[0] in ("bare", "asked", "ban", "timed"))

@@ -43,6 +43,8 @@ def assemble(parts: Sequence[Part]) -> Medicine:
     is_asked_for = any(each.has("prn") and not each.has("conditional") for each in parts)
     if len(groups) > 1 and conditions and not is_asked_for:
         raise Unclear  # "Then twice a day if well" is not "as needed".
+    if conditions and any(each("action") in ("change", "increase", "decrease") for each in parts):
+        raise Unclear  # The condition is for the change, not for each dose.
     extras = _extra_doses(groups)
     doses = [dose for dose in doses_of(groups) if dose != Dose()]
     route = _route(parts)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from summaries.blocks import Block, Kind
-from translation.orders.grammar.reading import Reading
+from translation.orders.grammar.reading import Reading, finished
 from translation.orders.labels import Labels
 from translation.orders.medicine import Medicine, Wording
 from translation.orders.medicines.assembling import with_action
@@ -68,7 +68,7 @@ class MedicineBlocks:
     def _written(self, medicines: Sequence[Medicine], reading: Reading) -> Written:
         flags = []
         filled = []
-        for medicine in map(self._with_drafted_note, medicines):
+        for medicine in (self._with_drafted_note(each, reading) for each in medicines):
             if product := find_product(self.formulary, medicine.name, medicine.code):
                 is_only_code = medicine.name == medicine.code and product.names
                 medicine = replace(
@@ -86,8 +86,10 @@ class MedicineBlocks:
         translation = by_rule(write_medicines(filled), reading.analysis, confidence)
         return Written(replace(translation, flags=tuple(flags)), Kind.MEDICINE, tuple(filled))
 
-    def _with_drafted_note(self, medicine: Medicine) -> Medicine:
-        """Words that were not understood stay an error, but an engine's draft saves typing."""
+    def _with_drafted_note(self, medicine: Medicine, reading: Reading) -> Medicine:
+        """Words that were not understood stay an error, but a draft of them saves typing."""
+        if medicine.unread and not medicine.doses and (whole := reading.whole("CLAUSES")):
+            return replace(medicine, note=Wording(reading.analysis.text, finished(whole.text)))
         is_dosed = any(dose.amount for dose in medicine.doses)
         if not (self.labels.engine and is_dosed and _HAS_WORDS(medicine.unread)):
             return medicine

@@ -243,7 +243,8 @@ def _following(before: Dose, dose: Dose, group: Group) -> Dose:
         return replace(dose, then=True)
     if dose.since and dose.since != before.since:
         return replace(dose, then=True)
-    if not is_alongside:
+    is_by_day = (before.per_day or 0) > 1 and not (before.every or _is_timed(before))
+    if not (is_alongside or (is_by_day and dose.at == (Time.BEDTIME,))):  # "1# BID + 2# HS"
         raise Unclear
     return dose
 

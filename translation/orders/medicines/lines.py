@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from translation.orders.grammar.reading import Reading
+from translation.orders.grammar.reading import LONGEST, Reading
 from translation.orders.medicine import Medicine
 from translation.orders.medicines.assembling import assemble
 from translation.orders.medicines.doses import Unclear, fields_of
@@ -12,6 +12,8 @@ from translation.orders.medicines.parts import Part, Setting, part, parts_of
 
 def read_line(reading: Reading, *, is_listed: bool) -> list[Medicine]:
     """Empty if it names no drug. What is not understood is in each medicine's `unread`."""
+    if len(reading.words) > LONGEST and is_listed:
+        return [Medicine(reading.english(0, 1), unread=reading.english(1, len(reading.words)))]
     partly: list[Medicine] = []
     parts: list[Part] = []
     for has_later_verbs in (True, False):
@@ -55,6 +57,11 @@ def _by_drug(parts: list[Part]) -> list[list[Part]]:
         separators = [at for at in range(before, name) if parts[at].has("separator")]
         if not separators or any(each.has("then") for each in parts[separators[-1] : name]):
             raise Unclear
+        if (
+            parts[separators[-1]].english == "and"
+            and parts[separators[-1] - 1]("note") == "之後停用"
+        ):
+            raise Unclear  # In "then stop and start B", B waits too.
         cuts.append(separators[-1])
     orders = [parts[first:stop] for first, stop in zip(cuts, [*cuts[1:], len(parts)], strict=True)]
     return orders if len(orders) == 1 else _with_shared_parts(orders)

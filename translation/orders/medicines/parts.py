@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from translation.orders.grammar.notation import LOOSE_COST
 from translation.orders.grammar.phrase import Phrase
-from translation.orders.grammar.reading import Reading, finished
+from translation.orders.grammar.reading import LONGEST, Reading, finished
 from translation.orders.medicines.names import bracket_end, name_end
 
 _PART_COST = 1.5  # So that "once a week" is one part, not two.
@@ -14,6 +14,7 @@ _MOST_PIECES = 4  # After the frequency, a larger number is the supply and not a
 _NOTE_COST = 4  # For each word, so that a note takes only what no field can.
 _UNREAD_COST = 1000
 _SCHEDULE_IN_CHINESE = frozenset("每隔週周天日次停顆半改勿不")
+_TIMINGS = ("since", "when", "at", "weekday", "times", "every")
 _BEFORE_A_NAME = ("of", "the", "your", "his", "her")
 _BREAKS = (",", ";", ".", "（", "）", ":", "-", "and", "but", "then")
 
@@ -41,6 +42,8 @@ class Setting(NamedTuple):
 
 def parts_of(reading: Reading, setting: Setting) -> list[Part]:
     """The cheapest way to take in every word."""
+    if len(reading.words) > LONGEST:
+        return [part(reading.analysis.text, unread="1")]
     best: dict[int, tuple[float, list[Part], list[int]]] = {0: (0.0, [], [0])}
     for first in range(len(reading.words)):
         cost, parts, cuts = best[first]
@@ -103,9 +106,10 @@ def _starting_at(
         if "CLAUSES" in cell and cell["CLAUSES"].cost < LOOSE_COST
         if _is_break(reading, stop) and (is_named or not setting.has_names)
     }
+    is_led = setting.has_names and _is_led(before)
     is_last_resort = setting.has_later_verbs or not (before and _ends_clause(before[-1]))
     for stop, note in notes.items():
-        if (not note.has("statement") or note.has("warns", "order")) and not _is_led(before):
+        if (not note.has("statement") or note.has("warns", "order")) and not is_led:
             follows = bool(before) and before[-1].has("then")
             text = "之後" + note.text.removeprefix("請") if follows else note.text
             yield (
@@ -150,8 +154,8 @@ def _names(
 def _is_led(before: list[Part]) -> bool:
     """Whether the clause opens with a time, as in "from Monday take two". That is the note's."""
     clause = list(takewhile(lambda each: not _ends_clause(each), reversed(before)))
-    is_own = any(each.has("name", "amount", "times", "every") for each in clause)
-    return not is_own and any(each.has("since", "when", "at", "weekday") for each in clause)
+    is_own = any(each.has("name", "amount") for each in clause)
+    return not is_own and any(each.has(*_TIMINGS) for each in clause)
 
 
 def _is_break(reading: Reading, at: int) -> bool:
