@@ -6,6 +6,7 @@ Nothing is corrected: each error is overridden, and a row without Chinese is wit
 what the workbench asks for, apart from the typing that the drafts' faults need.
 """
 
+import os
 import shutil
 from collections import Counter
 from typing import Any
@@ -45,37 +46,33 @@ def release_by_keyboard(page: Any) -> Counter[str]:
 
 
 def main() -> None:
+    os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright runs an event loop.
     scratch_site()
     from django.conf import settings
     from django.core.management import call_command
     from playwright.sync_api import sync_playwright
 
+    from core import jobs
     from core.models import User
     from translation.drafts import services
 
     call_command("init")
-    settings.MEDSUM_JOBS_INLINE = True
     user = User.objects.create_user("clinician", roles=["clinician"])
     name = settings.SESSION_COOKIE_NAME
     cookie = {"name": name, "value": signed_in(user).cookies[name].value}
     texts = [path.read_text() for path in sorted(data_file("eval/whole").glob("*.txt"))]
-    copies = {
-        copy: [
-            services.submit_text(text=text, user=user, full=full, external_id=copy).draft
-            for text in texts
-        ]
-        for copy, full in (("Family sheet", False), ("Full translation", True))
-    }
-    settings.MEDSUM_JOBS_INLINE = False  # Or each release would wait for its learning.
     site = served()
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         page = browser.new_context(base_url=site).new_page()
         page.context.add_cookies([{**cookie, "url": site}])  # type: ignore[list-item]
-        for copy, drafts in copies.items():
-            for draft in drafts:
+        for copy, full in (("Family sheet", False), ("Full translation", True)):
+            for text in texts:
+                draft = services.submit_text(text=text, user=user, full=full).draft
+                jobs.finish_here(draft.job)
                 page.goto(f"/summaries/{draft.pk}/")
-                print(copy, dict(release_by_keyboard(page)))
+                print(copy, dict(release_by_keyboard(page)), flush=True)
+                draft.summary.delete()
 
 
 if __name__ == "__main__":
