@@ -44,6 +44,7 @@ def drafted(english, library=LIBRARY):
         ("Don't lift more than 5 kg for 6 weeks.", "6週內請勿提超過5公斤的物品。"),
         ("If you develop chest pain, go to the ER.", "若胸痛，請至急診就醫。"),
         ("LOW-SODIUM DIET", "請採低鹽飲食。"),
+        ("Empty the drain every 8 hours.", "請倒空引流球，每8小時一次。"),
         ("Check BP twice a day.", "請量血壓，每日兩次。"),
     ],
 )
