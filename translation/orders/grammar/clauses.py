@@ -94,7 +94,9 @@ def _core(text: str, bound: Bound, is_negative: bool) -> tuple[str, list[str]]:
         parts = _FREQUENCY(frequency)
         if parts and bound["stepwise"] and parts[2] == "一次":
             bound["often"].append(parts[1])
-        elif parts and (is_negative or (is_short and not (after or bound["span"]))):
+        elif parts and (
+            is_negative or (is_short and not (after or bound["span"] or bound["site"]))
+        ):
             bound["often"].append(parts[1])
             after.append(parts[2])
         else:
