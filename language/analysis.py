@@ -116,7 +116,8 @@ class Analysis(TaggedSentence, Sentence):
             written = self.plain[unit.start : unit.end]
             if not (2 <= len(written) <= 5 and written.isupper() and written.isalpha()):
                 continue
-            if (unit.slot and not unit.slot.standing) or self._is_shouted(unit):
+            is_label = self.plain.startswith(":", unit.end) and len(written) > 3
+            if is_label or (unit.slot and not unit.slot.standing) or self._is_shouted(unit):
                 continue
             spellings = [entry.english for entry in self.lexicon.spelt_like(written)]
             is_long_term = unit.slot is not None and len(written) > 3

@@ -15,6 +15,7 @@ from language.text import Language, blank
 from language.tokens import HAN
 
 _HAN_RUN = re.compile(f"[{HAN}]+").finditer
+_BARE_HOUR = re.compile(r"[\d一二兩三四五六七八九十]+ ?時").fullmatch
 _LONGEST_TERM = 14
 
 
@@ -28,7 +29,7 @@ class ChineseAnalysis(Sentence):
 
     @cached_property
     def moments(self) -> list[Moment]:
-        found = find_moments(self.plain)
+        found = [moment for moment in find_moments(self.plain) if not self._is_when(moment)]
         if self.source.moments:
             rest = blank(self.plain, (moment.span for moment in found))
             copied: dict[Span, Span | None] = {}
@@ -39,6 +40,11 @@ class ChineseAnalysis(Sentence):
                 if span := copied[moment.span]:
                     found.append(moment._replace(span=span))
         return found
+
+    def _is_when(self, moment: Moment) -> bool:
+        """高於2時 is "when above 2", unless the English has a two o'clock."""
+        is_bare = _BARE_HOUR(self.quote(moment.span))
+        return bool(is_bare) and not any(map(moment.agrees_with, self.source.moments))
 
     @cached_property
     def terms(self) -> list[Anchor]:

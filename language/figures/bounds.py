@@ -11,7 +11,8 @@ from language.text import cover
 # What may stand between a comparator and its number. Frequencies are blanked out by now.
 _GAP = re.compile(
     r"(?: |the |about |a total of |or equal to |或?等於|[為是約可能要需應須只僅得:]"
-    r"|\w{1,3}的|[服使]用|[吃服給用提打喝]|每[日天次週]|一天|\0|[A-Za-z]{2,4} ){0,14}",
+    r"|\w{1,3}的|[服使]用|[吃服給用提打喝]|每[日天次週]|一天|\0"
+    r"|(?!one |in |for )[A-Za-z]{2,4} ){0,14}",
     re.IGNORECASE,
 ).fullmatch
 _TAIL = re.compile(r"[\0 個分級期]*(?:/\d+[A-Za-z ]*)?").fullmatch

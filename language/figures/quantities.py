@@ -74,7 +74,9 @@ _SHORTHAND = (
 _PER = re.compile(rf" ?(?:/| per |每) ?(?P<unit>{UNIT})")
 _PER_BEFORE = re.compile(rf"每(?P<unit>{UNIT})(?:體重|體表面積)?[^\d,;。]{{0,4}}$")
 _UNIT_BEFORE = re.compile(r"(?i:\b(?P<unit>days?|weeks?)|(?P<pod>POD))[ #]{0,2}$")
-_RANGE = re.compile(r" ?(?:[-~x*、至到或]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?")
+_RANGE = re.compile(
+    r" ?(?:[-~x*、至到或及和與]|to|or|and|-+>|→|[^\d,;。]{0,4}[至到]|[^\d,;。]{1,4}為) ?"
+)
 _MEASURE_WORD = re.compile("[個位名條根支處劑針期級度型線節枚片袋杯種項回胎分歲倍對下口份趟層]")
 _NO_NOUN = re.compile(r"\.?$|[,;]| \0| (?:at|in|on|next|with|before|after|for|if|when|and)\b").match
 _LED_IN = re.compile(r"(?:,|\b(?:and|then|but|only|takes?|give|whole)) $").search
@@ -128,7 +130,7 @@ def _read(text: str, match: re.Match[str], *, in_idiom: bool) -> list[Quantity]:
         value, start = -value, start - 1
     if (
         (han := match["han"])
-        and unit
+        and (unit or _MEASURE_WORD.match(text, end))
         and re.fullmatch("[一兩二三四五六七八][兩二三四五六七八九]", han)
     ):
         low, high = read_number(han[0]), read_number(han[1])
@@ -176,11 +178,11 @@ def _is_firm(text: str, match: re.Match[str], value: Fraction, unit: Unit | None
         return value.numerator > 1 or unit is not None
     if match["ordinal"]:
         return value > 1 and unit is not None and unit.dimension == "time"
-    if value == 1:
+    if value == 1 and not text.endswith("than ", 0, match.start()):
         return unit is not None and unit.dimension not in ("times", "tablet", "degree")
     if match["han"]:
         return unit is not None or bool(_MEASURE_WORD.match(text, match.end()))
-    return unit is not None or value >= 2
+    return unit is not None or value >= 1
 
 
 def _share_units(text: str, found: list[Quantity]) -> list[Quantity]:

@@ -63,6 +63,7 @@ _CLOSE = {
         (Kind.ACTION, Kind.NEGATION),
     )
 }
+_NEAR = 4  # Characters.
 # The check whose id a wrong binding carries. The earlier kind names it.
 _CHECKS = {
     Kind.SIDE: "side",
@@ -116,6 +117,7 @@ class _Move(NamedTuple):
     owner: Mention
     old: Mention
     new: Mention
+    is_near: bool  # In the Chinese, `new` stands right beside the owner.
 
 
 class BindingCheck(Check):
@@ -126,7 +128,27 @@ class BindingCheck(Check):
         if "fact_end" not in pair.english.cues:
             return
         found = list(self._misbound(pair)) if len(pair.english.facts) > 1 else []
-        yield from found or self._crossed(pair)
+        yield from found or [*self._crossed(pair), *self._results(pair)]
+
+    def _results(self, pair: Comparison) -> Iterator[Flag]:
+        """ "Negative for A" comes before its test, but 陰性 after it."""
+        english, chinese = pair.english, pair.chinese
+        if len({cue.value for cue in english.cues.firm("result")}) < 2:
+            return
+        for anchor in pair.anchors:
+            ours = english.cues.before("result", anchor.source[0])
+            if not (
+                ours and anchor.target and english.plain[ours.end : anchor.source[0]] == " for "
+            ):
+                continue
+            start, end, _ = chinese.clause_at(anchor.target[0])
+            after = chinese.cues.inside("result", anchor.target[1], end)[:1]
+            before = chinese.cues.inside("result_ahead", start, anchor.target[0])[-1:]
+            if ours.value not in [cue.value for cue in after or before]:
+                there = (after or before)[0].span if after or before else (start, end)
+                yield _named(
+                    self.flag(pair, MISBOUND, ours.span, there, owner=anchor.written), "result"
+                )
 
     def _crossed(self, pair: Comparison) -> Iterator[Flag]:
         if crossing := find_crossing(pair):
@@ -241,7 +263,9 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
         for old in gone:
             for new in come:
                 if old[0] == new[0] and old[0] != Kind.WORD:
-                    moves[old, new].append(_Move(*partners[old], there[new][1]))
+                    first, second = sorted(mention.span for mention in there[new])
+                    is_near = second[0] - first[1] <= _NEAR
+                    moves[old, new].append(_Move(*partners[old], there[new][1], is_near))
     for (old, new), found in moves.items():
         back = moves.get((new, old), [])
         kinds_back = {move.owner.kind for move in back} - {Kind.WORD}
@@ -253,6 +277,9 @@ def _wrong_moves(ours: _Bindings, theirs: _Bindings) -> Iterator[_Move]:
                 for key in (old, new, move.owner[2:])
                 if key[0] in THINGS[1:]
             )
+            kinds = {old[0], move.owner.kind}
+            if Kind.SIDE in kinds and kinds & {Kind.FINDING, Kind.PROCEDURE}:
+                is_close = is_close and move.is_near and not _stayed(ours, theirs, old, new)
             if is_close or move.owner.kind in kinds_back:
                 yield move
                 break

@@ -9,7 +9,7 @@ from language.figures.quantities import Quantity
 from language.flags import Flag, Span
 from language.i18n import gettext_noop
 from language.sentence import Sentence, quantity_mention
-from language.text import cover, within
+from language.text import BLANK, cover, within
 from translation.checks.base import ADDED, CHANGED, LOST, Check
 from translation.checks.comparison import Comparison
 
@@ -22,6 +22,8 @@ class ComparatorCheck(Check):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         for source, target in pair.numbers.same:
+            if not target.firm and pair.chinese.schedule.rest[target.start] == BLANK:
+                continue  # The "once" that 每日 implies has no bound of its own.
             if spans := _other_step(pair, source, target) or _other_time(pair, source, target):
                 yield self.flag(pair, CHANGED, *spans)
             ours, theirs = pair.english.bound_of(source), pair.chinese.bound_of(target)

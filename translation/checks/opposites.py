@@ -23,7 +23,10 @@ class SideCheck(TopicCheck):
     def interpret(
         self, pair: Comparison, topic: str, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
-        """Left and right together are both sides."""
+        """Left and right together are both sides. "Right arm and leg" may say 右 twice."""
+        sources += [
+            cue._replace(firm=False) for cue in pair.english.cues.firm(topic) if cue not in sources
+        ]
         for cues, others in ((sources, targets), (targets, sources)):
             sides = {cue.value: cue for cue in cues if cue.firm}
             if {"left", "right"} <= sides.keys() and not any(
@@ -103,6 +106,24 @@ class ConditionCheck(TopicCheck):
     def run(self, pair: Comparison) -> Iterator[Flag]:
         yield from super().run(pair)
         yield from self._either_or_both(pair)
+        yield from self._excepted(pair)
+
+    def _excepted(self, pair: Comparison) -> Iterator[Flag]:
+        """In "3 mg except 1 mg on Friday", 除了 must not stand over the 3 mg."""
+        ours, theirs = pair.english.cues.firm("exception"), pair.chinese.cues.firm("exception")
+        if len(ours) == len(theirs) == 1:
+            rule = pair.english.clause_at(ours[0].start).start, ours[0].start
+            clause = pair.chinese.clause_at(theirs[0].start)
+            closing = pair.chinese.plain.find("外", theirs[0].end, clause.end)
+            excepted = theirs[0].end, closing if closing >= 0 else clause.end
+            for source, target in pair.numbers.same:
+                if source.firm and within(source.span, rule) and within(target.span, excepted):
+                    yield self.flag(
+                        pair,
+                        CHANGED,
+                        pair.english.scope_of(ours[0]).possible,
+                        (theirs[0].start, target.end),
+                    )
 
     def is_strict(self, pair: Comparison, topic: str) -> bool:
         return topic not in ("only", "emergency") or pair.english.mood is Mood.ORDER

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from language.anchors import TERM_CLASSES, Anchor
+from language.clauses import Mood
 from language.cues import Cue
 from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
@@ -129,6 +130,8 @@ def _mark(pair: Comparison, sentence: Sentence, cue: Cue) -> _Marked:
         sure = sure[:1] if sure and sure[0].slot_class is SlotClass.DIAGNOSIS else sure
     clause = cover(sentence.clause_at(cue.start).span, scope.possible)
     setting = [a for a in anchors if a.slot and overlaps(a.span_in(language), clause)]
+    supplied = {cue.span for cue in pair.chinese.cues.firm("supplied")}  # 使用 fits any verb.
+    sure = [a for a in sure if a.slot or a.target not in supplied]
     sure = [a for a in sure if a.slot_class is SlotClass.DIAGNOSIS or _occurs_once(pair, a)]
     is_of_change = bool(sentence.cues.inside("change_word", *scope.possible))
     return _Marked(scope, sure, possible, setting, reach, listed and cue.firm, is_of_change)
@@ -225,12 +228,18 @@ class NegationCheck(ScopeCheck):
 
     def run(self, pair: Comparison) -> Iterator[Flag]:
         found = list(super().run(pair))
+        for cue in (
+            pair.chinese.cues.firm("stranded")[:1] if "negation" in pair.english.cues else ()
+        ):
+            scope = pair.english.scope_of(pair.english.cues.firm("negation")[0])
+            found.append(self.flag(pair, self.lost, cover(scope.cue.span, scope.sure), cue.span))
         yield from found or [*self._negative_forms(pair), *self._list_cut(pair), *self._let(pair)]
 
     def _let(self, pair: Comparison) -> Iterator[Flag]:
         """Finds "do not A or B" as 請勿A，但可以B."""
         bans = pair.english.cues.firm("negation")
-        if bans and not pair.english.cues.loose("permission"):
+        is_order = pair.english.mood is Mood.ORDER or "advised" in pair.english.cues
+        if bans and is_order and not pair.english.cues.loose("permission"):
             for cue in pair.chinese.cues.firm("permission"):
                 clause = pair.english.clause_at(bans[0].start)
                 there = pair.chinese.clause_at(cue.end)

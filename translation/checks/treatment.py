@@ -90,6 +90,11 @@ class ActionCheck(TopicCheck):
         # Any giving of a drug may be worded as starting it.
         sources, targets = ([c for c in cues if c.value != "start"] for cues in (sources, targets))
         sources = _before_a_drug(pair, sources, "keep", "kept", "hold")
+        is_treatment = (t.is_drug or t.slot_class is SlotClass.SURGERY for t in pair.terms)
+        if "treatment" not in english.cues and not any(is_treatment):
+            sources = [
+                c._replace(firm=c.firm and c.value not in ("hold", "taper")) for c in sources
+            ]
         ends = "course_ends" in chinese.cues
         if not ends:  # "Tapered off" ends in a stop.
             tapers = (cue for cue in sources if cue.value == "taper" and cue.firm)
