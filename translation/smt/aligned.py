@@ -39,7 +39,8 @@ def in_chinese_order(pair: MaskedPair, tokens: Sequence[str], analysis: Analysis
     made_from = defaultdict(list)
     for row, origin in enumerate(pair.origins):
         made_from[origin[0]].append(row)
-    source, origins, new_place = [], [], {}
+    source: list[str] = []
+    origins, new_place = [], {}
     for at in order.positions:
         for row in made_from.pop(at, ()):
             new_place[row] = len(source)

@@ -30,13 +30,13 @@ class _Pairs(NamedTuple):
     targets: Integers
     alignments: Integers
     counts: Integers
-    listed: Integers
+    listed: np.ndarray
     ahead: Floats  # Lexical weights, as logarithms.
     back: Floats
     orientations: Integers  # Six counts each.
 
     def only(self, chosen: Integers) -> "_Pairs":
-        return _Pairs(*(field[chosen] for field in self))
+        return self._make(field[chosen] for field in self)
 
 
 class PhraseCounts:

@@ -85,8 +85,10 @@ def extract(text: AlignedText, max_length: int, sentences: int) -> Occurrences:
         # No link of its Chinese may lead outside it.
         agrees = (links > 0) & (links == text.before_column[high + 1] - text.before_column[low])
         found.append(np.stack([starts, starts + length, low, high + 1])[:, agrees])
-    spans = _widened(text, np.concatenate(found, axis=1))
-    return Occurrences(*spans, *_orientations(text, *spans))
+    starts, stops, lefts, rights = _widened(text, np.concatenate(found, axis=1))
+    return Occurrences(
+        starts, stops, lefts, rights, *_orientations(text, starts, stops, lefts, rights)
+    )
 
 
 def _widened(text: AlignedText, spans: Integers) -> Integers:

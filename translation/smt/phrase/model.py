@@ -48,9 +48,18 @@ class Option:
 
     def in_context(self, gain: float, weight: float) -> "Option":
         return Option(
-            *(self.target, self.table, self.scores, self.alignment),
-            *(self.fixed + weight * gain, self.estimate + weight * gain),
-            *(self.states, self.remainders, self.forced, self.reordering, self.before, self.after),
+            self.target,
+            self.table,
+            self.scores,
+            self.alignment,
+            self.fixed + weight * gain,
+            self.estimate + weight * gain,
+            self.states,
+            self.remainders,
+            self.forced,
+            self.reordering,
+            self.before,
+            self.after,
             gain,
         )
 
