@@ -10,6 +10,7 @@ from language.slots import TaggedSentence
 from language.syntax.kinds import kind_in_context
 from language.syntax.network import Reading, network, word_traits
 from language.syntax.phrases import Phrase, phrases_of
+from language.syntax.repairs import part_false_lists
 from language.syntax.stretches import stretches
 from language.syntax.words import Word, words_of
 
@@ -70,7 +71,10 @@ def _readings(sentences: Sequence[Syntax]) -> list[Reading]:
         words[cut.start : cut.stop] for words, own in zip(traits, cuts, strict=True) for cut in own
     ]
     found = iter(network().read(parts))
-    return [_joined([next(found) for _ in own], own) for own in cuts]
+    readings = [_joined([next(found) for _ in own], own) for own in cuts]
+    for sentence, reading in zip(sentences, readings, strict=True):
+        part_false_lists([word.token for word in sentence.words], reading)
+    return readings
 
 
 def _joined(parts: list[Reading], cuts: list[range]) -> Reading:

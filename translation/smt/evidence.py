@@ -1,6 +1,7 @@
 """What the decoder's search says about the worth of the translation that it chose."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from math import log
 from statistics import fmean
 
@@ -48,15 +49,15 @@ def doubts(chosen: Hypothesis, rivals: Sequence[Hypothesis]) -> list[float]:
     """For each segment, from 0 to 1: how badly it scores, and how many rivals word it otherwise."""
     texts = ["".join(_target(each)) for each in rivals]
 
-    def doubt(segment: Segment) -> float:
+    def doubt(segment: Segment, worth: float) -> float:
         if segment.forced or segment.pattern:
             return 0.0
         wording = "".join(segment.target)
         disputed = fmean([wording not in text for text in texts] or [0])
-        cost = max(-segment.score, 0.0) / (segment.end - segment.start)
+        cost = max(-worth, 0.0) / (segment.end - segment.start)
         return 0.75 * cost / (cost + 4) + 0.25 * disputed
 
-    return list(map(doubt, chosen.segments))
+    return list(map(doubt, chosen.segments, chosen.worths or repeat(0.0)))
 
 
 def _target(hypothesis: Hypothesis) -> list[str]:

@@ -12,6 +12,7 @@ def decode(decoder: PhraseDecoder, sentence: SourceSentence, nbest: int) -> Sequ
     parts = list(stretches(sentence.tokens, glued))
     if len(parts) < 2:
         return decoder.decode(sentence, nbest)
+    worths: list[float] = []
     segments, score = [], 0.0
     features: dict[str, tuple[float, ...]] = {}
     for part in parts:
@@ -20,11 +21,12 @@ def decode(decoder: PhraseDecoder, sentence: SourceSentence, nbest: int) -> Sequ
             each._replace(start=each.start + part.start, end=each.end + part.start)
             for each in best.segments
         ]
+        worths += best.worths
         score += best.score
         for name, values in best.features.items():
             so_far = features.get(name, (0.0,) * len(values))
             features[name] = tuple(a + b for a, b in zip(so_far, values, strict=True))
-    return [Hypothesis(tuple(segments), score, features)]
+    return [Hypothesis(tuple(segments), score, features, tuple(worths))]
 
 
 def _part_of(sentence: SourceSentence, part: range) -> SourceSentence:

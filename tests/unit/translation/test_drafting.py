@@ -79,7 +79,7 @@ def test_the_rest_of_a_sentence_takes_its_order_around_a_pattern(
         ("No vegetation, endocarditis unlikely.", "贅生物[，、].*不太可能"),
         ("The drug helped to lower the pressure.", "降低"),
         ("He was moved to room A today.", "A"),
-        ("Stenting was done for the LAD-m lesion.", "-m"),
+        ("The proximal-m lesion was small.", "-m"),
     ],
 )
 def test_meanings_that_hang_on_one_word(drafter, sentence, expected):

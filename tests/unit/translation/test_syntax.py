@@ -93,3 +93,17 @@ def test_a_long_sentence_is_cut_at_its_pauses_and_never_in_a_glued_span():
     assert all(len(part) <= LONGEST_STRETCH for part in parts)
     assert {tokens[part[-1]] for part in parts[:-1]} == {";"}
     assert next(stretches(tokens, glued=range(5, 80))) == range(80)
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "He had fever and pneumonia was excluded.",
+        "She developed a rash and sepsis was suspected.",
+        "He had cough, mild fever and asthma was ruled out.",
+    ],
+)
+def test_an_object_is_not_taken_into_the_next_clauses_subject(sentence):
+    syntax = syntax_of(sentence)
+    joint = [word.token for word in syntax.words].index("and")
+    assert syntax.reading.roles[joint] == "cc_verb"

@@ -52,7 +52,12 @@ class Decoder:
         )
         segment = cache(_segment)  # The candidates share most of their phrases.
         return [
-            Hypothesis(tuple(map(segment, steps)), score, _Features(self._model, steps))
+            Hypothesis(
+                tuple(map(segment, steps)),
+                score,
+                _Features(self._model, steps),
+                tuple([step.option.estimate for step in steps]),
+            )
             for score, steps in islice(best_paths(complete), nbest)
         ]
 
@@ -130,5 +135,4 @@ def _segment(step: Step) -> Segment:
         forced=option.forced,
         unknown=not option.table,
         pattern=option.table == PATTERN_TABLE,
-        score=option.estimate,
     )

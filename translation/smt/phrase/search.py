@@ -49,7 +49,6 @@ class Segment(NamedTuple):
     forced: bool = False
     unknown: bool = False
     pattern: bool = False  # From the table of approved lexical patterns.
-    score: float = 0.0  # What the phrase is worth out of context, if the decoder tells.
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,6 +56,7 @@ class Hypothesis:
     segments: tuple[Segment, ...]  # In target order.
     score: float
     features: Mapping[str, tuple[float, ...]]  # By the feature's name in moses.ini.
+    worths: tuple[float, ...] = ()  # Each segment's score on its own, if the decoder tells.
 
 
 class PhraseDecoder(Protocol):

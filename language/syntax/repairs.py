@@ -1,0 +1,43 @@
+"""Mending a slip of the network that would change what a sentence says."""
+
+from collections.abc import Sequence
+
+from language.syntax.network import Reading
+
+# They take a thing, never a clause.
+_OWNING_VERBS = frozenset({"had", "has", "developed", "experienced", "received", "underwent"})
+
+
+def part_false_lists(tokens: Sequence[str], reading: Reading) -> None:
+    """In "he had fever and pneumonia was excluded", only the pneumonia was excluded."""
+    roles, heads = reading.roles, reading.heads
+    for joint, token in enumerate(tokens):
+        if token != "and" or roles[joint] != "cc":
+            continue
+        before = opening = heads[joint]
+        while roles[opening] in ("conj", "appos") and heads[opening] < opening:
+            opening = heads[opening]
+        second = heads[opening]
+        first = next(
+            (at for at in range(opening - 1, -1, -1) if not _is_under(at, opening, heads)), 0
+        )
+        subject = next((at for at in range(joint + 1, second) if heads[at] == before), None)
+        if subject is None or tokens[first] not in _OWNING_VERBS or roles[first] == "aux":
+            continue
+        if heads[first] == second:
+            heads[first] = first if heads[second] == second else heads[second]
+            roles[first] = roles[second]
+        elif heads[second] != first:
+            continue
+        is_passive = any(
+            heads[at] == second and roles[at] == "auxpass" for at in range(joint, second)
+        )
+        heads[subject], roles[subject] = second, "nsubjpass" if is_passive else "nsubj"
+        for word, role in ((opening, "dobj"), (joint, "cc_verb"), (second, "conj_verb")):
+            heads[word], roles[word] = first, role
+
+
+def _is_under(word: int, top: int, heads: Sequence[int]) -> bool:
+    while word < top and heads[word] > word:
+        word = heads[word]
+    return word == top
