@@ -1,9 +1,10 @@
-"""Mending a slip of the network that would change what a sentence says."""
+"""Mending the slips of the network that would change what a sentence says."""
 
 from collections.abc import Sequence
 
 from language.syntax.network import Reading
 
+RESULTS = frozenset({"positive", "negative"})
 # They take a thing, never a clause.
 _OWNING_VERBS = frozenset({"had", "has", "developed", "experienced", "received", "underwent"})
 
@@ -35,6 +36,23 @@ def part_false_lists(tokens: Sequence[str], reading: Reading) -> None:
         heads[subject], roles[subject] = second, "nsubjpass" if is_passive else "nsubj"
         for word, role in ((opening, "dobj"), (joint, "cc_verb"), (second, "conj_verb")):
             heads[word], roles[word] = first, role
+
+
+def part_results(tokens: Sequence[str], reading: Reading) -> None:
+    """In "positive for A and negative for B", the "and" joins the results, not A and B."""
+    earlier = None
+    for at, token in enumerate(tokens[:-1]):
+        if token in RESULTS and tokens[at + 1] == "for":
+            if earlier is not None and tokens[at - 1] == "and" and _hangs_on(at, earlier, reading):
+                for word, role in ((at - 1, "cc_verb"), (at, "conj_verb")):
+                    reading.heads[word], reading.roles[word] = earlier, role
+            earlier = at
+
+
+def _hangs_on(word: int, top: int, reading: Reading) -> bool:
+    while top < word and reading.heads[word] < word:
+        word = reading.heads[word]
+    return word == top
 
 
 def _is_under(word: int, top: int, heads: Sequence[int]) -> bool:

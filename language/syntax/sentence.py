@@ -10,7 +10,7 @@ from language.slots import TaggedSentence
 from language.syntax.kinds import kind_in_context
 from language.syntax.network import Reading, network, word_traits
 from language.syntax.phrases import Phrase, phrases_of
-from language.syntax.repairs import part_false_lists
+from language.syntax.repairs import part_false_lists, part_results
 from language.syntax.stretches import stretches
 from language.syntax.words import Word, words_of
 
@@ -73,7 +73,9 @@ def _readings(sentences: Sequence[Syntax]) -> list[Reading]:
     found = iter(network().read(parts))
     readings = [_joined([next(found) for _ in own], own) for own in cuts]
     for sentence, reading in zip(sentences, readings, strict=True):
-        part_false_lists([word.token for word in sentence.words], reading)
+        tokens = [word.token for word in sentence.words]
+        part_false_lists(tokens, reading)
+        part_results(tokens, reading)
     return readings
 
 

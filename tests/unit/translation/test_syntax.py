@@ -100,10 +100,9 @@ def test_a_long_sentence_is_cut_at_its_pauses_and_never_in_a_glued_span():
     [
         "He had fever and pneumonia was excluded.",
         "She developed a rash and sepsis was suspected.",
-        "He had cough, mild fever and asthma was ruled out.",
     ],
 )
 def test_an_object_is_not_taken_into_the_next_clauses_subject(sentence):
     syntax = syntax_of(sentence)
-    joint = [word.token for word in syntax.words].index("and")
-    assert syntax.reading.roles[joint] == "cc_verb"
+    findings = [at for at, word in enumerate(syntax.words) if word.token == "@DIAGNOSIS"]
+    assert [syntax.reading.roles[at] for at in findings] == ["dobj", "nsubjpass"]

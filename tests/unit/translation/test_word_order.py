@@ -65,6 +65,10 @@ def test_no_model_can_swap_words_whose_order_is_their_meaning(sentence, first, s
     [
         ("Cholecystectomy was performed on 2020/1/2.", "on 2020/1/2 performed Cholecystectomy ."),
         ("He had fever before the trip.", "He trip before had fever ."),
+        (
+            "It was positive for protein and negative for blood.",
+            "It was for protein positive and for blood negative .",
+        ),
         ("No fever was noted.", "No noted fever ."),
         ("She is a teacher who came to us with fever.", "She is teacher , with fever came to us ."),
     ],

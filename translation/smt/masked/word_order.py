@@ -17,6 +17,7 @@ import numpy as np
 
 from language.analysis import Analysis
 from language.syntax.network import Matrix, Reading
+from language.syntax.repairs import RESULTS
 from translation.smt.masked.families import COMMAS, Families
 from translation.smt.masked.marks import LINK, MARK, MARKED_WHEN_MOVED, SILENT
 from translation.smt.masked.permutations import best_order
@@ -30,9 +31,8 @@ _NEGATIONS = frozenset({"no", "no!", "without", "w/o", "neither"})
 _DESCRIBING_A_NOUN = frozenset({"prep", "relcl", "acl"})
 _GOVERNED = 0.7  # Taken from the leaning of a preposition that completes its verb.
 _SHORT = 5
-_DRAG = (
-    0.06  # For each word of a phrase beyond a short one's, since a long move costs most if wrong.
-)
+# Taken from the leaning of a long phrase, for each further word: a long move costs most if wrong.
+_DRAG = 0.1
 _POSTPOSITIONS = frozenset({"before", "after"})
 
 
@@ -61,9 +61,12 @@ class WordOrder:
             for first, second in families.movable_pairs(head)
         ]
         leanings = self._leanings(reading.states, pairs)
+        contrasted = RESULTS if RESULTS.issubset(tokens) else ()
         for index, (first, second, head) in enumerate(pairs):
             if first == head and tokens[head] in _POSTPOSITIONS and reading.roles[second] == "pobj":
                 leanings[index] = 1.0
+            elif first == head and tokens[second] == "for" and tokens[head] in contrasted:
+                leanings[index] = 1.0  # A陽性，B陰性: each result stays with its own.
             elif second in known.governed and first == head:
                 leanings[index] -= _GOVERNED
         tree = _Tree(tokens, reading, members, dict(zip(pairs, leanings, strict=True)))

@@ -151,7 +151,7 @@ def _config(folder: Path, order: int) -> ModelConfig:
         "input-factors": ["0"],
         "mapping": ["0 T 0"],
         "distortion-limit": ["4"],
-        "stack": ["14"],
+        "stack": ["10"],
     }
     config = ModelConfig(folder, features, DEFAULT_WEIGHTS, sections)
     return config.with_pattern_table("patterns.txt")
