@@ -6,6 +6,7 @@ from dataclasses import replace
 from language.flags import Severity, Span
 from language.slots import TaggedSentence
 from language.standing import Standing
+from language.text import overlaps
 from patterns.book import Match, PatternBook
 from translation.checks import check_translation
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
@@ -34,37 +35,56 @@ def translate_with_patterns(
 ) -> list[Answer]:
     """The engine's answers, with each pattern's words credited to it.
 
-    An answer with an error is drafted again without its patterns, and the better one stands.
+    A phrase engine drafts freely first, since forcing disturbs the words around a pattern.
     """
-    answers = engine.translate(requests)
-    doubtful = {
-        index: errors
-        for index, (request, answer) in enumerate(zip(requests, answers, strict=True))
-        if (request.forced or request.lexical)
-        and isinstance(answer, Translation)
-        and (errors := error_count(request.tagged, answer.text))
-    }
-    plain = [replace(requests[index], forced=(), lexical=()) for index in doubtful]
-    for index, own in zip(doubtful, engine.translate(plain) if plain else [], strict=True):
-        tagged = requests[index].tagged
-        if isinstance(own, Translation) and error_count(tagged, own.text) < doubtful[index]:
-            answers[index] = own
-    return [
-        _credited(request.tagged, answer, book)
-        if request.lexical and isinstance(answer, Translation)
-        else answer
-        for request, answer in zip(requests, answers, strict=True)
-    ]
+    if engine.is_generative:
+        answers = engine.translate(requests)
+    else:
+        answers = engine.translate([replace(each, forced=(), lexical=()) for each in requests])
+    for index, (request, answer) in enumerate(zip(requests, answers, strict=True)):
+        if (request.forced or request.lexical) and isinstance(answer, Translation):
+            patterns = [filled(match, request.tagged) for match in _chosen(request.tagged, book)]
+            answers[index] = _with_patterns(engine, request, answer, patterns)
+    return answers
 
 
-def _credited(tagged: TaggedSentence, translation: Translation, book: PatternBook) -> Translation:
-    pieces = translation.pieces
-    for match in _chosen(tagged, book):
-        pattern = filled(match, tagged)
-        span = tagged.units[match.start].start, tagged.units[match.end - 1].end
-        if len(places := places_of(pattern.text, pieces, span)) == 1:
+def _with_patterns(
+    engine: Engine, request: Request, own: Translation, patterns: Sequence[ForcedPattern]
+) -> Translation:
+    """The engine's own draft stands if it has the patterns, or has fewer errors without them."""
+    tagged = request.tagged
+    credited, missing = _credited(tagged, own, patterns)
+    if engine.is_generative or not missing:
+        return credited
+    forced = engine.answer(replace(request, forced=tuple(patterns), lexical=()))
+    if isinstance(forced, EngineError):
+        return credited
+    is_worse = error_count(tagged, forced.text) > error_count(tagged, own.text)
+    return credited if is_worse else forced
+
+
+def _credited(
+    tagged: TaggedSentence, translation: Translation, patterns: Sequence[ForcedPattern]
+) -> tuple[Translation, int]:
+    """Also counts the patterns that it lacks, or holds only inside a longer wording."""
+    pieces, missing = translation.pieces, 0
+    for pattern in patterns:
+        span = tagged.units[pattern.start].start, tagged.units[pattern.end - 1].end
+        places = places_of(pattern.text, pieces, span)
+        if len(places) == 1 and not _has_more(spliced(pieces, places[0], ()), span):
             pieces = spliced(pieces, places[0], pattern.pieces)
-    return replace(translation, pieces=pieces)
+        else:
+            missing += 1
+    return replace(translation, pieces=pieces), missing
+
+
+def _has_more(rest: Sequence[Piece], span: Span) -> bool:
+    return any(
+        piece.source_span
+        and overlaps(piece.source_span, span)
+        and any(map(str.isalnum, piece.text))
+        for piece in rest
+    )
 
 
 def error_count(tagged: TaggedSentence, chinese: str) -> int:

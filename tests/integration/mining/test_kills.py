@@ -51,7 +51,7 @@ def test_a_run_outlives_its_worker_and_its_broker(transactional_db, tmp_path, mo
     options = {"user": None, "min_count": 2, "parser": "none"}
     expected = result_of(services.mine_and_wait(**options))
     monkeypatch.setattr(tag, "CHUNK_SUMMARIES", 15)
-    monkeypatch.setattr(jobs, "_send", lambda job: False)  # The scheduler has to send these.
+    monkeypatch.setattr(jobs, "_post", lambda job: None)  # The scheduler has to send these.
     run = services.start_run(**options)
     variables = environment(tmp_path, port)
 

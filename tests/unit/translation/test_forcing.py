@@ -3,6 +3,8 @@ import pytest
 from language.standing import Standing
 from patterns.book import Pattern, PatternBook
 from terminology.starter import starter_tagger
+from translation.pieces import Origin
+from translation.pipeline.drafter import Drafter
 from translation.pipeline.forcing import approved_patterns
 
 PATTERNS = {
@@ -102,3 +104,25 @@ def test_a_pattern_takes_a_list_or_phrase_whole_or_not_at_all(sentence, expected
 def test_two_figures_of_a_filled_pattern_do_not_run_together():
     patterns = {"took DRUG NUMBER": "服用DRUG NUMBER"}
     assert forced("He took Norvasc 1#.", patterns) == ["服用Norvasc 1顆"]
+
+
+def drafted(engine, sentence, patterns):
+    book = PatternBook(Pattern.parse(en, zh)._replace(id=7) for en, zh in patterns.items())
+    return Drafter(starter_tagger(), engine, book).draft([sentence])[0]
+
+
+def test_a_lexical_pattern_that_shortens_the_chinese_takes_effect(phrase_engine):
+    sentence = "The fever gradually improved."
+    assert "逐漸" in drafted(phrase_engine, sentence, {}).target
+    draft = drafted(phrase_engine, sentence, {"gradually improved": "漸改善"})
+    assert "逐" not in draft.target
+    credited = [
+        (p.text, p.entry_id) for p in draft.translation.pieces if p.origin is Origin.PATTERN
+    ]
+    assert credited == [("漸改善", 7)]
+
+
+def test_a_pattern_that_would_bring_an_error_is_left_out(phrase_engine):
+    sentence = "He denied fever."
+    own = drafted(phrase_engine, sentence, {}).target
+    assert drafted(phrase_engine, sentence, {"denied DIAGNOSIS": "有DIAGNOSIS"}).target == own
