@@ -108,7 +108,7 @@ def extended(patterns: list) -> list:
         mined_counts(),
         senses_of(current_tagger().lexicon),
         closed={pattern.keys for pattern in current_patterns()},
-        is_sound=soundness(),
+        is_sound=soundness(pattern.target for pattern in patterns),
     )
     return patterns + [Pattern(None, d.keys, d.target, Standing.APPROVED) for d in derived]
 

@@ -17,6 +17,7 @@ from benchmarks.common import ROOT, scratch_site
 from language.starter import StarterPair, starter_pairs
 
 PARTS = 4
+TRAINING_PAIRS = 5000  # About as many: a sample of the pack trains quickly.
 
 
 class HouseWording(NamedTuple):
@@ -80,6 +81,7 @@ def prepare(specialty: str) -> None:
     improving.retraining_is_due = lambda least_new_pairs: False
     load_starter_terms()
     pairs = [Pair(pair.en, pair.zh) for pair in starter_pairs() if specialty_of(pair) != specialty]
+    pairs = pairs[:: len(pairs) // TRAINING_PAIRS]
     make_live(version=building.train_version(pairs=pairs, origin="train", user=None), user=None)
 
 

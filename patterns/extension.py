@@ -1,7 +1,8 @@
 """Deriving patterns from the approved ones, and storing them for a doctor to confirm."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
@@ -13,13 +14,14 @@ from language.lexicon import Lexicon
 from language.slots import SlotClass
 from language.standing import Standing
 from patterns import notation, store
+from patterns.common_words import character_pairs, common_pairs
 from patterns.derivation import Derived, derive
 from patterns.mining.selectors import latest_run
 from patterns.models import BilingualPattern, Origin
-from patterns.notation import Keys
+from patterns.notation import Keys, Part, Target
 from patterns.store import Change
 from patterns.vetting import current_check
-from patterns.word_senses import WordSenses
+from patterns.word_senses import WordSenses, is_grammar
 from terminology.selectors import current_tagger
 
 
@@ -70,7 +72,9 @@ def extend_patterns(*, user: User | None) -> Extended:
             and present[keys].origin != Origin.VARIANT
         }
         closed = {keys for keys, pattern in present.items() if not pattern.awaits_confirmation}
-        derived = derive(approved, mined, senses, closed=closed, is_sound=soundness())
+        derived = derive(
+            approved, mined, senses, closed=closed, is_sound=soundness(approved.values())
+        )
         new = [each for each in derived if each.keys not in present]
         _store(new, {keys: pattern.pk for keys, pattern in present.items()}, user)
         methods = Counter(pattern.method for pattern in new)
@@ -79,10 +83,27 @@ def extend_patterns(*, user: User | None) -> Extended:
     return result
 
 
-def soundness() -> Callable[[Derived], bool]:
-    """What could not be approved is not put before a doctor."""
-    faults_in = current_check()
-    return lambda new: not faults_in(new.keys, notation.write_chinese(new.keys, new.target))
+def soundness(approved: Iterable[Target]) -> Callable[[Derived], bool]:
+    """What is not worth a doctor's glance: it could not be approved, or would harm most drafts."""
+    faults_in, lexicon = current_check(), current_tagger().lexicon
+    written = common_pairs() | character_pairs(_texts(chain.from_iterable(approved)))
+
+    def is_sound(new: Derived) -> bool:
+        # "of NUMBER" and "with DIAGNOSIS" have no translation apart from their sentences.
+        words = [key for key in new.keys if key not in notation.CLASS_NAMES]
+        if all(map(is_grammar, words)) and new.keys[-1] != "DATE":
+            return False
+        # A swapped word may not fit its neighbours: 經出院 from 經消毒.
+        readings = (wording for word in words for wording in lexicon.wordings(word))
+        if not character_pairs(_texts(new.target)) - character_pairs(readings) <= written:
+            return False
+        return not faults_in(new.keys, notation.write_chinese(new.keys, new.target))
+
+    return is_sound
+
+
+def _texts(parts: Iterable[Part]) -> list[str]:
+    return [part for part in parts if isinstance(part, str)]
 
 
 def _store(derived: list[Derived], present: Mapping[Keys, int], user: User | None) -> None:

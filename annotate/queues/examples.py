@@ -27,6 +27,19 @@ _VALUES = {
     "FREQUENCY": [("BID", "每日兩次", "")],
     "ROUTE": [("PO", "口服", "")],
 }
+_AGE, _DURATION = ("65-year-old", "65歲", "age"), ("3 days", "3天", "duration")
+_OF_AN_AGE = {"man", "woman", "male", "female", "gentleman", "lady", "boy", "girl"}
+_BEFORE_A_DURATION = {"for", "last", "past", "next", "within", "after"}
+
+
+def _number_for(keys: Sequence[str], position: int) -> tuple[str, str, str] | None:
+    """The engine words "a NUMBER man" and "NUMBER ago" rightly only for the right kind."""
+    following = keys[position + 1 :]
+    before = [key for key in keys[:position] if key not in ("about", "approximately")]
+    if not _OF_AN_AGE.isdisjoint(following[:2]):
+        return _AGE
+    is_duration = "ago" in following[:1] or not _BEFORE_A_DURATION.isdisjoint(before[-1:])
+    return _DURATION if is_duration and keys.count("NUMBER") == 1 else None
 
 
 def example(keys: Sequence[str], lexicon: Lexicon) -> Analysis:
@@ -38,6 +51,8 @@ def example(keys: Sequence[str], lexicon: Lexicon) -> Analysis:
         start, word, slot = len(text), key, None
         if values := _VALUES.get(key):
             word, chinese, kind = values[seen[key] % len(values)]
+            if key == "NUMBER" and (fitting := _number_for(keys, len(units))):
+                word, chinese, kind = fitting
             seen[key] += 1
             slot = Slot(start, start + len(word), word, SlotClass(key), chinese, kind)
         units.append(Unit(key, start, start + len(word), slot))

@@ -6,8 +6,9 @@ from dataclasses import replace
 from language.flags import Severity, Span
 from language.slots import TaggedSentence
 from language.standing import Standing
-from language.text import overlaps
+from language.text import overlaps, within
 from patterns.book import Match, PatternBook
+from patterns.word_senses import SILENT
 from translation.checks import check_translation
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
 from translation.pieces import Origin, Pair, Piece, Translation
@@ -15,6 +16,9 @@ from translation.pipeline.pattern_scope import Scope
 from translation.smt.masked.restoring import spaced
 
 Answer = Translation | EngineError
+
+_MEASURES = frozenset("次個位的了")
+_STOPS = "，。；、 ,.;"
 
 
 def approved_patterns(
@@ -51,40 +55,47 @@ def translate_with_patterns(
 def _with_patterns(
     engine: Engine, request: Request, own: Translation, patterns: Sequence[ForcedPattern]
 ) -> Translation:
-    """The engine's own draft stands if it has the patterns, or has fewer errors without them."""
-    tagged = request.tagged
-    credited, missing = _credited(tagged, own, patterns)
-    if engine.is_generative or not missing:
-        return credited
-    forced = engine.answer(replace(request, forced=tuple(patterns), lexical=()))
-    if isinstance(forced, EngineError):
-        return credited
-    is_worse = error_count(tagged, forced.text) > error_count(tagged, own.text)
-    return credited if is_worse else forced
+    """Each pattern replaces the engine's Chinese for its words, or else is forced in a new draft.
 
-
-def _credited(
-    tagged: TaggedSentence, translation: Translation, patterns: Sequence[ForcedPattern]
-) -> tuple[Translation, int]:
-    """Also counts the patterns that it lacks, or holds only inside a longer wording."""
-    pieces, missing = translation.pieces, 0
+    The engine's own draft stands if it has fewer errors.
+    """
+    tagged, pieces, missing = request.tagged, own.pieces, False
     for pattern in patterns:
         span = tagged.units[pattern.start].start, tagged.units[pattern.end - 1].end
-        places = places_of(pattern.text, pieces, span)
-        if len(places) == 1 and not _has_more(spliced(pieces, places[0], ()), span):
-            pieces = spliced(pieces, places[0], pattern.pieces)
+        held = places_of(pattern.text, pieces, span)
+        if place := rendering_of(span, pieces, tagged) or (held[0] if len(held) == 1 else None):
+            pieces = spliced(pieces, place, pattern.pieces)
         else:
-            missing += 1
-    return replace(translation, pieces=pieces), missing
-
-
-def _has_more(rest: Sequence[Piece], span: Span) -> bool:
-    return any(
-        piece.source_span
-        and overlaps(piece.source_span, span)
-        and any(map(str.isalnum, piece.text))
-        for piece in rest
+            missing = True
+    answer: Answer = replace(own, pieces=pieces)
+    if missing and not engine.is_generative:
+        answer = engine.answer(replace(request, forced=tuple(patterns), lexical=()))
+    if isinstance(answer, EngineError):
+        return own
+    is_worse = answer.text != own.text and (
+        error_count(tagged, answer.text) > error_count(tagged, own.text)
     )
+    return own if is_worse else answer
+
+
+def rendering_of(source: Span, pieces: Sequence[Piece], tagged: TaggedSentence) -> Span | None:
+    """The one stretch of the Chinese that translates `source` and nothing else, if there is one."""
+    own = [
+        index
+        for index, piece in enumerate(pieces)
+        if piece.source_span and overlaps(piece.source_span, source) and piece.text.strip(_STOPS)
+    ]
+    run = pieces[own[0] : own[-1] + 1] if own else ()
+    spans = [piece.source_span for piece in run if piece.source_span]
+    for unit in tagged.units:
+        span = unit.start, unit.end
+        is_said = any(overlaps(span, each) for each in spans)
+        if is_said != within(span, source) and unit.key not in SILENT and unit.key not in _STOPS:
+            return None
+    if not run or any(piece.text.strip(_STOPS) and not piece.source_span for piece in run):
+        return None
+    text, start = "".join(p.text for p in run), sum(len(p.text) for p in pieces[: own[0]])
+    return start + len(text) - len(text.lstrip(_STOPS)), start + len(text.rstrip(_STOPS))
 
 
 def error_count(tagged: TaggedSentence, chinese: str) -> int:
@@ -160,6 +171,10 @@ def places_of(text: str, pieces: Sequence[Piece], source: Span) -> list[Span]:
 
 def spliced(pieces: Sequence[Piece], place: Span, new: Sequence[Piece]) -> tuple[Piece, ...]:
     """With `new` instead of the characters at `place`."""
+    chinese, last = "".join(piece.text for piece in pieces), new[-1].text[-1:] if new else ""
+    is_doubled = chinese[place[1] : place[1] + 1] == last != chinese[place[1] - 1]
+    if is_doubled and last in _MEASURES:  # The engine had written it for the next words.
+        place = place[0], place[1] + 1
     before, after, end = [], [], 0
     for piece in pieces:
         start, end = end, end + len(piece.text)
