@@ -65,7 +65,7 @@ def reference(pair: StarterPair) -> str:
     chinese = pair.zh
     for wording in house_wordings(pair):
         chinese = chinese.replace(wording.usual, wording.house)
-    return chinese
+    return chinese.replace("沒有有", "沒有")
 
 
 def prepare(specialty: str) -> None:

@@ -19,12 +19,18 @@ from patterns import notation
 from patterns.word_senses import SILENT, is_grammar
 from translation.checks import check_translation
 from translation.learning.own_words import GRAMMAR
-from translation.learning.rewording import Carried
+from translation.learning.rewording import Carried, is_part_of_a_word
 from translation.learning.template import Hole, Template, digest
 from translation.pieces import Origin, Piece
 
 MAX_PATTERN_UNITS = 10
-_LINKS = frozenset({"and", "or", "but", "that", "which", "has", "have", "had", "it", "this"})
+_LINKS = frozenset({"and", "or", "but", "that", "which", "has", "have", "had", "it", "this"}) | {
+    "no",
+    "not",
+    "without",
+    "his",
+    "her",
+}
 _PARTICLES = "了的有"
 _PUNCTUATION = "，。；、：,.;: "
 
@@ -243,8 +249,43 @@ class _Edit:
             if not overlaps(span, source) and not any(wording in each for each in own)
         )
 
+    def _stands_alone(self, source: Span, before: str, after: str) -> bool:
+        """Whether `after` translates these words, all of them, and nothing that is beside them."""
+        if len(after) < 2 or self._takes_from_outside(source, before, after):
+            return False
+        if is_part_of_a_word(self.tagged.text, source):
+            return False
+        if after in before:
+            own = {
+                span: wording
+                for span, wording in self._glosses
+                if wording in before.replace(after, "")
+            }
+            return not any(within(span, source) and span != source for span in own)
+        if before not in after:
+            return True
+        added, rest = after.replace(before, ""), self.released.replace(after, "", 1)
+        return not GRAMMAR.issuperset(added) and all(
+            self._is_said(span, rest) for span in self._neighbours(source)
+        )
+
+    def _neighbours(self, source: Span) -> list[Span]:
+        """The nearest two words on each side that need Chinese."""
+        words = [
+            (unit.start, unit.end)
+            for unit in self.tagged.units
+            if not (is_grammar(unit.key) or unit.key in _LINKS or unit.key == SlotClass.PRONOUN)
+        ]
+        earlier = [span for span in words if span[1] <= source[0]]
+        return earlier[-2:] + [span for span in words if span[0] >= source[1]][:2]
+
+    def _is_said(self, word: Span, chinese: str) -> bool:
+        wordings = [wording for span, wording in self._glosses if overlaps(span, word)]
+        slots = [s.chinese for s in self.tagged.slots if overlaps((s.start, s.end), word)]
+        return not (set("".join(wordings + slots)) - {"的"}).isdisjoint(chinese)
+
     def _core(self, source: Span, before: str, after: str) -> tuple[Span, str, str]:
-        """Without the words at either end that Chinese leaves out, or that kept their Chinese."""
+        """Without the words at either end that are silent, or have a dictionary's Chinese."""
         units = [unit for unit in self.tagged.units if within((unit.start, unit.end), source)]
         for end in (0, -1):
             while len(units) > 1:
@@ -252,11 +293,11 @@ class _Edit:
                 known = [wording for at, wording in self._glosses if at == span]
                 known += [slot.chinese] if (slot := units[end].slot) else []
                 strip = str.removesuffix if end else str.removeprefix
-                kept = [
-                    w for w in known if all(strip(t, w) not in (t, "") for t in (before, after))
+                rests = [
+                    min((strip(t, w) for w in known), key=len, default=t) for t in (before, after)
                 ]
-                if kept:
-                    before, after = (strip(t, max(kept, key=len)) for t in (before, after))
+                if all(rest not in (t, "") for rest, t in zip(rests, (before, after), strict=True)):
+                    before, after = rests
                 elif units[end].key not in SILENT and units[end].key not in _PUNCTUATION:
                     break
                 units.pop(end)
@@ -272,7 +313,7 @@ class _Edit:
         if not source or not after or before == after:
             return None
         source, before, after = self._core(source, before, after)
-        if not after or self._takes_from_outside(source, before, after):
+        if before == after or not self._stands_alone(source, before, after):
             return None
         english = self.tagged.text[slice(*source)].strip(_PUNCTUATION)
         phrase = self.tagger.tag(english, self.tagged.text)
@@ -283,8 +324,7 @@ class _Edit:
         if len(slots) == 1 and slots[0].text == english:
             after = after.strip(_PARTICLES) or after
             is_term = slots[0].slot_class in TERM_CLASSES | {SlotClass.PLACE}
-            # Grammar that was added beside a term is not a new name for it.
-            if not is_term or (before in after and GRAMMAR.issuperset(after.replace(before, ""))):
+            if not is_term:
                 return None
             return Fix(Kind.TERM, english, before, after, slots[0].slot_class)
         if not slots and before.lower() == english.lower() and len(english) < notation.MAX_LENGTH:
@@ -295,7 +335,7 @@ class _Edit:
 def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     keys = phrase.keys
     # A word such as "with" has no translation apart from its sentence.
-    is_bare = not phrase.slots and all(is_grammar(key) or key in _LINKS for key in keys)
+    is_bare = all(is_grammar(key) or key in _LINKS or key == SlotClass.PRONOUN for key in keys)
     if len(keys) > MAX_PATTERN_UNITS or is_bare:
         return None
     try:

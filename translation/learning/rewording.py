@@ -143,6 +143,12 @@ def _may_force(found: Found, tagged: TaggedSentence, own: Translation) -> bool:
     )
 
 
+def is_part_of_a_word(text: str, span: Span) -> bool:
+    """As "term" is of "long-term"."""
+    start, end = span
+    return "-" in text[max(start - 1, 0) : start + 1] + text[end - 1 : end + 1]
+
+
 def _meet(first: ForcedPattern, second: ForcedPattern) -> bool:
     return first.start < second.end and second.start < first.end
 
@@ -157,6 +163,8 @@ def _found(wording: Carried, match: Match, tagged: TaggedSentence) -> Found | No
         return None
     old = (filled(each, tagged).text for each in _matches(wording, wording.replaces, match, tagged))
     span = tagged.units[match.start].start, tagged.units[match.end - 1].end
+    if is_part_of_a_word(tagged.text, span):
+        return None
     return Found(wording, new, filled(new, tagged, Origin.CORRECTION), span, tuple(old))
 
 

@@ -17,7 +17,7 @@ from translation.smt.masked.restoring import spaced
 
 Answer = Translation | EngineError
 
-_MEASURES = frozenset("次個位的了")
+_NEVER_DOUBLED = frozenset("次個位的了有")
 _STOPS = "，。；、 ,.;"
 
 
@@ -173,7 +173,7 @@ def spliced(pieces: Sequence[Piece], place: Span, new: Sequence[Piece]) -> tuple
     """With `new` instead of the characters at `place`."""
     chinese, last = "".join(piece.text for piece in pieces), new[-1].text[-1:] if new else ""
     is_doubled = chinese[place[1] : place[1] + 1] == last != chinese[place[1] - 1]
-    if is_doubled and last in _MEASURES:  # The engine had written it for the next words.
+    if is_doubled and last in _NEVER_DOUBLED:  # The engine had written it for the next words.
         place = place[0], place[1] + 1
     before, after, end = [], [], 0
     for piece in pieces:

@@ -1,5 +1,7 @@
 """What one patient's release may and may not do to the next patient's draft."""
 
+import re
+
 import pytest
 from django.urls import reverse
 
@@ -79,7 +81,7 @@ def test_a_correction_is_offered_to_the_summarys_other_sentences(clinician):
     draft = edit(clinician, {DENIED: corrected, same: None, unlike: None})
     [offer] = offers_for(draft_selectors.segments_of(draft).first())
     assert (offer.segment.source, offer.english, offer.after) == (same, "denied", "自述沒有")
-    assert offer.chinese == offer.segment.target.replace("否認", "自述沒有")
+    assert offer.chinese == re.sub("否認有?", "自述沒有", offer.segment.target)
 
 
 def test_a_sentence_is_not_recalled_with_a_term_that_has_changed(clinician, admin):

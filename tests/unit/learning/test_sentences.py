@@ -170,6 +170,19 @@ def test_a_changed_term_and_a_changed_phrase_are_found_apart():
     assert fixes("Hb dropped to 7", DROP, "血紅素降至7。") == []
 
 
+@pytest.mark.parametrize(
+    ("english", "drafted", "released"),
+    [
+        ("atrophic kidneys", [("kidneys", "腎臟", TERM)], "腎臟縮小"),
+        ("not eating", [("not", "不", ENGINE), ("eating", "進食", ENGINE)], "沒有進食"),
+        ("fever rapidly", [("fever", "發燒", TERM), ("rapidly", "快速", ENGINE)], "發燒為快速"),
+        ("long-term", [("long", "長", ENGINE), ("term", "足月", ENGINE)], "長期間"),
+    ],
+)
+def test_what_only_its_own_sentence_explains_is_no_fix(english, drafted, released):
+    assert fixes(english, drafted, released) == []
+
+
 def test_a_reordering_becomes_a_class_pattern():
     drafted = [
         ("Fever", "發燒", TERM),

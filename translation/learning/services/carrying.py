@@ -18,6 +18,7 @@ from summaries.identifiers import Record, patient_numbers
 from terminology.selectors import current_tagger
 from translation.catalogue.live import builtin_engine
 from translation.learning.corrections import Fix, find_fixes, phrases_in, stored_pieces
+from translation.learning.memory import current_wordings
 from translation.learning.models import (
     PATIENTS_TO_SHARE,
     Correction,
@@ -34,8 +35,7 @@ from translation.pipeline.drafter import Drafter
 
 _BATCH = 200
 _EARLIER_SENTENCES = 20
-# Of the imported pairs that have a phrase, this share must have its wording.
-_AGREEMENT = 0.75
+_AGREEMENT, _CLOSE_AGREEMENT = 0.6, 0.75
 _FIX_FIELDS = Fix._fields
 
 
@@ -70,7 +70,8 @@ def find_corrections(
             rows = [row for row in rows if row.entry_id in still]
             Correction.objects.bulk_create(rows, ignore_conflicts=True)
             MemoryEntry.objects.filter(pk__in=[e.pk for e in entries]).update(is_studied=True)
-            settle({row.phrase for row in rows})
+            carried = (each for _, tagged, _ in studied for each in current_wordings().find(tagged))
+            settle({row.phrase for row in rows} | {each.wording.phrase for each in carried})
         done += len(entries)
         progress(done, total)
 
@@ -191,7 +192,8 @@ def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
         fix = Fix(*(getattr(last, name) for name in _FIX_FIELDS))
         if _patients(own) < PATIENTS_TO_SHARE or _patients(later) >= PATIENTS_TO_SHARE:
             continue
-        if _patients(released) < PATIENTS_TO_SHARE and not _imports_agree(fix):
+        since = released[0].made_at if _patients(released) >= PATIENTS_TO_SHARE else None
+        if not _is_agreed(fix, since):
             continue
         old = {
             text for each in supports for text in (each.correction.before, each.correction.after)
@@ -212,13 +214,19 @@ def _patients(supports: Iterable[_Support]) -> int:
     return len(set(patient_numbers(each.patient for each in supports).values()))
 
 
-def _imports_agree(fix: Fix) -> bool:
-    """A file differs from the drafts everywhere, so two of its pairs often agree by chance."""
+def _is_agreed(fix: Fix, since: datetime | None) -> bool:
+    """Two long edits often agree by chance. Most edited sentences with the phrase must have it.
+
+    Those from before its first correction have no say, unless it comes from imports alone.
+    """
     book, tagger = Wordings([fix.carried()]), current_tagger()
     entries = _corrected().filter(english__icontains=fix.telling_words[0]).order_by("-pk")
+    entries = entries.filter(created_at__gte=since) if since else entries
     agree = [
         found.forced.text in chinese
         for english, chinese in entries.values_list("english", "chinese")[:_BATCH]
         for found in book.find(tagger.tag(english))[:1]
     ]
-    return bool(agree) and sum(agree) >= _AGREEMENT * len(agree)
+    only_adds = fix.before in fix.after
+    share = _AGREEMENT if since and not only_adds else _CLOSE_AGREEMENT
+    return bool(agree) and sum(agree) >= share * len(agree)

@@ -71,6 +71,10 @@ def pairs_between_retrainings() -> int:
 
 
 def retraining_is_due(least_new_pairs: int) -> bool:
+    """Enough pairs are new since the last try, or an upgrade has outdated the live model."""
+    live = ModelVersion.objects.filter(is_live=True, details__has_key="entries").first()
+    if live and services.is_outdated(live):
+        return True
     last = ModelVersion.objects.filter(origin=LEARN).order_by("pk").last()
     newest = last.details["newest_entry"] if last else 0
     return _approved().filter(pk__gt=newest).count() >= least_new_pairs
@@ -98,7 +102,7 @@ def retrain(
         pairs = split(Pair(english, chinese) for _, english, chinese in rows)
         own = list(dict.fromkeys(pairs.training))[-_MOST_TRAINING_PAIRS:]
         base = services.base_text(live)
-        text = digest(repr((base, own, pairs.judging)))
+        text = digest(repr((base, own, pairs.judging, services.is_outdated(live))))
         if not own or _tried(text, live):
             return None
         edits, chosen = _edits_since(live), set(own)
