@@ -313,6 +313,8 @@ class _Edit:
         if not source or not after or before == after:
             return None
         source, before, after = self._core(source, before, after)
+        if after.endswith("沒") and f"{after}有" in self.released:  # The draft's own 有 was kept.
+            after += "有"
         if before == after or not self._stands_alone(source, before, after):
             return None
         english = self.tagged.text[slice(*source)].strip(_PUNCTUATION)
@@ -335,7 +337,9 @@ class _Edit:
 def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     keys = phrase.keys
     # A word such as "with" has no translation apart from its sentence.
-    is_bare = all(is_grammar(key) or key in _LINKS or key == SlotClass.PRONOUN for key in keys)
+    # Nor has "to DIAGNOSIS", but "DIAGNOSIS after SURGERY" has.
+    words = [key for key in keys if key not in notation.CLASS_NAMES]
+    is_bare = len(keys) - len(words) < 2 and all(is_grammar(w) or w in _LINKS for w in words)
     if len(keys) > MAX_PATTERN_UNITS or is_bare:
         return None
     try:

@@ -183,6 +183,13 @@ def test_what_only_its_own_sentence_explains_is_no_fix(english, drafted, release
     assert fixes(english, drafted, released) == []
 
 
+def test_a_fix_does_not_end_in_half_a_word():
+    drafted = [("denied", "否認有", ENGINE), ("fever", "發燒", TERM)]
+    assert {fix[1:] for fix in fixes("denied fever", drafted, "自述沒有發燒")} == {
+        ("denied", "自述沒有")
+    }
+
+
 def test_a_reordering_becomes_a_class_pattern():
     drafted = [
         ("Fever", "發燒", TERM),
