@@ -25,7 +25,7 @@ def operations() -> list[Json]:
         for method, operation in methods.items():
             bodies = operation.get("requestBody", {}).get("content", {})
             successes = {code: a for code, a in operation["responses"].items() if code[0] == "2"}
-            answer = next(iter(successes.values()))["content"]["application/json"]["schema"]
+            [(answer_type, answer)] = next(iter(successes.values()))["content"].items()
             sent = [
                 Field(
                     p["name"], _kind(p["schema"]), bool(p.get("required")), p.get("description", "")
@@ -44,7 +44,8 @@ def operations() -> list[Json]:
                     "content_types": list(bodies),
                     "sent": sent,
                     "statuses": list(successes),
-                    "answered": list(_fields(answer, shapes)),
+                    "answer_type": answer_type,
+                    "answered": list(_fields(answer["schema"], shapes)),
                 }
             )
     return sorted(found, key=lambda operation: operation["area"] != "summaries")
@@ -56,6 +57,8 @@ def _kind(shape: Json) -> str:
 
 
 def _fields(reference: Json, shapes: Json, prefix: str = "") -> Iterator[Field]:
+    if "$ref" not in reference:  # A file has no fields.
+        return
     shape = shapes[reference["$ref"].rpartition("/")[2]]
     for name, field in shape["properties"].items():
         required = name in shape.get("required", ())

@@ -32,12 +32,12 @@ def log():
 
 @pytest.fixture
 def faulty_splitter(monkeypatch):
-    def split(text):
+    def split(document):
         with connection.cursor() as cursor:
             # Both databases quote the offending word in their error.
-            cursor.execute(f"SELECT {text.split()[-3]}")
+            cursor.execute(f"SELECT {document.text.split()[-3]}")
 
-    return lambda: monkeypatch.setattr(storing, "split_summary", split)
+    return lambda: monkeypatch.setattr(storing, "sections_of", split)
 
 
 def test_ordinary_work_leaves_the_marker_in_no_log_job_or_audit_event(transactional_db, log):

@@ -72,7 +72,8 @@ def test_the_queue_follows_the_corpus_and_a_choice_settles_a_term(
 ):
     import_rows(*(f"{name},DIAGNOSIS,{zh}" for name in ("azorb", "bzorb") for zh in "甲乙"))
     sentences = ["azorb", *["bzorbs with Quuxine"] * 3, "Mr. Rarename"]
-    monkeypatch.setattr(corpus, "_providers", [lambda: sentences])
+    lines = [corpus.Line(text, patient) for patient, text in enumerate(sentences)]
+    monkeypatch.setattr(corpus, "_providers", [lambda: lines])
     finish_here(services.start_count(user=None))
     assert list(selectors.keys_with_several_translations()) == [("bzorb", 3), ("azorb", 1)]
     assert [word.written for word in selectors.unknown_words()] == ["Quuxine"]
