@@ -17,7 +17,7 @@ PhraseFilter = Callable[[Tokens, Tokens, Alignment], bool]
 # Phrase and lexical probabilities both ways, being in the dictionary, and being rare.
 SCORE_COUNT = 6
 TRANSLATIONS_KEPT = 20
-WIDE = 2
+_RECURRING = 2
 _LINE = "%s ||| " + " ".join(["%.4g"] * SCORE_COUNT) + " ||| %s\n"
 _ORIENTATION_PRIOR = 1.5
 _BASES = 0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F  # Odd, so that they have inverses modulo 2**64.
@@ -80,7 +80,7 @@ class PhraseCounts:
             np.bincount(cells, minlength=6 * len(best)).reshape(-1, 6),
         )
         # An unlinked token at its edge is more often an accident than not, unless it recurs.
-        self._pairs = pairs.only((pairs.counts >= WIDE) | pairs.listed | ~is_wide)
+        self._pairs = pairs.only((pairs.counts >= _RECURRING) | pairs.listed | ~is_wide)
 
     def keep_only(self, keep: PhraseFilter) -> None:
         pairs = self._pairs
