@@ -39,7 +39,7 @@ def main() -> None:
     entries = remembering.prepare_import(units)
     intake = remembering.import_entries(entries=entries, source="pairs", approved=True, user=None)
     carrying.find_corrections(imported=True)
-    report("+ memory and carried wordings", current_drafter())
+    report("+ memory", current_drafter())
     drafts = current_drafter().draft([unit.en for unit in units], alone=True)
     same = sum(draft.target == unit.zh for draft, unit in zip(drafts, units, strict=True))
     print(f"{intake}; {Wording.objects.count()} wordings; {same} as taught", file=sys.stderr)

@@ -1,6 +1,6 @@
 """Patterns in and out as tables, for hospitals to share."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
@@ -88,7 +88,7 @@ def import_patterns(*, file: File, approved: bool, user: User | None) -> Importe
             rejected=len(rows) - len(wanted),
             faults=tuple(faults),
         )
-        counts = result._asdict() | {"faults": len(faults)}
+        counts: dict[str, Any] = result._asdict() | {"faults": len(faults)}
         audit.record(user, "pattern.import", approved=approved, **counts)
     return result
 

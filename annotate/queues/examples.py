@@ -44,7 +44,7 @@ def _number_for(keys: Sequence[str], position: int) -> tuple[str, str, str] | No
 
 def example(keys: Sequence[str], lexicon: Lexicon) -> Analysis:
     text = ""
-    units = []
+    units: list[Unit] = []
     seen: Counter[str] = Counter()
     for gap, key in zip(notation.gaps(keys), keys, strict=True):
         text += gap

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from datetime import datetime
 
-from django.db.models import Count, F, Max
+from django.db.models import Count, Max
 from rapidfuzz import fuzz, process
 
 from core.caching import Latest
@@ -134,7 +134,7 @@ def current_wordings() -> Wordings:
 
 
 def _load_wordings() -> Wordings:
-    rows = Wording.objects.in_force().order_by(F("corrected_at").asc(nulls_first=True), "pk")
+    rows = Wording.objects.in_force().from_releases().order_by("corrected_at", "pk")
     approved = BilingualPattern.objects.filter(
         standing=Standing.APPROVED, key__in=rows.values("phrase")
     )

@@ -121,6 +121,10 @@ class WordingRows(models.QuerySet["Wording"]):
     def in_force(self) -> "WordingRows":
         return self.filter(withdrawn_at=None)
 
+    def from_releases(self) -> "WordingRows":
+        """What only imported pairs have is proposed, but not drafted: it made drafts worse."""
+        return self.exclude(corrected_at=None)
+
 
 class Wording(StoredFix):
     """A correction that was made alike for several patients, and that drafts now use."""

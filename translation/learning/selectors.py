@@ -28,7 +28,7 @@ def entries_by_state() -> dict[str, MemoryEntries]:
 
 def tab_counts() -> dict[str, int]:
     counts = {name: chosen.count() for name, chosen in entries_by_state().items()}
-    return counts | {"wordings": Wording.objects.in_force().count()}
+    return counts | {"wordings": Wording.objects.in_force().from_releases().count()}
 
 
 def search_entries(state: str, query: str) -> QuerySet[MemoryEntry]:

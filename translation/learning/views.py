@@ -74,7 +74,11 @@ def use(request: SignedInRequest, pk: int) -> HttpResponse:
 
 @requires(Permission.VIEW_SUMMARIES)
 def wordings(request: SignedInRequest) -> HttpResponse:
-    listed = Wording.objects.select_related("withdrawn_by").order_by("-created_at", "-pk")
+    listed = (
+        Wording.objects.from_releases()
+        .select_related("withdrawn_by")
+        .order_by("-created_at", "-pk")
+    )
     context = {
         "state": "wordings",
         "counts": selectors.tab_counts(),

@@ -1,9 +1,11 @@
 """Takes out of the queues what mining no longer shows, since one patient alone has it."""
 
+from typing import Any
+
 from django.db import migrations
 
 
-def follow_mining(apps, schema_editor):
+def follow_mining(apps: Any, schema_editor: Any) -> None:
     mined = apps.get_model("mining", "MinedPattern").objects.values("key")
     items = apps.get_model("queues", "QueueItem").objects
     gone = items.filter(is_proposed=False).exclude(key__in=mined)

@@ -1,6 +1,7 @@
 """Applies to stored runs the rule that what one patient alone has is shown to nobody."""
 
 from collections import Counter
+from typing import Any
 
 from django.db import migrations
 from django.db.models import F
@@ -13,7 +14,7 @@ from summaries.identifiers import Record, patient_numbers
 BATCH = 500
 
 
-def stop_running(apps):
+def stop_running(apps: Any) -> None:
     """Its chunks do not say whose each summary is. Its parses are kept for the next run."""
     running = apps.get_model("mining", "Run").objects.filter(status="running")
     apps.get_model("mining", "Chunk").objects.filter(run__in=running).delete()
@@ -21,7 +22,7 @@ def stop_running(apps):
     running.update(status="cancelled", finished_at=timezone.now())
 
 
-def keep_to_patients(apps, schema_editor):
+def keep_to_patients(apps: Any, schema_editor: Any) -> None:
     stop_running(apps)
     runs = apps.get_model("mining", "Run").objects
     patterns = apps.get_model("mining", "MinedPattern").objects
@@ -37,7 +38,7 @@ def keep_to_patients(apps, schema_editor):
     words = shared(holders((patients[summary], text) for summary, text in texts))
     patient_of = {pk: patients[of] for pk, of in sentences.values_list("pk", "section__summary")}
 
-    def is_shared(key, summary_count, sample_ids):
+    def is_shared(key: str, summary_count: int, sample_ids: list[int]) -> bool:
         sampled = {patient_of[pk] for pk in sample_ids if pk in patient_of}
         has_others = any(summary_count > admissions[patient] for patient in sampled)
         return (len(sampled) >= MIN_PATIENTS or has_others) and not may_identify(key)
@@ -54,7 +55,7 @@ def keep_to_patients(apps, schema_editor):
         stored.create(run=latest, hashes=words.astype("<i8").tobytes())
 
 
-def delete(rows, ids):
+def delete(rows: Any, ids: list[Any]) -> None:
     for start in range(0, len(ids), BATCH):
         rows.filter(pk__in=ids[start : start + BATCH]).delete()
 

@@ -1,8 +1,10 @@
 """What one patient's release may and may not do to the next patient's draft."""
 
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
 from terminology.models import Term
@@ -117,7 +119,10 @@ def test_a_sentence_that_goes_takes_its_wording_and_its_models_along(
     assert "自述" not in draft_of("She denied cough.").target
 
 
-def test_screening_again_finds_a_name_that_the_memory_had_passed_on(clinician):
+def test_screening_again_finds_a_name_that_the_memory_had_passed_on(
+    clinician, drafting_model, small_model, monkeypatch
+):
+    monkeypatch.setattr(improving, "retrain", lambda **_: None)
     release(clinician, {DENIED: "志明否認胸痛。"}, "Wang Hsiao-Ming")
     OwnWord.objects.all().delete()
     MemoryEntry.objects.update(hold="")
@@ -125,7 +130,13 @@ def test_screening_again_finds_a_name_that_the_memory_had_passed_on(clinician):
     assert draft_of(DENIED).target == "志明否認胸痛。"
 
     OwnWord.objects.all().delete()
-    MemoryEntry.objects.update(hold="unscreened")
+    details = {"entries": 3, "newest_entry": MemoryEntry.objects.latest("pk").pk}
+    make_live(
+        version=add_version(folder=small_model, origin="learn", details=details, user=None),
+        user=None,
+    )
+    import_module("translation.learning.migrations.0003_screen_again").screen_again(apps, None)
     remembering.follow_releases()
+    assert list(ModelVersion.objects.all()) == [live_version()] == [drafting_model]
     holds = MemoryEntry.objects.order_by("pk").values_list("hold", flat=True)
     assert list(holds) == ["private", "private", ""]

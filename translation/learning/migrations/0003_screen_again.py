@@ -1,10 +1,12 @@
 """Sets the memory aside until it has been screened by today's rule, and queues that job."""
 
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
 
-def screen_again(apps, schema_editor):
+def screen_again(apps: Any, schema_editor: Any) -> None:
     entries = apps.get_model("learning", "MemoryEntry").objects
     uses = apps.get_model("core", "AuditEvent").objects.filter(action="memory.use")
     for subject_id in uses.values_list("subject_id", flat=True):
@@ -22,7 +24,7 @@ def screen_again(apps, schema_editor):
         )
 
 
-def count_unflagged_edits(apps, schema_editor):
+def count_unflagged_edits(apps: Any, schema_editor: Any) -> None:
     sentences = apps.get_model("drafts", "ReleasedSentence").objects.filter(withheld=False)
     edited = sentences.exclude(target=F("machine__target")).exclude(machine__target="")
     for score in apps.get_model("learning", "ReleaseScore").objects.all():
