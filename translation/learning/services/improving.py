@@ -28,6 +28,7 @@ from translation.pieces import Pair
 from translation.pipeline import scoring
 from translation.pipeline.confidence import Edit
 from translation.pipeline.drafter import LIBRARY, MEMORY, RULE, Drafter
+from translation.smt.training import model_format
 
 LEARN, TUNE = "learn", "tune"
 FEWEST_TO_JUDGE = 50
@@ -102,7 +103,7 @@ def retrain(
         pairs = split(Pair(english, chinese) for _, english, chinese in rows)
         own = list(dict.fromkeys(pairs.training))[-_MOST_TRAINING_PAIRS:]
         base = services.base_text(live)
-        text = digest(repr((base, own, pairs.judging, services.is_outdated(live))))
+        text = digest(repr((base, own, pairs.judging, model_format())))
         if not own or _tried(text, live):
             return None
         edits, chosen = _edits_since(live), set(own)
