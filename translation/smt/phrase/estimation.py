@@ -36,7 +36,8 @@ class _Pairs(NamedTuple):
     orientations: Integers  # Six counts each.
 
     def only(self, chosen: Integers) -> "_Pairs":
-        return self._make(field[chosen] for field in self)
+        fields: list[np.ndarray] = [field[chosen] for field in self]
+        return _Pairs(*fields)
 
 
 class PhraseCounts:
