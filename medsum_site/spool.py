@@ -13,11 +13,11 @@ logger = logging.getLogger(__name__)
 
 
 class Channel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
         """Kombu makes the file and then fills it, and a worker may take it in between."""
         partial = Path(self.data_folder_out) / f"{time.time_ns()}_{uuid.uuid4().hex}.partial"
         try:
-            partial.write_text(dumps(message))
+            partial.write_text(dumps(payload))
             partial.rename(partial.with_suffix(f".{queue}.msg"))
         finally:
             partial.unlink(missing_ok=True)

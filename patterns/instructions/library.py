@@ -57,7 +57,7 @@ class Library:
     def match_chinese(self, chinese: str) -> Match | None:
         """The wording with no slots whose Chinese this is, whoever wrote it."""
         wording = self._by_chinese.get(chinese.strip().rstrip("。"))
-        return wording and Match(wording, {})
+        return Match(wording, {}) if wording else None
 
     def _add(self, words: Sequence[Word], wording: Wording) -> None:
         node = self._root

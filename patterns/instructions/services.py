@@ -98,8 +98,9 @@ def import_instructions(*, file: File, approved: bool, user: User | None) -> Imp
             counts["changed" if row.pk else "added"] += 1
             _change(row, fields, standing, user)
             known |= dict.fromkeys(keys, row)
-    audit.record(user, "wording.import", approved=approved, **counts)
-    return Imported(**counts)
+    result = Imported(**counts)
+    audit.record(user, "wording.import", approved=approved, **result._asdict())
+    return result
 
 
 def export_instructions(table_format: TableFormat) -> bytes:

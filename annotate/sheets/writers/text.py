@@ -1,6 +1,6 @@
 """The patient's copy as plain text. It has no pages, so a draft is marked at every section."""
 
-from annotate.sheets.copy import PatientCopy
+from annotate.sheets.copy import Paragraph, PatientCopy
 from annotate.sheets.dates import Calendar
 
 RULE = "─" * 32
@@ -12,6 +12,10 @@ def as_text(copy: PatientCopy) -> str:
     blocks = [[mark, copy.hospital.name, copy.title, *facts, RULE]]
     for section in copy.sections:
         heading = section.title and f"{'★' if section.is_key else ''}【{section.title}】"
-        blocks.append([heading, mark, *(text for pair in section.paragraphs for text in pair)])
-    blocks.append([RULE, *(text for note in copy.notes for text in note), copy.identity, mark])
+        blocks.append([heading, mark, *_texts(section.paragraphs)])
+    blocks.append([RULE, *_texts(copy.notes), copy.identity, mark])
     return "\n\n".join("\n".join(filter(None, block)) for block in blocks) + "\n"
+
+
+def _texts(paragraphs: list[Paragraph]) -> list[str]:
+    return [text for each in paragraphs for text in (each.chinese, each.english)]

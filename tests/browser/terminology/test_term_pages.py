@@ -10,7 +10,8 @@ LIST = "english,class,chinese\n" + "".join(
 
 
 def test_import_choose_add_search_export_and_undo(admin, open_page, assert_accessible, monkeypatch):
-    monkeypatch.setattr(corpus, "_providers", [lambda: ["bzorb quuxitis zapoma"] * 3])
+    lines = [corpus.Line("bzorb quuxitis zapoma", patient) for patient in range(3)]
+    monkeypatch.setattr(corpus, "_providers", [lambda: lines])
     page = open_page(admin, "/terms/imports/")
     upload = {"name": "ours.csv", "mimeType": "text/csv", "buffer": LIST.encode()}
     page.get_by_label("Files").set_input_files(upload)

@@ -75,3 +75,4 @@ def test_a_table_stays_a_table_with_its_empty_cells():
     copy = copy_of(*(line("", row, kind=Kind.TABLE_ROW) for row in rows))
     [table] = read_docx(copy).tables
     assert [cell.text for cell in table.rows[1].cells] == ["鉀", "", "mmol/L"]
+    assert rows[1] in as_text(copy)

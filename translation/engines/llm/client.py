@@ -30,7 +30,7 @@ _CONNECT_SECONDS = 5
 # Thinking can use up the whole budget. Each server has its own switch, and some refuse the others'.
 _NO_EFFORT: dict[str, Any] = {"reasoning_effort": "none"}
 _NO_THINKING: dict[str, Any] = {"chat_template_kwargs": {"enable_thinking": False}}
-_SWITCHES = (_NO_EFFORT | _NO_THINKING, _NO_THINKING, _NO_EFFORT, {})
+_SWITCHES: Sequence[Mapping[str, Any]] = (_NO_EFFORT | _NO_THINKING, _NO_THINKING, _NO_EFFORT, {})
 _THINKING_TOKENS = 3000
 _FAILURES_OF_AN_OUTAGE = 3  # Sentences in a row. One alone may be that sentence's doing.
 
