@@ -5,7 +5,7 @@ from django.core.management import get_commands
 from tests.messages import APPS
 from tests.support import ROOT
 
-PAGES = [ROOT / "README.md", *(ROOT / "docs").rglob("*.md")]
+PAGES = [*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md")]
 
 
 def test_every_link_between_pages_leads_to_a_file():
