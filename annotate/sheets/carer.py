@@ -99,7 +99,7 @@ class Carer(Voice):
         return f"{self._say('appointment', self._day(day))}. {ask}" if said == ask else said
 
     def _directions(self, medicine: Medicine) -> str:
-        if medicine.unread:
+        if medicine.unread or medicine.differs_by_day:
             raise NoWordingError
         if not medicine.is_taken:
             is_plain = not (medicine.note or any(dose != Dose() for dose in medicine.doses))

@@ -1,9 +1,12 @@
 """A medicine order as data."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
+
+_OF_CERTAIN_DAYS = re.compile(r"(?:週|星期)[一二三四五六日末]|不是每天|交替|隔日|停用\d")
 
 
 class Action(StrEnum):
@@ -189,6 +192,11 @@ class Medicine:
         return self.action not in (Action.HOLD, Action.STOP)
 
     @property
+    def differs_by_day(self) -> bool:
+        """Whether its note makes an exception of some days, which its doses do not show."""
+        return bool(_OF_CERTAIN_DAYS.search(self.note.chinese))
+
+    @property
     def steps(self) -> list[list[Dose]]:
         """The steps of a taper, each with the doses that go together. Most orders have one."""
         steps: list[list[Dose]] = []
@@ -202,7 +210,13 @@ class Medicine:
     def per_day(self) -> int | None:
         """In the first step. None if it is taken as needed, or not every day."""
         counts = [dose.per_day for step in self.steps[:1] for dose in step]
-        if self.as_needed or not self.is_taken or not counts or None in counts:
+        if (
+            self.as_needed
+            or self.differs_by_day
+            or not self.is_taken
+            or not counts
+            or None in counts
+        ):
             return None
         return sum(filter(None, counts))
 

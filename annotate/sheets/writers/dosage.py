@@ -23,7 +23,8 @@ def dosage_of(medicine: Medicine) -> list[Json]:
         "text": write_directions(replace(medicine, purpose="")),
         "route": {"text": ROUTES[medicine.route]} if medicine.route else None,
     }
-    if not medicine.is_taken or not medicine.doses or not all(map(_can_be_coded, medicine.doses)):
+    is_plain = medicine.is_taken and medicine.doses and not medicine.differs_by_day
+    if not (is_plain and all(map(_can_be_coded, medicine.doses))):
         return [common]
     reason = medicine.reason.chinese
     if medicine.as_needed and reason:

@@ -162,7 +162,7 @@ def test_the_medicines_of_a_whole_summary_are_read(desk, name):
     [
         "Zestril 10 mg OD",  # Once daily, or the right eye?
         "Zestril 10mg 1# QD PO 14",  # Days, or tablets?
-        "Zestril 10mg 1# QD except Sunday",
+        "Zestril 10mg 1# QD except whenever zorbing",
         "Zestril 10mg 1# QD, 2# on Sunday",
         "Zestril 10mg 1# BID in the morning",
         "Zestril 10mg 1# QD BID",

@@ -78,6 +78,7 @@ def test_what_four_columns_cannot_say_is_written_across_them(doses):
         (order(dose(times=4), as_needed=True), "需要時才用的藥"),
         (order(dose("2", days=3), dose(days=3, then=True)), "劑量會改變的藥"),
         (order(dose(period=Period.WEEK)), "其他用藥"),
+        (order(dose(), note=Wording("", "但週日不使用")), "其他用藥"),
         (order(dose(weekdays=(1, 3))), "其他用藥"),
         (order(dose(times=None, every="2", period=Period.DAY)), "其他用藥"),
         (order(dose(), action=Action.STOP), "不要再用或暫停的藥"),
