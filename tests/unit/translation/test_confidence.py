@@ -81,6 +81,6 @@ def test_edits_move_the_confidence_of_their_own_engine_only(phrase_engine):
     rewritten = Edit(PLAIN, draft.text, "病患已經入院了", "builtin")
     few, many = (refit(phrase_engine, [(asked(PLAIN), rewritten)] * n) for n in (1, 20))
     after_few, after_many = (Trust(each[PHRASE]).confidence(evidence) for each in (few, many))
-    assert after_many < after_few < draft.confidence
+    assert after_many < after_few < phrase_engine.trust[PHRASE].confidence(evidence)
     assert many[SECOND_OPINION] == phrase_engine.trust[SECOND_OPINION].weights
     assert phrase_engine.trust[PHRASE].weights == refit(phrase_engine, [])[PHRASE]

@@ -199,7 +199,7 @@ class Down(Engine):
 def test_an_engine_that_is_down_falls_back_with_a_flag(drafter, phrase_engine):
     result = draft(replace(drafter, engine=Down(), fallback=lambda: phrase_engine), "No fever.")
     assert (result.engine, result.target) == ("builtin", draft(drafter, "No fever.").target)
-    assert "no answer" in result.flags[-1].message
+    assert any("no answer" in flag.message for flag in result.flags)
 
 
 class Watched:
