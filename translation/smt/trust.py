@@ -37,11 +37,20 @@ class Trust:
         rows = np.array([[each.get(name, 0.0) for name in names] for each in evidence])
         rows = rows.reshape(len(evidence), len(names))
         start = weights = np.array([self.weights.get(name, 0.0) for name in names])
+        wanted = np.array(likeness)
+
+        def loss(tried: np.ndarray) -> float:
+            totals = rows @ tried
+            misfit = np.logaddexp(0, totals) - wanted * totals
+            return misfit.sum() + inertia / 2 * ((tried - start) ** 2).sum()
+
         for _ in range(_NEWTON_STEPS):
             expected = (1 + np.tanh(rows @ weights / 2)) / 2
-            slope = rows.T @ (expected - np.array(likeness)) + inertia * (weights - start)
+            slope = rows.T @ (expected - wanted) + inertia * (weights - start)
             curve = (rows.T * expected * (1 - expected)) @ rows + inertia * np.eye(len(names))
-            weights = weights - np.linalg.solve(curve, slope)
+            # A whole step overshoots when the edits are far from what was expected.
+            step = np.linalg.solve(curve, slope)
+            weights = min((weights - step / 2**halved for halved in range(10)), key=loss)
         return type(self)(dict(zip(names, weights.round(4).tolist(), strict=True)))
 
 
