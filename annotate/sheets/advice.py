@@ -91,7 +91,8 @@ def _chinese(item: list[Line]) -> str:
         ]
         return "".join(ended).removesuffix("；") + "。"
     # Under a heading of its own, such as "Diet", a short answer says nothing alone.
-    title = item[0].chinese_title if not item[0].section_key else ""
+    is_whole = item[0].section_key or re.search("請|勿|不可", sentences[0])
+    title = "" if is_whole else item[0].chinese_title
     return f"{title}：{run_on(sentences)}" if title else run_on(sentences)
 
 

@@ -1,5 +1,6 @@
 """Laying out the family sheet, and the carer's sheet, which is the same with a second language."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -10,10 +11,12 @@ from annotate.sheets.carer import Voice
 from annotate.sheets.copy import Line, PatientCopy, chinese_of, run_on
 from annotate.sheets.grid import grid, has_usual_times, is_daily
 from annotate.sheets.paper import Fact, Paper, Part, Table, Text
-from summaries.blocks import Kind
+from summaries.blocks import CELL_SEPARATOR, Kind
 from translation.drafts import scope
-from translation.orders import Medicine, write_medicine
+from translation.orders import Medicine, Wording, write_medicine
 
+_BOXES = re.compile("☐[^☐☑；]*（未勾選）；?|☑(?:有：)?")
+_QUALIFIED = re.compile("若|如果|時|前|後")  # A heading with a condition or a time is kept.
 _SET_APART = ("as_needed", "changing", "other_medicines", "stopped")
 _NO_ALLERGY_ROW = "病歷摘要沒有記載。如果有過敏，請告訴醫護人員。"
 _USUAL_TIMES = "醫囑沒有指定時段的藥，依每日次數排入常用時段；藥袋另有說明時，以藥袋為準。"
@@ -76,8 +79,8 @@ class FamilySheet:
         return f"{phrase.chinese} {phrase.other}".strip()
 
     def _allergies(self) -> Part:
-        lines = self._lines(scope.Part.ALLERGIES)
-        said = dict.fromkeys(map(_without_label, lines))
+        lines = (line for line in self._lines(scope.Part.ALLERGIES) if not line.block.is_header)
+        said = dict.fromkeys(map(_allergy, lines))
         content: list[Text | Table] = [*self._gap(scope.Part.ALLERGIES)]
         if said or not content:
             content.insert(0, Text(run_on(said) or _NO_ALLERGY_ROW, self.voice.phrase("ask").other))
@@ -120,22 +123,28 @@ class FamilySheet:
 
     def _apart(self) -> Iterator[tuple[str, Text]]:
         lines = [line for line in self._lines(scope.Part.MEDICINES) if not line.block.is_header]
-        for line, following in zip(lines, [*lines[1:], None], strict=False):
+        for line in lines:
             for medicine in _medicines_of(line):
                 if not is_daily(medicine):
                     said = self.voice.directions(medicine)
                     other = said and f"{medicine.name}: {said}"
                     yield _heading(medicine), Text(write_medicine(medicine), other)
-            # "Stop these:" would head nothing here, once its medicines have each been placed.
-            heads_others = line.target.endswith("：") and following and following.medicines
-            if not (line.medicines or heads_others):
+            if not (line.medicines or self._heads_medicines(line)):
                 heading = "stopped" if line.block.action in ("stop", "hold") else "other_medicines"
                 yield heading, Text(chinese_of(line), self.voice.advice([line]))
+
+    def _heads_medicines(self, line: Line) -> bool:
+        """A heading such as "Stop these:" heads nothing once its medicines are placed."""
+        later = (each for each in self.copy.lines if each.position > line.position)
+        is_heading = line.source.endswith(":") or line.target.endswith("：")
+        following = next(later, None) if is_heading else None
+        return bool(following and following.medicines and not _QUALIFIED.search(line.target))
 
     def _advice(self) -> Iterator[Part]:
         content: dict[str, list[Text | Table]] = defaultdict(list)
         calendar = self.copy.calendar
-        for item in advice.sort_advice(self._lines(scope.Part.INSTRUCTIONS, scope.Part.FOLLOW_UP)):
+        lines = self._lines(scope.Part.INSTRUCTIONS, scope.Part.FOLLOW_UP)
+        for item in advice.sort_advice([it for it in lines if not self._heads_medicines(it)]):
             days = calendar.days_in(item.chinese)
             is_visit = item.heading == advice.APPOINTMENTS and item.is_visit
             if is_visit and len(days) == 1 and days[0]:
@@ -161,7 +170,8 @@ class FamilySheet:
 
 
 def _medicines_of(line: Line) -> Sequence[Medicine]:
-    return [Medicine.from_stored(row) for row in line.medicines]
+    """Without the amount handed out, which beside a dose could be taken for one."""
+    return [replace(Medicine.from_stored(row), supply=Wording()) for row in line.medicines]
 
 
 def _heading(medicine: Medicine) -> str:
@@ -172,8 +182,13 @@ def _heading(medicine: Medicine) -> str:
     return "changing" if len(medicine.steps) > 1 else "other_medicines"
 
 
-def _without_label(line: Line) -> str:
-    """The box is headed 過敏 already. "藥物過敏：無" says less than "無", so it keeps its label."""
-    label, _, value = chinese_of(line).partition("：")
-    is_general = line.kind == Kind.FIELD and label.strip() in ("過敏", "過敏史")
-    return value.strip() if is_general and value.strip() else chinese_of(line)
+def _allergy(line: Line) -> str:
+    """Without what would crowd the box: an unticked "none", a table's rules, a second heading."""
+    chinese = chinese_of(line)
+    if line.kind == Kind.TABLE_ROW:
+        allergen, *reaction = chinese.split(CELL_SEPARATOR)
+        return f"{allergen}（{'，'.join(filter(None, reaction))}）".removesuffix("（）")
+    label, _, value = chinese.partition("：")
+    is_headed = line.kind == Kind.FIELD and label.strip() in ("過敏", "過敏史")
+    chinese = value.strip() if is_headed and value.strip() else chinese
+    return _BOXES.sub("", chinese).strip("；") if "☑" in chinese else chinese

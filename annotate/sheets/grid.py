@@ -43,11 +43,11 @@ def grid(medicines: Sequence[Medicine], voice: Voice) -> Table:
     head = [voice.phrase(key) for key in ("medicine", *(f"time.{at}" for at in COLUMNS))]
     head += [voice.phrase("how"), voice.phrase("length")]
     rows = [_row(medicine, voice) for medicine in medicines]
-    shares = [29, 9, 9, 9, 9, 26, 9]
+    shares = [25, 11, 11, 11, 11, 22, 9]
     if any(medicine.purpose for medicine in medicines):
         head.append(Text("用途"))
         rows = [[*row, Text(it.purpose)] for row, it in zip(rows, medicines, strict=True)]
-        shares = [25, 8, 8, 8, 8, 21, 8, 14]
+        shares = [21, 10, 10, 10, 10, 19, 8, 12]
     return Table(head, rows, shares, centred=(1, 2, 3, 4))
 
 

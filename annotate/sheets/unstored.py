@@ -26,7 +26,7 @@ def unstored_copy(document: Document, sections: Sequence[DraftedSection]) -> Pat
     lines = list(_lines(sections))
     told = (line for line in lines if part_of(line.section_key, line.block) == Part.ALLERGIES)
     written = " ".join(line.source for line in told).casefold()
-    if untold := [each for each in document.allergies if each.casefold() not in written]:
+    if untold := [each for each in document.allergies if each.split()[0].casefold() not in written]:
         fields = {"section_key": ALLERGIES, "section_number": 0, "withheld": False}
         lines.insert(0, Line(target="；".join(untold), on_sheet=True, **fields))
     for position, line in enumerate(lines):

@@ -37,8 +37,8 @@ def part_of(section_key: str, block: Block) -> Part:
     """Where a row that is on the sheet goes. One from any other section is an order."""
     if block.field == ALLERGIES:
         return Part.ALLERGIES
-    otherwise = Part.MEDICINES if block.kind == Kind.MEDICINE else Part.INSTRUCTIONS
-    return _PARTS.get(section_key, otherwise)
+    part = _PARTS.get(section_key, Part.INSTRUCTIONS)
+    return Part.MEDICINES if part == Part.INSTRUCTIONS and block.kind == Kind.MEDICINE else part
 
 
 def is_on_sheet(block: Block, index: int, section_keys: Sequence[str], title: str = "") -> bool:

@@ -97,6 +97,26 @@ def test_a_withheld_medicine_is_gone_and_the_list_says_that_it_is_not_whole():
     assert "未列出全部" in parts["其他用藥"][0].chinese
 
 
+def test_medicines_listed_among_the_instructions_go_in_the_grid():
+    medicine = order(dose())
+    medicine.section_key = "discharge_instructions"
+    lines = told("用藥："), medicine, told("請多休息。")
+    assert (len(grid_of(*lines)), said(parts_of(*lines)[TO_DO])) == (1, ["請多休息。"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "chinese", "printed"),
+    [
+        ("field", "過敏史：☐無（未勾選）；☑有：Ketorolac", "Ketorolac"),
+        ("field", "過敏史：☑無；☐有（未勾選）", "無"),
+        ("field", "藥物過敏：無", "藥物過敏：無"),
+        ("table_row", "Codeine | 噁心", "Codeine（噁心）"),
+    ],
+)
+def test_the_allergy_box_says_only_the_allergy(kind, chinese, printed):
+    assert said(parts_of(line("", chinese, "allergies", kind=kind))["過敏"]) == [printed]
+
+
 def test_allergies_come_first_and_silence_is_not_read_as_none():
     with_allergy = parts_of(order(dose()), line("", "Penicillin（皮疹）", "allergies"))
     assert said(next(iter(with_allergy.values()))) == ["Penicillin（皮疹）"]
