@@ -120,7 +120,8 @@ def _read(file: File) -> Iterator[dict[str, str]]:
             cause = _("The row has more cells than the header. Put quotes around commas.")
             raise refuse(file.name, cause, row.number)
         try:
-            fields = _checked(row.cells)
+            # In a cell, a line break is a wrap: half a sentence must not become a form of its own.
+            fields = _checked(row.cells | {"english": review.one_line(row.cells["english"])})
         except InputError as error:
             raise refuse(file.name, str(error), row.number) from None
         for key in _keys(fields["english"]):

@@ -74,6 +74,11 @@ def test_a_decision_outlives_an_unreviewed_import_and_an_upgrade(dry):
     assert draft(DRY).target == "傷口請保持乾爽。"
 
 
+def test_a_line_break_in_a_cell_makes_no_second_form():
+    imported('english,chinese\n"Sit down\nif you feel faint.",若覺得快昏倒，請坐下。')
+    assert Instruction.objects.last().wording.forms == ["Sit down if you feel faint."]
+
+
 def test_new_chinese_empties_the_carers_old_wording(dry):
     imported(f"english,chinese,vietnamese\n{DRY},傷口請保持乾爽。,Giữ khô.")
     dry.refresh_from_db()
