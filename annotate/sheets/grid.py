@@ -43,11 +43,13 @@ def grid(medicines: Sequence[Medicine], voice: Voice) -> Table:
     head = [voice.phrase(key) for key in ("medicine", *(f"time.{at}" for at in COLUMNS))]
     head += [voice.phrase("how"), voice.phrase("length")]
     rows = [_row(medicine, voice) for medicine in medicines]
-    shares = [25, 11, 11, 11, 11, 22, 9]
+    doses = [cell for row in rows for cell in row[1:5] if cell.span == 1]
+    is_wide = any(cell.other or len(cell.chinese) > 3 for cell in doses)
+    shares = [25, 11, 11, 11, 11, 22, 9] if is_wide else [32, 8, 8, 8, 8, 28, 8]
     if any(medicine.purpose for medicine in medicines):
         head.append(Text("用途"))
         rows = [[*row, Text(it.purpose)] for row, it in zip(rows, medicines, strict=True)]
-        shares = [21, 10, 10, 10, 10, 19, 8, 12]
+        shares = [shares[0] - 4, *shares[1:5], shares[5] - 4, shares[6], 13]
     return Table(head, rows, shares, centred=(1, 2, 3, 4))
 
 
