@@ -1,7 +1,7 @@
 """The things that a patient is allergic to, as the summary writes them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from summaries.boxes import ANY_BOX, EMPTY, with_plain_boxes
 from summaries.characters import narrow
@@ -62,6 +62,12 @@ def allergies_in_prose(text: str) -> Iterator[str]:
             )[0]
         if not (_NOT_THE_PATIENTS.search(before) or before.rstrip().endswith(EMPTY)):
             yield from read_allergies(rest)
+
+
+def untold_allergies(allergies: Iterable[str], lines: Iterable[str]) -> list[str]:
+    """Those whose first word stands in none of the lines."""
+    written = " ".join(lines).casefold()
+    return [each for each in allergies if each.split()[0].casefold() not in written]
 
 
 def _parts(text: str) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from datetime import date, datetime, timedelta
 
+from language.figures.moments import ROC_OFFSET
 from summaries.characters import narrow
 
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
@@ -16,7 +17,6 @@ _NUMBERS_YEAR_LAST = re.compile(r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-](?:19|20)\
 _INSTANT = re.compile(r"[\d-]{10}t[\d:.]+(?:z|[+-][\d:]+)")
 _SPREADSHEET_DAYS = re.compile(r"([3-5]\d{4})(?:\.\d+)?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
-_ROC_OFFSET = 1911
 
 
 def is_day_first(text: str) -> bool | None:
@@ -44,7 +44,7 @@ def read_date(text: str, day_first: bool | None = None) -> date | None:
         year, month, day = (int(part) for part in match.groups() if part)
         is_roc = is_roc and not re.match(r"0\d[/.-]", text)
         is_roc = year < 200 and (is_roc or year > 31)
-        return _date(year + _ROC_OFFSET * is_roc, month, day)
+        return _date(year + ROC_OFFSET * is_roc, month, day)
     if match := _YEAR_LAST.match(text):
         orders = [(match[1], match[2]), (match[2], match[1])]
         if day_first is not None and (match[1] + match[2]).isdigit():

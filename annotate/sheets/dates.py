@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from enum import StrEnum
 
-ROC_YEAR_ZERO = 1911
+from language.figures.moments import ROC_OFFSET
+
 _WEEKDAYS = "一二三四五六日"
 _YEAR = r"(?:民國(?P<roc>\d{1,3})|(?:西元)?(?P<western>(?:19|20)\d\d)|(?P<bare>1\d\d)(?=年\d+月))年"
 _ANY_YEAR = re.compile(rf"(?<![\d.]){_YEAR}")
@@ -55,13 +56,13 @@ class Calendar:
         return next((day for day in days if start <= day <= start + _LOOKING_AHEAD), None)
 
     def _year(self, year: int) -> str:
-        is_roc = self.era == Era.ROC and year > ROC_YEAR_ZERO
-        return f"民國{year - ROC_YEAR_ZERO}年" if is_roc else f"{year}年"
+        is_roc = self.era == Era.ROC and year > ROC_OFFSET
+        return f"民國{year - ROC_OFFSET}年" if is_roc else f"{year}年"
 
 
 def _year_of(match: re.Match[str]) -> int | None:
     if roc := match["roc"] or match["bare"]:
-        return int(roc) + ROC_YEAR_ZERO
+        return int(roc) + ROC_OFFSET
     return int(match["western"]) if match["western"] else None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from annotate.sheets import selectors
 from annotate.sheets.copy import Line, Patient, PatientCopy
 from language.flags import Severity
+from summaries.allergies import untold_allergies
 from summaries.blocks import Block
 from summaries.documents import Document
 from translation.drafts.scope import ALLERGIES, Part, is_on_sheet, part_of
@@ -25,8 +26,7 @@ def unstored_copy(document: Document, sections: Sequence[DraftedSection]) -> Pat
     )
     lines = list(_lines(sections))
     told = (line for line in lines if part_of(line.section_key, line.block) == Part.ALLERGIES)
-    written = " ".join(line.source for line in told).casefold()
-    if untold := [each for each in document.allergies if each.split()[0].casefold() not in written]:
+    if untold := untold_allergies(document.allergies, (line.source for line in told)):
         fields = {"section_key": ALLERGIES, "section_number": 0, "withheld": False}
         lines.insert(0, Line(target="；".join(untold), on_sheet=True, **fields))
     for position, line in enumerate(lines):

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cache
 
+from language.figures.moments import ROC_OFFSET
 from language.slots import SlotClass
 from language.tagger import Tagger
 from language.text import plain
@@ -18,7 +19,6 @@ _DATE = re.compile(
     r"(?<![\d/.-])(?:\d{2,4}([/.-])\d\d?\1\d\d?|\d\d?([/.-])\d\d?\2\d{4}|"
     r"\d\d? [A-Za-z]{3,9},? \d{4}|[A-Z][a-z]{2,8}\.? \d\d?,? \d{4})(?![\d/-]|\.\d)"
 )
-_ROC_OFFSET = 1911
 _HAS_WORD = re.compile("[A-Za-z]").search
 
 
@@ -67,7 +67,7 @@ class Labels:
         day = read_date(written, is_day_first(self.context))
         if day is None:
             return ""
-        year = f"{day.year}" if str(day.year) in written else f"民國{day.year - _ROC_OFFSET}"
+        year = f"{day.year}" if str(day.year) in written else f"民國{day.year - ROC_OFFSET}"
         return f"{year}年{day.month}月{day.day}日"
 
     def unsettled_dates(self, text: str) -> list[str]:

@@ -13,6 +13,7 @@ from core.errors import ConflictError, InputError
 from core.files import File
 from core.models import User
 from core.roles import Permission
+from summaries.allergies import untold_allergies
 from summaries.models import Summary
 from summaries.services import add_from_upload, add_summary
 from translation.drafts.models import Draft, Segment, Submission
@@ -129,8 +130,8 @@ def _segments_of(summary: Summary) -> list[Segment]:
     if not segments:
         raise InputError(_("The summary has headings, but no text under them."))
     # The sheet prints only rows, so an allergy that was told elsewhere gets one.
-    written = " ".join(each.source for each in segments if each.states_allergies).casefold()
-    if untold := [it for it in summary.allergies if it.split()[0].casefold() not in written]:
+    told = (each.source for each in segments if each.states_allergies)
+    if untold := untold_allergies(summary.allergies, told):
         row = Segment(section=segments[0].section, on_sheet=True)
         row.block = allergy_block(untold)
         segments.insert(0, row)
