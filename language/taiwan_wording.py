@@ -8,10 +8,10 @@ from typing import NamedTuple
 from opencc import OpenCC
 
 from language import DATA
+from language.tokens import HAS_HAN
 
 WORD_LIST = DATA / "taiwan-wording.tsv"
 
-_HAN = re.compile(r"[\u3400-\u9fff]")
 _CLAUSE = re.compile(r"[^，。；：！？,;\n]+")
 # Taiwan's hospitals write these, though OpenCC prefers another form.
 _ACCEPTED_VARIANTS = frozenset("疱痹灶胜粽")
@@ -28,7 +28,7 @@ def find_simplified(text: str) -> list[Wording]:
     """Characters that only Simplified Chinese uses. 后, 干 and 里 are Traditional too."""
     return [
         Wording(*match.span(), match[0], _converter("s2tw").convert(match[0]))
-        for match in _HAN.finditer(text)
+        for match in HAS_HAN.finditer(text)
         if _is_simplified(match[0])
     ]
 

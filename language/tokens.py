@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from nltk.tokenize import RegexpTokenizer
 
 HAN = "\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003134f"
+HAS_HAN = re.compile(f"[{HAN}]")
 
 # One character for one, so that offsets in folded text are offsets in the original.
 FOLDS = (

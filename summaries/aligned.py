@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import NamedTuple
 
-from summaries.characters import HAN, width
+from language.tokens import HAN
+from summaries.characters import width
 from summaries.columns import column_of
 
 _SEGMENT = re.compile(r"\S+(?:[ \xa0]\S+)*")

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from summaries.characters import HAN
+from language.tokens import HAN
 
 TICKED, EMPTY = "☑", "☐"
 ANY_BOX = re.compile("[☑☐]")

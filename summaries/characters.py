@@ -3,8 +3,7 @@
 import re
 import unicodedata
 
-HAN = "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U0002fa1f"
-HAS_HAN = re.compile(f"[{HAN}]")
+from language.tokens import HAN
 
 _TIGHT_WRAP = re.compile(rf"[A-Za-z]-\n\w|[{HAN}，、]\n[{HAN}]")
 _FULL_WIDTH = re.compile("[\uff01-\uff5e\u3000\u00a0]")

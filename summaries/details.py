@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from summaries.allergies import allergies_in_prose, read_allergies
+from language.tokens import HAN
+from summaries.allergies import allergen, allergies_in_prose, read_allergies, stated_allergies
 from summaries.blocks import Block
-from summaries.characters import HAN, narrow
+from summaries.characters import narrow
 from summaries.dates import is_day_first, read_date
 from summaries.fields import may_hold_fields, read_fields
 from summaries.layout import LETTERHEAD_LINES, blocks_of
@@ -27,6 +28,7 @@ _SEXES = {
 }
 _UNTIL = re.compile(r" *(?:[~至到–]| - | to ) *")
 _SIGNATURE_LINES = 8
+_MAY_TELL_OF_ALLERGY = re.compile("(?i)llerg|anaphyla|hypersens|induced|related|過敏").search
 
 
 def details_of(sections: Sequence[SplitSection], text: str) -> dict[str, Any]:
@@ -40,9 +42,9 @@ def details_of(sections: Sequence[SplitSection], text: str) -> dict[str, Any]:
             values.setdefault(block.field, block.cells[1])
     for section in sections:
         if section.setting.role is Role.ALLERGIES:
-            allergies += read_allergies("\n".join(map(_allergy, section.blocks)))
+            allergies += stated_allergies(section.blocks)
         elif section.key != "family_history":
-            allergies += _stated_allergies(section)
+            allergies += _told_in_prose(section)
     day_first = is_day_first(text)
     stay = _UNTIL.split(narrow(values.get("stay") or values.get("admitted_on", "")))
     name = _NAME.match(narrow(values.get("name", "")).replace(" (", "("))
@@ -74,25 +76,15 @@ def _fields(sections: Sequence[SplitSection]) -> Iterator[Block]:
             yield from (each for each in blocks if each.field not in ("", "name", "chart_number"))
 
 
-def _allergy(block: Block) -> str:
-    if block.is_header or block.ticked is False or block.field:
-        return ""
-    if not block.cells:
-        return block.text
-    first, *others = [cell for cell in block.cells if cell] or [""]
-    return f"{first} ({', '.join(others)})" if others else first
-
-
-def _stated_allergies(section: SplitSection) -> Iterator[str]:
-    if any("llerg" in line.text.lower() or "過敏" in line.text for line in section.lines):
+def _told_in_prose(section: SplitSection) -> Iterator[str]:
+    if any(_MAY_TELL_OF_ALLERGY(line.text) for line in section.lines):
         for block in section.blocks:
             if not block.field and block.ticked is not False:
                 yield from allergies_in_prose(block.text)
 
 
 def _without_repeats(allergies: Sequence[str]) -> tuple[str, ...]:
-    kept: list[str] = []
+    kept: dict[str, str] = {}
     for each in allergies[:100]:
-        if not any(earlier.casefold().startswith(each.casefold()) for earlier in kept):
-            kept.append(each)
-    return tuple(kept)
+        kept.setdefault(allergen(each), each)
+    return tuple(kept.values())

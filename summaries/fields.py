@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from language.tokens import HAN
 from summaries.blocks import Block, Kind
-from summaries.characters import HAN, narrow
+from summaries.characters import narrow
 
 
 class Field(NamedTuple):
@@ -114,8 +115,9 @@ FIELDS = {
     "blood_type": Field("Blood type", "血型", "blood (?:type|group)|血型"),
     "allergies": Field(
         "Allergies", "過敏史",
-        "(?:(?:known|drug|food|medication) )?allerg(?:y|ies)(?: history| hx)?|"
-        "(?:藥物|食物)?過敏(?:史|[記紀]錄|藥物)?",
+        "(?:(?:known|drug|food|medication) )?allerg(?:y|ies)(?: history| hx| ?/ ?adr)?|"
+        "adr(?: history)?|adverse drug reactions?|"
+        "(?:藥物|食物)?過敏(?:史|[記紀]錄|藥物)?|藥物(?:過敏[及與/])?不良反應史?",
     ),
 }  # fmt: skip
 

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from summaries.characters import HAS_HAN, narrow
+from language.tokens import HAS_HAN
+from summaries.characters import narrow
 from summaries.columns import is_header
 from summaries.markers import shape_of
 from summaries.sections import BY_TITLE, KINDS, LABELS, Role, SectionKind, fold_title

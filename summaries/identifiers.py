@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 from enum import StrEnum
 from typing import NamedTuple
 
-from summaries.characters import HAN, narrow
+from language.tokens import HAN
+from summaries.characters import narrow
 
 
 class Kind(StrEnum):

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from summaries.characters import HAS_HAN, narrow
+from language.tokens import HAS_HAN
+from summaries.characters import narrow
 from summaries.markers import shape_of, split_marker
 from summaries.medicines import goes_on, has_dose, has_frequency, is_order, starts_with_drug
 from summaries.pages import Line

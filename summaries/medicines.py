@@ -8,7 +8,8 @@ from collections.abc import Iterator
 from functools import cache
 
 from language.starter import starter_terms
-from summaries.characters import HAN, narrow
+from language.tokens import HAN
+from summaries.characters import narrow
 from summaries.sentences import IMPERATIVES, sentence_spans, word_set
 
 _NUMBER = r"(?:\d[\d.,/]*|[½¼¾]|\b(?:one|two|three|half)\b)"

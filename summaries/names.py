@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from summaries.characters import HAN, HAS_HAN, narrow
+from language.tokens import HAN, HAS_HAN
+from summaries.characters import narrow
 from summaries.fields import read_fields
 from summaries.sentences import word_set
 

@@ -10,7 +10,8 @@ from functools import cache
 from itertools import pairwise
 from typing import Any
 
-from summaries.characters import HAN, narrow
+from language.tokens import HAN
+from summaries.characters import narrow
 
 
 def word_set(words: str) -> frozenset[str]:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from typing import NamedTuple
 
+from language.tokens import HAS_HAN
 from summaries.aligned import Ruler, segments
 from summaries.boxes import ANY_BOX
-from summaries.characters import HAS_HAN, narrow, run_together, width
+from summaries.characters import narrow, run_together, width
 from summaries.columns import Column, column_of, holds_medicines, is_header
 from summaries.markers import split_marker
 from summaries.medicines import (

@@ -13,8 +13,8 @@ from annotate.sheets.paper import Text
 from annotate.sheets.warning_signs import Sign, read_warning
 from language.slots import Slot, SlotClass
 from language.tagger import Tagger
+from language.tokens import HAS_HAN
 from patterns.instructions.library import Library
-from summaries.characters import HAS_HAN
 from translation.orders import Dose, Medicine, Period, Unit
 from translation.pipeline.library import in_library_wording
 

@@ -6,8 +6,8 @@ from datetime import date, timedelta
 from enum import StrEnum
 
 from language.figures.moments import ROC_OFFSET
+from translation.orders.prescription import WEEKDAYS
 
-_WEEKDAYS = "一二三四五六日"
 _YEAR = r"(?:民國(?P<roc>\d{1,3})|(?:西元)?(?P<western>(?:19|20)\d\d)|(?P<bare>1\d\d)(?=年\d+月))年"
 _ANY_YEAR = re.compile(rf"(?<![\d.]){_YEAR}")
 _DAY = re.compile(rf"(?<![\d.年])(?:{_YEAR})?(?P<month>\d{{1,2}})月(?P<day>\d{{1,2}})日")
@@ -38,7 +38,7 @@ class Calendar:
             day = self._day(match)
             if day is None or _HAS_WEEKDAY.match(text, match.end()):
                 return match[0]
-            return f"{match[0]}（星期{_WEEKDAYS[day.weekday()]}）"
+            return f"{match[0]}（星期{WEEKDAYS[day.isoweekday()]}）"
 
         return self.in_era(_DAY.sub(named, text))
 

@@ -18,6 +18,9 @@ from translation.orders import Medicine, Wording, write_medicine
 _BOXES = re.compile("☐[^☐☑；]*（未勾選）；?|☑(?:有：)?")
 _QUALIFIED = re.compile("若|如果|時|前|後")  # A heading with a condition or a time is kept.
 _SET_APART = ("as_needed", "changing", "other_medicines", "stopped")
+_NO_ALLERGY = re.compile(
+    "(?:[藥食]物過敏：|藥物不良反應：)?(?:無|沒有|否認?)(?:已知的?)?(?:[藥食]物|[或及])*(?:過敏史?)?。?"
+)
 _NO_ALLERGY_ROW = "病歷摘要沒有記載。如果有過敏，請告訴醫護人員。"
 _USUAL_TIMES = "醫囑沒有指定時段的藥，依每日次數排入常用時段；藥袋另有說明時，以藥袋為準。"
 
@@ -80,7 +83,9 @@ class FamilySheet:
 
     def _allergies(self) -> Part:
         lines = (line for line in self._lines(scope.Part.ALLERGIES) if not line.block.is_header)
-        said = dict.fromkeys(map(_allergy, lines))
+        rows = list(dict.fromkeys(map(_allergy, lines)))
+        # Beside an allergen, "none" would read as its denial.
+        said = [row for row in rows if not _NO_ALLERGY.fullmatch(row)] or rows
         content: list[Text | Table] = [*self._gap(scope.Part.ALLERGIES)]
         if said or not content:
             content.insert(0, Text(run_on(said) or _NO_ALLERGY_ROW, self.voice.phrase("ask").other))

@@ -9,14 +9,18 @@ from summaries.allergies import untold_allergies
 from summaries.blocks import Block
 from summaries.documents import Document
 from translation.drafts.scope import ALLERGIES, Part, is_on_sheet, part_of
+from translation.drafts.services.details import allergy_block
 from translation.pipeline.confidence import HOPELESS, english_with_terms
+from translation.pipeline.drafter import Drafter
 from translation.pipeline.result import SentenceDraft
 from translation.pipeline.summary import DraftedSection
 
 TO_BE_CHECKED = "〔待確認〕"
 
 
-def unstored_copy(document: Document, sections: Sequence[DraftedSection]) -> PatientCopy:
+def unstored_copy(
+    document: Document, sections: Sequence[DraftedSection], drafter: Drafter
+) -> PatientCopy:
     patient = Patient(
         document.patient_name,
         document.chart_number,
@@ -25,10 +29,12 @@ def unstored_copy(document: Document, sections: Sequence[DraftedSection]) -> Pat
         document.discharged_on,
     )
     lines = list(_lines(sections))
-    told = (line for line in lines if part_of(line.section_key, line.block) == Part.ALLERGIES)
-    if untold := untold_allergies(document.allergies, (line.source for line in told)):
-        fields = {"section_key": ALLERGIES, "section_number": 0, "withheld": False}
-        lines.insert(0, Line(target="；".join(untold), on_sheet=True, **fields))
+    on_sheet = (line for line in lines if line.on_sheet)
+    told = (it.block for it in on_sheet if part_of(it.section_key, it.block) == Part.ALLERGIES)
+    if untold := untold_allergies(document.allergies, told):
+        block = allergy_block(untold)
+        rows = [(block, *drafter.draft_blocks([block]))]
+        lines[:0] = _lines([DraftedSection(ALLERGIES, "", "", rows)])
     for position, line in enumerate(lines):
         line.position = position
     plain_words = selectors.plain_words(lines)

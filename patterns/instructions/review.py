@@ -15,8 +15,8 @@ from core.roles import Permission
 from core.text import clean_text
 from language.standing import Standing
 from language.taiwan_wording import find_simplified
+from language.tokens import HAS_HAN
 from patterns.instructions.models import Reviewed
-from summaries.characters import HAS_HAN
 
 Row = TypeVar("Row", bound=Reviewed)
 

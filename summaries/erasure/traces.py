@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from language.starter import starter_pairs, starter_terms
-from summaries.characters import HAN
+from language.tokens import HAN
 from summaries.identifiers import Kind, find_identifiers
 
 Words = tuple[str, ...]

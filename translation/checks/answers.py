@@ -10,7 +10,7 @@ from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.slots import SlotClass, TaggedSentence
 from language.text import Language, overlaps
-from language.tokens import HAN
+from language.tokens import HAS_HAN
 from translation.checks import check_pair, check_translation
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
@@ -32,7 +32,6 @@ _GRAVE = (SlotClass.DIAGNOSIS, SlotClass.DRUG)
 _OPEN_ENDS = (",", "、", ":", "(", "…", "...")
 _PIECES = re.compile(r"[^,;:。!?()]+").finditer
 _LATIN_WORD = re.compile(r"[a-z]{4,}").findall
-_HAN = re.compile(f"[{HAN}]").findall
 
 
 class AdditionCheck(Check):
@@ -52,7 +51,7 @@ class AdditionCheck(Check):
         known = [term for term in pair.terms if term.has_chinese]
         copied = [t for t in known if t.target and pair.chinese.quote(t.target).isascii()]
         words = [term for term in copied if not (term.is_drug or term.written.isupper())]
-        if len(words) > max(2, len(known) / 2) or (words and not _HAN(pair.chinese.text)):
+        if len(words) > max(2, len(known) / 2) or (words and not HAS_HAN.search(pair.chinese.text)):
             yield self.flag(pair, _NOT_CHINESE)
 
 

@@ -1,6 +1,5 @@
 """Checks that the Chinese has lost no clause or term, and put no other in its place."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
@@ -11,7 +10,7 @@ from language.flags import Flag, Severity, Span
 from language.i18n import gettext_noop
 from language.slots import SlotClass
 from language.text import overlaps, within
-from language.tokens import HAN
+from language.tokens import HAS_HAN
 from translation.checks.base import CHANGED, Check
 from translation.checks.comparison import Comparison
 
@@ -21,11 +20,10 @@ _CHARACTERS_PER_WORD = 2.5
 # Too common in medical words to show that two of them are related.
 _EMPTY_CHARACTERS = frozenset("性症病術的檢查治療急慢管部手疾陳舊發")
 _NEVER_UNSAID = (SlotClass.DIAGNOSIS, SlotClass.SURGERY, SlotClass.TEST)
-_HAN = re.compile(f"[{HAN}]").findall
 
 
 def resembles(wording: str, text: str) -> bool:
-    telling = set(_HAN(wording)) - _EMPTY_CHARACTERS
+    telling = set(HAS_HAN.findall(wording)) - _EMPTY_CHARACTERS
     return 2 * len(telling & set(text)) >= len(telling)
 
 
@@ -68,7 +66,7 @@ class OmissionCheck(Check):
         if len(pair.anchors) == len(pair.terms) or not (lost := untraced(pair)):
             return
         spare = sum(end - start for start, end in pair.unexplained)
-        left = set(_HAN(pair.chinese.unclaimed))
+        left = set(HAS_HAN.findall(pair.chinese.unclaimed))
         gone = [t for t in lost if left.isdisjoint(set("".join(t.wordings)) - _EMPTY_CHARACTERS)]
         is_short = len(left) < _CHARACTERS_PER_WORD * (len(pair.terms) - len(pair.anchors) / 2)
         phrases = list(_phrases(pair))

@@ -11,7 +11,7 @@ from language.slots import SlotClass
 from language.standing import Standing
 from language.taiwan_wording import find_mainland_wording, find_simplified
 from language.text import blank, plain
-from language.tokens import HAN
+from language.tokens import HAN, HAS_HAN
 from translation.checks.base import Check
 from translation.checks.comparison import Comparison
 
@@ -127,9 +127,7 @@ def _needs_chinese(word: str, lexicon: Lexicon) -> bool:
     if lexicon.is_drug_name(word):
         return False
     is_code = len(word) < 3 or not word[1:].islower()
-    return (
-        word == "#" or not is_code or any(re.search(f"[{HAN}]", w) for w in lexicon.wordings(word))
-    )
+    return word == "#" or not is_code or any(HAS_HAN.search(w) for w in lexicon.wordings(word))
 
 
 class ApprovedTermCheck(Check):

@@ -1,6 +1,5 @@
 """Medicines, instructions, tables and fields, written by rule. Nothing here imports Django."""
 
-from translation.orders.instructions import Appointment, read_appointment
 from translation.orders.medicine import (
     Action,
     Ceiling,
@@ -21,7 +20,6 @@ from translation.orders.written import Written
 
 __all__ = [
     "Action",
-    "Appointment",
     "Ceiling",
     "Dates",
     "Dose",
@@ -35,7 +33,6 @@ __all__ = [
     "Wording",
     "Written",
     "check_medicines",
-    "read_appointment",
     "write_medicine",
     "write_medicines",
 ]

@@ -10,6 +10,7 @@ from summaries.allergies import read_allergies
 from summaries.blocks import Block
 from summaries.fields import FIELDS
 from translation.orders.boxes import has_boxes, write_boxes
+from translation.orders.instructions import guessed
 from translation.orders.labels import Labels
 from translation.pieces import Origin, Piece
 
@@ -21,15 +22,28 @@ _YEARS = re.compile(
     r"(?i)(?<![\d.])(\d+)(?: ?(?:y/o|y\.o\.|yo|years?(?:[ -]old)?|yrs?|y)\b|(?= ?/|$))"
 )
 _MONTHS = re.compile(r"(?i) ?(\d+) ?(?:m/o|months?(?: old)?|mos?)\b")
-_ITEMS = re.compile(r"( ?[;,、/()] ?)")
-_MARKS = {";": "；", ",": "、", "(": "（", ")": "）"}
+_ITEMS = re.compile(r"( ?(?:[;,、/()→]|-+>) ?| - )")
+# "Drug allergy: none" does not say that there is no allergy.
+_KINDS_OF_ALLERGY = {
+    "藥物過敏": "(?i)(?:drug|medication) allerg[a-z ]+|藥物過敏[史記紀錄]*|過敏藥物",
+    "食物過敏": "(?i)food allerg[a-z ]+|食物過敏[史記紀錄]*",
+    "藥物不良反應": "(?i)adr(?: history)?|adverse drug reactions?|藥物不良反應史?",
+}
+_MARKS = {";": "；", ",": "、", "(": "（", ")": "）", "-": "：", "->": "→"}
 
 
 def write_field(block: Block, labels: Labels) -> list[Piece]:
     label, value = block.cells if len(block.cells) == 2 else ("", block.text)
     if label and block.field in FIELDS:
-        label = FIELDS[block.field].chinese
+        kinds = (name for name, words in _KINDS_OF_ALLERGY.items() if re.fullmatch(words, label))
+        label = next(kinds, FIELDS[block.field].chinese)
     return [Piece(f"{label}：" if label else "", Origin.RULE), *_value(block.field, value, labels)]
+
+
+def allergy_flags(block: Block, pieces: list[Piece]) -> list[Flag]:
+    """An engine may make another thing of an allergen's name."""
+    is_guessed = block.field == "allergies" and any(it.origin == Origin.ENGINE for it in pieces)
+    return [guessed(block.cells[-1])] if is_guessed else []
 
 
 def date_flags(block: Block, labels: Labels) -> list[Flag]:

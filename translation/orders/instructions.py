@@ -3,9 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from language.analysis import Analysis
 from language.clauses import Mood
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
@@ -31,13 +29,6 @@ _WAS_TOLD = re.compile(r"(?:\w+ ){1,4}(?:instructed|told|advised|educated) (?:no
 _UNDERSTOOD, _WITH_DICTIONARY, _WITH_GUESSES = 0.9, 0.75, 0.55
 
 
-class Appointment(NamedTuple):
-    """In Chinese. `when` is a date, with any session, or a time from now."""
-
-    when: str
-    clinic: str
-
-
 def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Written | None:
     """None if the grammar can do nothing with it, or if a plain sentence turns out no order."""
     phrase = reading.whole("LABEL", "SENTENCE") if kind == Kind.BOX else reading.whole("SENTENCE")
@@ -52,6 +43,10 @@ def write_instruction(reading: Reading, kind: Kind, engine: Engine | None) -> Wr
     if kind == Kind.SENTENCE and not (is_order or is_understood_pair):
         return None
     return Written(_translation(reading, phrase, engine), kind)
+
+
+def guessed(words: str, *spans: tuple[int, int]) -> Flag:
+    return Flag(GUESSED, Severity.WARNING, _GUESSED, {"words": words}, *spans)
 
 
 def unread_dose(reading: Reading, *, is_told: bool) -> list[Flag]:
@@ -117,25 +112,10 @@ def _translation(reading: Reading, phrase: Phrase, engine: Engine | None) -> Tra
     for each in _pieces(reading, text, engine):
         if each.origin == Origin.ENGINE and each.source_span:
             start = sum(len(piece.text) for piece in pieces)
-            words = {"words": reading.analysis.text[slice(*each.source_span)]}
-            spans = each.source_span, (start, start + len(each.text))
-            flags.append(Flag(GUESSED, Severity.WARNING, _GUESSED, words, *spans))
+            words = reading.analysis.text[slice(*each.source_span)]
+            flags.append(guessed(words, each.source_span, (start, start + len(each.text))))
         pieces.append(each)
     return Translation(tuple(pieces), flags=tuple(flags), confidence=_WITH_GUESSES)
-
-
-def read_appointment(analysis: Analysis) -> Appointment | None:
-    """None unless the sentence is understood, and gives a time to come to a clinic."""
-    reading = Reading(analysis)
-    phrase = reading.whole("SENTENCE")
-    ends = range(len(reading.words), 0, -1)
-    bookings = (reading.chart.get((0, stop), {}).get("BOOKING") for stop in ends)
-    booking = next((each for each in bookings if each and each.has("booked")), None)
-    if phrase is None or booking is None:
-        return None
-    times = [*booking.all("date"), *booking.all("time")]
-    times += [f"{span}後" for span in booking.all("ahead")] + booking.all("within")
-    return Appointment(finished("".join(times)), finished(booking.last("clinic")))
 
 
 def _pieces(reading: Reading, text: str, engine: Engine) -> Iterator[Piece]:

@@ -10,7 +10,7 @@ from language.tagger import Tagger
 from summaries.blocks import Block, Kind
 from translation.checks import check_translation
 from translation.orders import boxes
-from translation.orders.fields import date_flags, write_field
+from translation.orders.fields import allergy_flags, date_flags, write_field
 from translation.orders.grammar.reading import Reading
 from translation.orders.instructions import may_be_an_order, unread_dose, write_instruction
 from translation.orders.labels import Labels
@@ -48,7 +48,9 @@ class Rules:
         if block.ticked is False:
             return self._unticked(block, analysis, labels)
         if block.kind == Kind.FIELD:
-            return _of_pieces(write_field(block, labels), block.kind, date_flags(block, labels))
+            pieces = write_field(block, labels)
+            flags = [*date_flags(block, labels), *allergy_flags(block, pieces)]
+            return _of_pieces(pieces, block.kind, flags)
         if block.kind == Kind.TABLE_ROW:
             return _of_pieces(write_row(block, labels), block.kind, date_flags(block, labels))
         if _has_boxes_inside(block):

@@ -8,7 +8,7 @@ from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.slots import SlotClass
 from language.text import plain
-from language.tokens import HAN
+from language.tokens import HAS_HAN
 from summaries.blocks import CELL_SEPARATOR, Block
 from translation.checks import check_translation
 from translation.orders.labels import Labels
@@ -30,7 +30,6 @@ _IS_NAME = re.compile(r"[A-Z][a-z]?").fullmatch  # K and Mg are tests before the
 _WITH_UNIT = re.compile(r"(.*?\S) ?([(\[].*[)\]])").fullmatch
 _MONTH_AND_DAY = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])( .*)?").fullmatch
 _IS_DATE_COLUMN = re.compile("(?i)date|day|日期").search
-_HAS_HAN = re.compile(f"[{HAN}]").search
 _PREFERRED = (SlotClass.TEST, SlotClass.PLACE)
 
 
@@ -84,7 +83,7 @@ def _kept(block: Block, index: int, labels: Labels) -> str | None:
 
 
 def _words(cell: str, labels: Labels) -> list[Piece]:
-    if _HAS_HAN(cell):  # Its own gloss.
+    if HAS_HAN.search(cell):  # Its own gloss.
         return [Piece(cell, Origin.RULE)]
     name, unit = cell, ""
     if (parts := _WITH_UNIT(cell)) and _IS_VALUE(plain(parts[2])):

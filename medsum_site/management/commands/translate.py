@@ -54,7 +54,7 @@ class Command(MedSumCommand):
         papers = []
         for document in self.documents(file):
             sections = draft_summary(document, drafter)
-            papers += papers_of(unstored_copy(document, sections))
+            papers += papers_of(unstored_copy(document, sections, drafter))
             for block, draft in (row for section in sections for row in section.rows):
                 if self.as_json:
                     self.write(block, draft)
@@ -90,7 +90,7 @@ class Command(MedSumCommand):
         # An unticked item's Chinese says so itself.
         target = f"☑{draft.target}" if block.ticked else draft.target
         if self.as_json:
-            self.write_json(_row(block, draft) | {"target": target})
+            self.write_json(_row(block, draft, target))
             return
         self.stdout.write(f"{block.marker} {target}".lstrip() + "\n")
         self.stdout.flush()
@@ -98,10 +98,10 @@ class Command(MedSumCommand):
             self.note(f"  {flag.severity}: {flag.message}")
 
 
-def _row(block: Block, draft: SentenceDraft) -> dict[str, Any]:
+def _row(block: Block, draft: SentenceDraft, target: str) -> dict[str, Any]:
     row: dict[str, Any] = {
         "source": block.text,
-        "target": draft.target,
+        "target": target,
         "flags": [flag.public() for flag in draft.flags],
         "kind": draft.kind.value,
         "confidence": round(draft.confidence, 3),

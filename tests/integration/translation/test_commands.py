@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from summaries.models import Summary
+from tests.unit.sheets.papers import pdf_pages
 from translation.catalogue.models import ModelVersion
 from translation.catalogue.versions import live_version, model_folder
 
@@ -46,6 +47,13 @@ def test_a_summary_is_drafted_by_section_and_not_stored(medsum):
     assert lines[0] == "【主訴】"
     assert ["發燒" in lines[1], "咳嗽" in lines[2]] == [True, True]
     assert not Summary.objects.exists()
+
+
+def test_the_sheet_has_every_allergy_in_chinese(medsum, tmp_path):
+    summary = "Allergy: sulfasalazine\nCourse:\nHe is allergic to sulfa.\nDiet:\nAvoid salt."
+    medsum("translate", summary, "--sheet", str(tmp_path / "sheet.pdf"))
+    [page] = pdf_pages((tmp_path / "sheet.pdf").read_bytes())
+    assert ["磺胺" in page, "sulfasalazine" in page] == [True, True]
 
 
 def test_lines_are_answered_one_for_one(medsum):

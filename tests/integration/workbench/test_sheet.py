@@ -186,6 +186,16 @@ def test_an_allergy_told_only_in_the_history_or_added_later_is_on_the_sheet(subm
         assert len({row.position for row in rows}) == len(rows)
 
 
+@pytest.mark.parametrize(
+    ("listed", "told"),
+    [("Penicillin G (rash)", "penicillin V"), ("no allergy to aspirin", "aspirin")],
+)
+def test_an_allergy_is_not_told_by_a_like_name_or_a_denial(submit, listed, told):
+    draft = submit(f"Allergy: {listed}\nCourse:\nShe is allergic to {told}.\nDiet:\nAvoid salt.")
+    stated = [row.source for row in selectors.segments_of(draft) if row.states_allergies]
+    assert stated == [f"Allergies: {told}", f"Allergy: {listed}"]
+
+
 def test_the_same_drug_twice_is_flagged(submit):
     draft = submit(WHOLE.replace("Cephalexin 500mg/cap", "Famotidine 40mg/cap "))
     assert row_with(draft, "Famotidine 20").summary_flags

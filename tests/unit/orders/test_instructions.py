@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 
 from summaries.blocks import Block, Kind
-from translation.orders import Appointment, read_appointment
 from translation.orders.grammar.joining import ACTIONS
 from translation.orders.grammar.notation import grammar
 
@@ -109,19 +108,6 @@ def test_an_engine_s_draft_of_a_dose_is_doubted(desk):
     assert doubts(told("Whatever happens, 2 tablets is plenty.")) == 1
     assert doubts(told("Whatever happens, stay calm.")) == 0
     assert doubts(Block("Whatever happens, 2 tablets is plenty."), "course") == 0
-
-
-@pytest.mark.parametrize(
-    ("english", "expected"),
-    [
-        ("Urology OPD on 2025/6/9 PM.", Appointment("2025年6月9日下午", "泌尿科門診")),
-        ("Return to the chest clinic in 2 weeks for CXR.", Appointment("2週後", "胸腔科門診")),
-        ("Return to the ER if fever.", None),
-        ("Keep the wound dry for 2 weeks.", None),
-    ],
-)
-def test_an_appointment_is_read_as_data(desk, english, expected):
-    assert read_appointment(desk.tagger.tag(english)) == expected
 
 
 @pytest.mark.parametrize("kind", Kind)

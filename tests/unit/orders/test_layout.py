@@ -101,3 +101,16 @@ def test_a_date_that_could_be_two_days_is_settled_by_the_others_or_flagged(desk)
 def test_an_allergen_may_not_be_edited_away(desk):
     block = field_block("allergies", "Allergy", "Keflex, Voltaren")
     assert "error" in dict(desk.flags(block, "過敏史：Keflex")).values()
+
+
+def test_no_allergy_to_drugs_is_not_written_as_no_allergy(desk):
+    assert desk.chinese(field_block("allergies", "Drug allergy", "none")) == "藥物過敏：無"
+
+
+def test_an_engines_name_for_an_allergen_is_flagged(desk):
+    def flags(value):
+        written = desk.write(field_block("allergies", "Allergy", value))
+        return [flag.check for flag in written.translation.flags]
+
+    assert flags("whatever she was given") == ["order_guessed"]
+    assert flags("egg white; Keflex -> rash") == []

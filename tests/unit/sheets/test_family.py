@@ -117,6 +117,12 @@ def test_the_allergy_box_says_only_the_allergy(kind, chinese, printed):
     assert said(parts_of(line("", chinese, "allergies", kind=kind))["過敏"]) == [printed]
 
 
+@pytest.mark.parametrize("denial", ["過敏史：無", "藥物過敏：無已知藥物過敏", "食物過敏：否認"])
+def test_a_denial_never_stands_beside_an_allergen(denial):
+    rows = [line("", each, "allergies", kind="field") for each in (denial, "過敏史：無花果")]
+    assert said(parts_of(*rows)["過敏"]) == ["無花果"]
+
+
 def test_allergies_come_first_and_silence_is_not_read_as_none():
     with_allergy = parts_of(order(dose()), line("", "Penicillin（皮疹）", "allergies"))
     assert said(next(iter(with_allergy.values()))) == ["Penicillin（皮疹）"]

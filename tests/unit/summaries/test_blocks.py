@@ -161,6 +161,10 @@ def test_a_box_stays_with_its_item(line, written):
         ("Cefazolin - rash, itching; iodine", ["Cefazolin - rash, itching", "iodine"]),
         ("Aspirin (asthma, rash) and Norvasc", ["Aspirin (asthma, rash)", "Norvasc"]),
         ("□ Penicillin ■ Sulfa", ["Sulfa"]),
+        ("Unknown", []),
+        ("Unknown drug allergy", []),
+        ("unknown antibiotic (rash)", ["unknown antibiotic (rash)"]),
+        ("無花果", ["無花果"]),
     ],
 )
 def test_allergies_are_read_and_denials_are_not(text, allergies):
@@ -171,6 +175,30 @@ def test_only_the_patients_own_allergies_are_taken_from_prose():
     text = "History:\nHer son is allergic to eggs. She is not allergic to iodine. "
     text += "She is allergic to Bactrim, so Cravit was used."
     assert prepare(Document(text)).allergies == ("Bactrim",)
+
+
+@pytest.mark.parametrize(
+    ("prose", "allergies"),
+    [
+        ("He is allergic to egg.", ["egg"]),
+        ("He is allergic to Eggplant.", []),
+        ("Gout, and a history of sulfa and iodine allergy.", ["sulfa", "iodine"]),
+        ("An allergic reaction to vancomycin developed on day 3.", ["vancomycin"]),
+        ("Carbamazepine-induced Stevens-Johnson syndrome", ["Carbamazepine"]),
+        ("Drug allergy (Tazocin), with skin rash", ["Tazocin"]),
+        ("He has no asthma but is allergic to Voltaren.", ["Voltaren"]),
+        ("His mother said that he is allergic to amoxicillin.", ["amoxicillin"]),
+        ("病人對盤尼西林及海鮮過敏。", ["盤尼西林", "海鮮"]),
+        ("否認對海鮮過敏。對蛋不會過敏。", []),
+        ("He has seasonal allergy. There is no penicillin allergy.", []),
+        ("Penicillin allergy was ruled out.", []),
+        ("Watch for an allergic reaction to Augmentin.", []),
+        ("Aspirin-induced gastritis.", []),
+    ],
+)
+def test_allergies_in_prose_join_those_of_the_letterhead(prose, allergies):
+    document = prepare(Document(f"Allergy: eggplant (rash)\nHistory:\n{prose}"))
+    assert document.allergies == ("eggplant (rash)", *allergies)
 
 
 @pytest.mark.parametrize(

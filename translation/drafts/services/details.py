@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 from core.errors import InputError
 from core.models import User
 from core.roles import Permission
-from summaries.allergies import read_allergies
-from summaries.blocks import Block, Kind
+from summaries.allergies import stated_allergies
+from summaries.blocks import Block
 from summaries.fields import FIELDS, field_block
 from summaries.services import set_patient
 from translation.drafts import selectors
@@ -86,14 +86,11 @@ def _rewrite(segment: Segment, block: Block, user: User) -> None:
 def read_allergies_again(draft: Draft, user: User) -> None:
     """After a row that states them was mended."""
     blocks = [each.block for each in selectors.segments_of(draft) if each.states_allergies]
-    stated = (
-        it.cells[1] if it.kind == Kind.FIELD else it.text for it in blocks if not it.is_header
-    )
     summary = draft.summary
     set_patient(
         summary=summary,
         patient_name=summary.patient_name,
         chart_number=summary.chart_number,
-        allergies=read_allergies("\n".join(stated)),
+        allergies=stated_allergies(blocks),
         user=user,
     )

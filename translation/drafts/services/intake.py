@@ -130,7 +130,7 @@ def _segments_of(summary: Summary) -> list[Segment]:
     if not segments:
         raise InputError(_("The summary has headings, but no text under them."))
     # The sheet prints only rows, so an allergy that was told elsewhere gets one.
-    told = (each.source for each in segments if each.states_allergies)
+    told = (each.block for each in segments if each.states_allergies)
     if untold := untold_allergies(summary.allergies, told):
         row = Segment(section=segments[0].section, on_sheet=True)
         row.block = allergy_block(untold)

@@ -7,7 +7,7 @@ from language.analysis import Analysis
 from language.slots import Slot, SlotClass
 from language.standing import Standing
 from language.syntax.kinds import kind_alone
-from language.tokens import HAN
+from language.tokens import HAS_HAN
 from translation.orders.grammar.chart import Leaf
 from translation.orders.grammar.notation import grammar, word_list
 from translation.orders.grammar.phrase import Phrase
@@ -25,7 +25,6 @@ _CATEGORIES = {
     SlotClass.PLACE: ("PLACE",),
 }
 _BY_WORD_KIND = {"noun": "NOUN", "adjective": "ADJ", "modifier": "ADJ", "side": "ADJ"}
-_IS_HAN = re.compile(f"[{HAN}]").match
 _MONTH_AND_DAY = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])").fullmatch
 
 
@@ -109,7 +108,7 @@ def _dictionary_phrases(analysis: Analysis, words: Sequence[Word]) -> Iterator[L
 def _chinese(text: str, words: Sequence[Word]) -> Iterator[Leaf]:
     first = None
     for index, word in enumerate([*words, Word(".", 0, 0)]):
-        if _IS_HAN(word.text):
+        if HAS_HAN.match(word.text):
             first = index if first is None else first
         elif first is not None:
             written = text[words[first].start : words[index - 1].end]

@@ -1,14 +1,11 @@
 """Where a drug's name starts and ends."""
 
-import re
-
 from language.slots import SlotClass
-from language.tokens import HAN
+from language.tokens import HAS_HAN
 from translation.orders.grammar.notation import grammar, word_list
 from translation.orders.grammar.reading import Reading
 
 _LONGEST = 14  # Words; each Chinese character is one.
-_IS_HAN = re.compile(f"[{HAN}]").match
 _LOOSE = ("when", "note", "reason", "until", "since")  # Parts that a name's own words may mimic.
 
 
@@ -109,7 +106,7 @@ def _next_word(reading: Reading, at: int) -> int | None:
         return None
     if known := _known_end(reading, at):
         return known
-    if _IS_HAN(written) or word.text in word_list("name-words.txt"):
+    if HAS_HAN.match(written) or word.text in word_list("name-words.txt"):
         return at + 1
     if len(written) == 1 and written.isupper():  # Vitamin A
         return at + 1
