@@ -1,4 +1,4 @@
-// What every page needs: the CSRF token on htmx requests, failures shown, the menu, dialogs.
+// What every page needs: the CSRF token on htmx requests, failures shown, tables, the menu, dialogs.
 
 const toast = document.getElementById("toast");
 
@@ -35,6 +35,29 @@ for (const name of ["htmx:sendError", "htmx:timeout"]) {
 document.addEventListener("htmx:afterRequest", ({ detail }) => {
   if (detail.successful && detail.requestConfig.verb !== "get") toast.hidden = true;
 });
+
+// The second click of a double click would send the form again, or the next page's form unseen.
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("button");
+  if (event.detail > 1 && button?.form && button.type === "submit") event.preventDefault();
+});
+
+/** A phone stacks the cells of a wide table, and each then needs its column's name. */
+function nameCells() {
+  const name = (head) => head.firstChild?.nodeValue?.trim() ?? "";
+  for (const table of document.querySelectorAll(".card table:has(thead th:nth-child(4))")) {
+    const [heads, subheads] = [...table.tHead.rows].map((row) => [...row.cells]);
+    const names = heads.flatMap((head) =>
+      head.colSpan > 1
+        ? subheads.splice(0, head.colSpan).map((subhead) => `${name(head)}: ${name(subhead)}`)
+        : name(head),
+    );
+    table.classList.add("stacks");
+    for (const cell of table.querySelectorAll("td")) cell.dataset.column = names[cell.cellIndex] ?? "";
+  }
+}
+nameCells();
+document.addEventListener("htmx:afterSwap", nameCells);
 
 document.addEventListener("click", ({ target }) => {
   if (target.closest("#toast button")) toast.hidden = true;
