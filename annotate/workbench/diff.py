@@ -5,8 +5,11 @@ from collections.abc import Iterable
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from language.tokens import HAN
+
 # A number or a Latin word changes as a whole: 25 → 2.5 must not show as one added dot.
 _UNIT = re.compile(r"\d+(?:[.,]\d+)*|[A-Za-z]+|.", re.DOTALL)
+_ONE_CHARACTER = re.compile(f"[{HAN}]")
 
 
 class Change(NamedTuple):
@@ -17,13 +20,17 @@ class Change(NamedTuple):
 def changes(before: str, after: str) -> list[Change]:
     old, new = _UNIT.findall(before), _UNIT.findall(after)
     found = []
+    old_at = new_at = 0
     matcher = SequenceMatcher(None, old, new, autojunk=False)
-    for operation, old_start, old_end, new_start, new_end in matcher.get_opcodes():
-        removed, added = "".join(old[old_start:old_end]), "".join(new[new_start:new_end])
-        if operation == "equal":
-            found.append(Change("same", added))
-        else:
-            found += [Change("removed", removed), Change("added", added)]
+    for old_start, new_start, size in matcher.get_matching_blocks():
+        same = "".join(old[old_start : old_start + size])
+        removed, added = "".join(old[old_at:old_start]), "".join(new[new_at:new_start])
+        is_last = (old_start + size, new_start + size) == (len(old), len(new))
+        # One character shared by chance would chop both wordings up: 逐漸改善 → 日漸好轉.
+        if _ONE_CHARACTER.fullmatch(same) and (removed or added) and not is_last:
+            continue
+        found += [Change("removed", removed), Change("added", added), Change("same", same)]
+        old_at, new_at = old_start + size, new_start + size
     return [change for change in found if change.text]
 
 

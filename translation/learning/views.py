@@ -1,5 +1,6 @@
 """The memory, the model versions and the quality charts."""
 
+import re
 from datetime import timedelta
 from operator import attrgetter
 
@@ -79,6 +80,8 @@ def wordings(request: SignedInRequest) -> HttpResponse:
         .select_related("withdrawn_by")
         .order_by("-created_at", "-pk")
     )
+    if only := re.fullmatch(r"[0-9]{1,18}", request.GET.get("only", "")):
+        listed = listed.filter(pk=only[0]) or listed
     context = {
         "state": "wordings",
         "counts": selectors.tab_counts(),

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from core import jobs
 from core.models import Job
+from summaries.models import Summary
 from tests.browser.workbench.editor_page import expect_saved, field, row, write
 from tests.integration.workbench.test_later_drafts import first_draft, model  # noqa: F401
 from tests.integration.workbench.ward import (
@@ -141,3 +142,14 @@ def test_the_editor_and_its_panels_fit_a_phone(whole, open_editor):
             "all => all.map(each => each.getBoundingClientRect().right)"
         )
         assert max(edges) <= 375
+
+
+def test_the_workbench_leads_to_discarding_and_erasing(open_editor, submit, clinician, admin):
+    for user, link, button in [(clinician, "Discard", "Discard it"), (admin, "Erase…", "Erase")]:
+        page = open_editor(submit("There was no chest pain."), user)
+        page.get_by_text("More", exact=True).click()
+        page.get_by_role("link", name=link).click()
+        page.get_by_label("Entered for the wrong patient").check()
+        page.get_by_role("button", name=button, exact=True).click()
+        expect(page.locator(".notice.success")).to_be_visible()
+        assert not Summary.objects.exists()

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from annotate.workbench.medicine_forms import order_forms
 from core.errors import ConflictError, InputError
@@ -268,10 +269,19 @@ def test_a_stale_details_form_changes_only_what_was_typed_in_it(client, whole, c
 
 
 def test_a_carried_correction_shows_where_it_came_from(client, whole):
-    wording = Wording.objects.create(key="k", after="發燒", count=3, patients=2)
+    wording, _other = (
+        Wording.objects.create(key=zh, after=zh, count=3, patients=2, corrected_at=timezone.now())
+        for zh in ("發燒", "咳嗽")
+    )
     machine = row_with(whole, "Fever").machine
     machine.pieces[0] |= {"text": "發燒", "origin": "correction", "entry_id": wording.pk}
     machine.save()
     page = client.get(reverse("workbench:editor", args=[whole.pk])).text
     assert "“發燒” is how it was corrected for 2 patients." in page
-    assert client.get(reverse("learning:wordings")).status_code == 200
+    link = f"{reverse('learning:wordings')}?only={wording.pk}"
+    assert link in page
+    assert list(client.get(link).context["page"]) == [wording]
+
+    Wording.objects.update(withdrawn_at=timezone.now(), withdrawn_by=whole.owner)
+    page = client.get(reverse("workbench:editor", args=[whole.pk])).text
+    assert ("has since withdrawn it" in page, "is how it was corrected" in page) == (True, False)

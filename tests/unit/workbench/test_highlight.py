@@ -109,3 +109,13 @@ def test_a_reading_that_was_only_typed_is_shown_but_not_hidden_from_the_checks()
     chinese = "電腦斷層血管攝影顯示身體檢查。"
     assert as_written(tagged.slots[1], chinese).chinese == "身體檢查"
     assert with_readings(tagged, {}, chinese).slots[1].chinese == "肺栓塞"
+
+
+def test_a_character_shared_by_chance_does_not_chop_a_rewording_up():
+    assert changes("咳嗽逐漸改善。", "咳嗽日漸好轉。") == [
+        ("same", "咳嗽"),
+        ("removed", "逐漸改善"),
+        ("added", "日漸好轉"),
+        ("same", "。"),
+    ]
+    assert changes("左腿", "右腿") == [("removed", "左"), ("added", "右"), ("same", "腿")]
