@@ -125,11 +125,13 @@ def approve_pattern(*, pattern: BilingualPattern, chinese: str, user: User) -> N
         audit.record(user, "pattern.approve", pattern)
 
 
-def withdraw_pattern(*, pattern: BilingualPattern, user: User) -> None:
-    """Stop using a pattern, from the next draft on."""
+def withdraw_pattern(*, pattern: BilingualPattern, user: User) -> int:
+    """Stop using a pattern, from the next draft on. Counts the approved ones that fall with it."""
     user.require(Permission.APPROVE_PATTERNS)
+    others = BilingualPattern.objects.filter(standing=Standing.APPROVED).exclude(pk=pattern.pk)
     with store.writing():
         _require_unchanged(pattern)
+        before = others.count()
         # Untied, or approving its correct form again would bring a withdrawn variant back.
         parent_id = None if pattern.origin == Origin.VARIANT else pattern.parent_id
         store.save(
@@ -137,6 +139,7 @@ def withdraw_pattern(*, pattern: BilingualPattern, user: User) -> None:
             user,
         )
         audit.record(user, "pattern.withdraw", pattern)
+        return before - others.count()
 
 
 def confirm_derived(*, right: Sequence[int], wrong: Sequence[int], user: User) -> int:

@@ -15,6 +15,7 @@ from core.errors import ConflictError, InputError
 from core.models import User
 from patterns import notation
 from patterns.services import mark_submitted, unmark_submitted
+from patterns.vetting import current_check
 from terminology.services import close_report, report_wrong_class
 
 # Longer than this, the doctor was called away.
@@ -113,6 +114,12 @@ def _decide(item_id: int, answer: Answer, user: User, replace: bool) -> Decision
         mark_submitted(key=item.key, chinese=chinese)
     audit.record(user, f"queue.{answer.outcome}", decision)
     return decision
+
+
+def faults_of(decision: Decision) -> list[str]:
+    """Why no admin could approve it. Its author can mend that in seconds, if told at once."""
+    is_translation = decision.outcome == Outcome.TRANSLATED
+    return current_check()(decision.item.keys, decision.chinese) if is_translation else []
 
 
 @transaction.atomic

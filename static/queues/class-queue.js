@@ -31,6 +31,8 @@ async function showDetails(aside, itsEditor) {
   const { html = "", instance = {} } = await request(aside.dataset.details, null, { quiet: true });
   aside.innerHTML = html;
   itsEditor.useInstance(instance);
+  const example = aside.parentElement?.querySelector("[data-filled]");
+  example?.replaceChildren(...itsEditor.fill(example.previousElementSibling));
 }
 
 async function send(url, body) {

@@ -49,6 +49,12 @@ export class PatternEditor {
     this.#show();
   }
 
+  /** A translation that the page shows with tokens, as it reads with the preview's values. */
+  fill(shown) {
+    const slotOf = (node) => this.#slots.find((slot) => slot.name === node.title);
+    return filled([...shown.childNodes].map((node) => slotOf(node) ?? node.textContent), "chinese");
+  }
+
   refuse(reason) {
     this.#root.querySelector("[data-refusal]").textContent = reason;
     this.#root.querySelector(".token-input").setAttribute("aria-invalid", Boolean(reason));

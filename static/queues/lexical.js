@@ -46,17 +46,17 @@ async function answer(row, fields) {
   row.elements.chinese.readOnly = true;
   // The doctor reads on while this row is saved.
   moveOnFrom(row);
-  const { id, label, refusal = "", conflict = "" } = await request(row.action, body);
+  const { id, label, refusal = "", conflict = "", faults = "" } = await request(row.action, body);
   row.ariaBusy = "false";
   row.querySelector("[data-refusal]").textContent = refusal;
-  row.querySelector("[data-conflict]").innerHTML = conflict;
+  row.querySelector("[data-conflict]").innerHTML = conflict || faults;
   if (id) {
     row.dataset.decision = id;
     row.dataset.typed = row.elements.chinese.value;
     row.elements.chinese.value = body.get("chinese") || row.dataset.typed;
     const badge = row.querySelector("[data-closed] .badge");
     badge.textContent = label;
-    badge.classList.toggle("success", ["translated", "right"].includes(fields.outcome));
+    badge.classList.toggle("success", !faults && ["translated", "right"].includes(fields.outcome));
     answered.push(row);
   } else focus(row);
   show(row);
@@ -67,6 +67,7 @@ async function undo(row) {
   if (!row || isOpen(row)) return;
   if ((await request(review.dataset.undo, { decision: row.dataset.decision })).failed) return;
   delete row.dataset.decision;
+  row.querySelector("[data-conflict]").replaceChildren();
   row.elements.chinese.value = row.dataset.typed;
   show(row);
   focus(row);

@@ -24,11 +24,12 @@ resident = requires(Permission.TRANSLATE_CLASS_PATTERNS)
 
 
 def _next_card(user: User, last: Decision | None, leased: list[QueueItem]) -> dict[str, Any]:
+    previous = {"last": last, "faults": decisions.faults_of(last) if last else []}
     if leased:
-        return {"item": leased[0], "last": last}
+        return {"item": leased[0], **previous}
     waiting = leases.waiting(is_class=True)
     return {
-        "last": last,
+        **previous,
         "was_mined": latest_run() is not None,
         "waiting": waiting.count(),
         "skipped": selectors.skipped_count(user, waiting),

@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -51,7 +52,8 @@ def decide(request: SignedInRequest, pk: int) -> HttpResponse:
     label = decision.get_outcome_display()
     if decision.outcome == Outcome.TRANSLATED:
         label = _("Accepted") if decision.chinese == decision.draft else _("Corrected")
-    return JsonResponse({"id": decision.pk, "label": label})
+    faults = render_to_string("queues/_faults.html", {"faults": decisions.faults_of(decision)})
+    return JsonResponse({"id": decision.pk, "label": label, "faults": faults.strip()})
 
 
 @staff

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from annotate.queues import selectors
 from annotate.queues.forms import text
+from annotate.queues.models import UNINSPECTED, Decision
 from core.errors import ConflictError, InputError
 from core.permissions import SignedInRequest, requires
 from core.roles import Permission
@@ -54,6 +55,9 @@ def detail(request: SignedInRequest, pk: int) -> HttpResponse:
         "value": value,
         "problem": problem,
         "history": history.order_by("-pk"),
+        "submitted": Decision.objects.filter(UNINSPECTED, item__key=pattern.key)
+        .select_related("user")
+        .order_by("pk"),
         "children": pattern.children.order_by("key"),
     }
     return render(request, "queues/pattern.html", context, status=400 if problem else 200)
@@ -67,7 +71,9 @@ def _change(request: SignedInRequest, pattern: BilingualPattern, chinese: str) -
     if request.POST.get("seen") != pattern.changed_at.isoformat():
         raise ConflictError(_("Somebody has just changed this pattern. Compare, then save again."))
     if "withdraw" in request.POST:
-        services.withdraw_pattern(pattern=pattern, user=user)
+        if others := services.withdraw_pattern(pattern=pattern, user=user):
+            done = _("Withdrawn, with the approved patterns that came from it: %(n)d.")
+            return done % {"n": others}
         return _("Withdrawn. The next draft will not use it.")
     services.approve_pattern(pattern=pattern, chinese=chinese, user=user)
     return _("Approved. The next draft will use it.")

@@ -226,10 +226,11 @@ def test_the_tutorial_can_be_finished_and_stores_nothing(page, assert_accessible
 
 
 def test_one_key_says_already_right_and_undo_keeps_what_was_typed(open_page, resident):
-    finish_run(FIRST, SECOND)
+    finish_run(FIRST, SECOND, text=TEXT)
     QueueItem.objects.filter(key=FIRST).update(engine_draft="於DATE接受SURGERY")
     page = opened(open_page(resident, "/queues/class/", width=375))
     expect(page.locator(".draft")).to_contain_text("於時間接受手術")
+    expect(page.locator(".draft")).to_contain_text("接受人工血管置放術")
     assert page.evaluate("document.documentElement.scrollWidth") <= 375
     page.keyboard.insert_text("先打")
     press(page, "Alt+R")
@@ -241,3 +242,12 @@ def test_one_key_says_already_right_and_undo_keeps_what_was_typed(open_page, res
     expect(field(page)).to_have_text("先打")
     press(page, "Alt+S")
     expect(field(page)).to_have_text("合併")
+
+
+def test_a_translation_that_cannot_be_approved_is_pointed_out_at_once(page):
+    page.keyboard.insert_text("进行")
+    press(page, "Alt+1", "Alt+2", "Enter")
+    expect(page.locator(".work .notice")).to_contain_text("Simplified characters: 进")
+    press(page, "Alt+Z")
+    expect(field(page)).to_have_text("进行手術時間")
+    expect(page.locator(".work .notice")).to_have_count(0)

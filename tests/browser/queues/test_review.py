@@ -37,6 +37,11 @@ def test_staff_correct_tag_accept_and_undo_by_keyboard(
     page.get_by_label("of the").fill("")
     keyboard.press("Enter")
     expect(page.get_by_text("The Chinese is empty.")).to_be_visible()
+    page.get_by_label("of the").fill("ㄉㄜ")
+    keyboard.press("Enter")
+    expect(page.get_by_text("It has Zhuyin")).to_be_visible()
+    keyboard.press("Alt+Z")
+    expect(page.get_by_text("It has Zhuyin")).to_have_count(0)
     keyboard.press("Alt+S")
     page.get_by_role("button", name="Save all the rest").click()
 

@@ -171,3 +171,29 @@ def test_a_likely_typo_is_offered_and_tied(admin, client_for):
 
     assert BilingualPattern.objects.get(key=typo).chinese == "因DIAGNOSIS"
     assert item(typo).is_settled
+
+
+def test_a_patterns_page_shows_what_waits_and_what_a_withdrawal_takes(admin, resident, client_for):
+    finish_run("TEST was done", "SURGERY was done")
+    services.approve_translations(translations={"TEST was done": "進行TEST"}, user=admin)
+    answer(resident, "SURGERY was done", "已施行SURGERY")
+    client, patterns = client_for(admin), BilingualPattern.objects.in_bulk(field_name="key")
+    page = client.get(reverse("queues:pattern", args=[patterns["SURGERY was done"].pk])).text
+    assert "takes this out of Inspection" in page
+
+    correct = patterns["TEST was done"]
+    services.tie_variant(english="TEST was doen", correct=correct, user=admin)
+    fields = {"withdraw": "", "seen": correct.changed_at.isoformat()}
+    page = client.post(reverse("queues:pattern", args=[correct.pk]), fields, follow=True).text
+    assert "with the approved patterns that came from it: 1." in page
+
+
+def test_a_proposal_does_not_pass_the_engines_draft_off_as_todays(resident, client_for):
+    finish_run("TEST was done")
+    QueueItem.objects.update(engine_draft="進行TEST")
+    client = client_for(resident)
+    assert 'data-do="right"' in client.get(reverse("queues:class")).text
+
+    services.propose_pattern(english="TEST was done", chinese="已安排TEST", learned=True)
+    page = client.get(reverse("queues:class")).text
+    assert ("Drafted now as" in page, 'data-do="right"' in page) == (False, False)
