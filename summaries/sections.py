@@ -216,6 +216,8 @@ KINDS = (
     SectionKind(
         "discharge_instructions", "Discharge Instructions", "出院指示", ("8653-8", "74213-0"),
         "instructions on discharge|instructions at discharge|discharge plan|discharge orders|"
+        "discharge instructions/medications|discharge instructions and medications|"
+        "discharge medications and instructions|discharge instructions and follow up|"
         "patient instructions|discharge advice|advice on discharge|出院醫囑|出院計畫|出院計劃|"
         "出院衛教|出院指導|出院注意事項|出院後注意事項",
         "instructions",

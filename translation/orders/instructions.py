@@ -49,9 +49,10 @@ def guessed(words: str, *spans: tuple[int, int]) -> Flag:
     return Flag(GUESSED, Severity.WARNING, _GUESSED, {"words": words}, *spans)
 
 
-def unread_dose(reading: Reading, *, is_told: bool) -> list[Flag]:
-    is_unread = _is_dosed(reading) and (
-        is_told or _has_a_pair(reading) or _is_surely_an_order(reading)
+def unread_order(reading: Reading, *, is_told: bool) -> list[Flag]:
+    """An engine's confidence does not vouch for what a family is told to do."""
+    is_unread = is_told or (
+        _is_dosed(reading) and (_has_a_pair(reading) or _is_surely_an_order(reading))
     )
     return [Flag(GUESSED, Severity.WARNING, _UNREAD)] * is_unread
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from enum import StrEnum
 from typing import Any, Self
 
-_OF_CERTAIN_DAYS = re.compile(r"(?:週|星期)[一二三四五六日末]|不是每天|交替|隔日|停用\d")
+_OF_CERTAIN_DAYS = re.compile(r"(?:週|星期)[一二三四五六日末]|不是每天|交替|隔日|停用\d|但.*不使用")
 
 
 class Action(StrEnum):

@@ -12,7 +12,7 @@ from translation.checks import check_translation
 from translation.orders import boxes
 from translation.orders.fields import allergy_flags, date_flags, write_field
 from translation.orders.grammar.reading import Reading
-from translation.orders.instructions import may_be_an_order, unread_dose, write_instruction
+from translation.orders.instructions import may_be_an_order, unread_order, write_instruction
 from translation.orders.labels import Labels
 from translation.orders.medicine import Medicine
 from translation.orders.medicines.blocks import MedicineBlocks
@@ -69,11 +69,11 @@ class Rules:
         return medicines.in_prose(reading) or write_instruction(reading, block.kind, self.engine)
 
     def doubts(self, block: Block, analysis: TaggedSentence, section: str = "") -> list[Flag]:
-        """For an engine's draft of what `write` left: a warning, if it orders a dose."""
+        """For an engine's draft of what `write` left: a warning, if it is an order."""
         is_told = block.kind in (Kind.MEDICINE, Kind.INSTRUCTION)
         if not is_told and (section or block.kind != Kind.SENTENCE):
             return []
-        return unread_dose(Reading(Analysis.of(analysis)), is_told=is_told)
+        return unread_order(Reading(Analysis.of(analysis)), is_told=is_told)
 
     def check(
         self,

@@ -101,12 +101,12 @@ def test_a_finding_is_not_taken_for_an_order(desk, english):
     assert written is None or "請" not in written.translation.text
 
 
-def test_an_engine_s_draft_of_a_dose_is_doubted(desk):
+def test_an_engine_s_draft_of_an_instruction_is_doubted(desk):
     def doubts(block, section=""):
         return len(desk.rules.doubts(block, desk.tagger.tag(block.text), section))
 
     assert doubts(told("Whatever happens, 2 tablets is plenty.")) == 1
-    assert doubts(told("Whatever happens, stay calm.")) == 0
+    assert doubts(told("Whatever happens, stay calm.")) == 1
     assert doubts(Block("Whatever happens, 2 tablets is plenty."), "course") == 0
 
 

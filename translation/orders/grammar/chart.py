@@ -15,7 +15,7 @@ Chart = dict[tuple[int, int], Cell]
 """By first word and the word after the last."""
 
 _Started = dict[Node, tuple[float, tuple[Phrase, ...]]]
-_ONE_TO_A_CLAUSE = frozenset(["freq", "date", "span", "long", "ahead", "dose", "site", "hour"])
+_ONE_TO_A_CLAUSE = frozenset(["freq", "rate", "date", "span", "long", "ahead", "dose", "site", "hour"])
 _NOTHING = Phrase("")
 
 
@@ -115,7 +115,7 @@ def _apply(rule: Rule, children: tuple[Phrase, ...], cost: float) -> Phrase | No
 def _has_two_of_a_kind(roles: list[tuple[str, str]]) -> bool:
     """A second frequency or date belongs to another clause, whose verb is left out."""
     names = [name for name, _ in roles if name in _ONE_TO_A_CLAUSE]
-    return len(names) != len(set(names))
+    return len(names) != len(set(names)) or {"freq", "rate"}.issubset(names)
 
 
 def _fill(template: Template, places: dict[int, Phrase]) -> str:

@@ -50,6 +50,9 @@ _ENDS_A_PHRASE = frozenset(
 def guessed_leaves(words: Sequence[Word], chart: Chart) -> Iterator[Leaf]:
     texts = [word.text for word in words]
     bound = {first for (first, _), cell in chart.items() if _is_adjunct(cell, texts[first])}
+    for at in range(1, len(words) - 1):  # The colon of 09:30 parts nothing.
+        if texts[at] == ":" and words[at - 1].is_number and words[at + 1].start == words[at].end:
+            texts[at] = "："
     for first in range(len(words)):
         for stop in range(first + 1, len(words) + 1):
             if texts[stop - 1] in _HARD or texts[stop - 1] in ("if", "unless"):

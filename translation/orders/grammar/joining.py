@@ -7,6 +7,7 @@ from translation.orders.grammar.clauses import PLEASE, clause_text
 from translation.orders.grammar.phrase import HOLE, Phrase, Roles, joined
 
 _EACH = re.compile("每[日週]").match
+_AHEAD_OF = re.compile("[^飯餐睡]前").search
 _OF_THE_VERB = ("mood", "neg", "frame", "order", "light")
 
 
@@ -70,9 +71,13 @@ def _then(first: Phrase, second: Phrase) -> Phrase:
 def _filled(first: Phrase, gap: Phrase) -> Phrase | None:
     """“…and heat afterwards” takes the verb of the clause before it."""
     frame = first.last("frame")
-    is_contrast = first.has("timed", "where", "cond", "only", "dose") or gap.has("sequel")
+    is_contrast = first.has("timed", "where", "cond", "only", "dose", "soon") or gap.has("sequel")
     if not frame or not is_contrast:
         return None
+    if first.has("tool") and gap.text:  # "Clean it with saline, then iodine" cleans no iodine.
+        return None
+    if first.has("span") and not first.has("time", "date") and _AHEAD_OF(gap.last("time")):
+        return None  # In "A for 7 days and B for 5 before surgery", both may end with it.
     if gap.has("count") and (each := _EACH(first.last("freq"))):  # "Twice a day, the left once"
         roles = [
             (("freq", each[0] + value) if name == "count" else (name, value))

@@ -25,17 +25,22 @@ _CATEGORIES = {
     SlotClass.PLACE: ("PLACE",),
 }
 _BY_WORD_KIND = {"noun": "NOUN", "adjective": "ADJ", "modifier": "ADJ", "side": "ADJ"}
+_FORMS = {"smeared": "膏", "patch": "貼", "drops": "藥水"}  # They choose the Chinese for "apply".
+_PIECES = frozenset(["#", "tab", "tablet", "cap", "capsule", "pk", "pack", "amp", "vial", "supp"])
 _MONTH_AND_DAY = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])").fullmatch
 
 
 def known_leaves(analysis: Analysis, words: Sequence[Word]) -> list[Leaf]:
-    return [
+    leaves = [
         *_numbers(analysis.text, words),
         *_slots(analysis, words),
         *_dictionary_words(analysis, words),
         *_dictionary_phrases(analysis, words),
         *_chinese(analysis.text, words),
     ]
+    counted = {at for at, word in enumerate(words) if not _PIECES.isdisjoint(word.keys)}
+    # "2/5 cap" is no date.
+    return [leaf for leaf in leaves if not (leaf.category == "DATE" and leaf.stop in counted)]
 
 
 def _numbers(text: str, words: Sequence[Word]) -> Iterator[Leaf]:
@@ -58,7 +63,8 @@ def _slots(analysis: Analysis, words: Sequence[Word]) -> Iterator[Leaf]:
         cost = 0.1 if slot.standing == Standing.APPROVED else 1.3
         for category in _categories(slot):
             sides = [("sided", slot.text)] * (words[inside[0]].text in ("left", "right", "both"))
-            phrase = Phrase(slot.chinese, (("term", slot.text), *sides), cost)
+            forms = [(form, "1") for form, word in _FORMS.items() if word in slot.chinese]
+            phrase = Phrase(slot.chinese, (("term", slot.text), *sides, *forms), cost)
             yield Leaf(inside[0], inside[-1] + 1, category, phrase)
 
 
@@ -106,11 +112,13 @@ def _dictionary_phrases(analysis: Analysis, words: Sequence[Word]) -> Iterator[L
 
 
 def _chinese(text: str, words: Sequence[Word]) -> Iterator[Leaf]:
-    first = None
+    """A run of Chinese, or what follows a space in it."""
+    starts: list[int] = []
     for index, word in enumerate([*words, Word(".", 0, 0)]):
-        if HAS_HAN.match(word.text):
-            first = index if first is None else first
-        elif first is not None:
-            written = text[words[first].start : words[index - 1].end]
-            yield Leaf(first, index, "CHINESE", Phrase(written, (), 3))
-            first = None
+        if not HAS_HAN.match(word.text):
+            for first in starts:
+                written = text[words[first].start : words[index - 1].end]
+                yield Leaf(first, index, "CHINESE", Phrase(written, (), 3))
+            starts = []
+        elif not starts or words[index - 1].end < word.start:
+            starts.append(index)

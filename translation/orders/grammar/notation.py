@@ -115,8 +115,9 @@ def _add_verb(built: Grammar, pattern: Pattern, rule: Rule) -> None:
     third, gerunds, pasts = inflections(verb)
     built.verbs.update([verb, third, *gerunds, *pasts])
     if rule.category == "PRED":
-        for form in dict.fromkeys([verb, third, *pasts]):
+        for form in dict.fromkeys([verb, *pasts]):
             built.add((EXACT + form, *rest), rule)
+        built.add((EXACT + third, *rest), rule._replace(roles=(*rule.roles, ("does", None))))
         for form in gerunds:
             built.add((EXACT + form, *rest), rule._replace(category="HAPPENING"))
         return

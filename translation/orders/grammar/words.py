@@ -24,6 +24,7 @@ _WORD = re.compile(
 _GLUED = re.compile(
     r"(qd|bid|tid|qid|qod|qn|qam|qpm|hs|h(?!am))(ac|pc|cc|hs|am|pm)?(prn|po)?"
 ).fullmatch
+_FREQUENCY_RANGE = re.compile("(?i)[qi]d-[btq]id").match
 _SPELT_OUT = {
     "cannot": "can not",
     "can't": "can not",
@@ -92,6 +93,8 @@ def singulars(word: str) -> list[str]:
 
 
 def _is_inside_compound(text: str, at: int) -> bool:
+    if _FREQUENCY_RANGE(text, max(0, at - 2)):
+        return False
     return at > 0 and text[at - 1].isalnum() and text[at + 1 : at + 2].isalpha()
 
 

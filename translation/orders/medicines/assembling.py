@@ -29,6 +29,7 @@ _NARROWER = {
     Route.SKIN: {*_EYES, Route.PATCH},
 }
 _STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
+_RESUMES_LATER = re.compile("[^停今]+恢復使用[^停今]*")
 _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|as needed) )+")
 
 
@@ -69,6 +70,8 @@ def assemble(parts: Sequence[Part]) -> Medicine:
     )
     if stopped := _STOPS_NOW.search(medicine.note.chinese):
         medicine = replace(medicine, action=Action.HOLD if stopped[1] == "暫停" else Action.STOP)
+    elif medicine.is_taken and _RESUMES_LATER.fullmatch(medicine.note.chinese):
+        medicine = replace(medicine, action=Action.HOLD)
     if extras and medicine.reason:  # It is why the extra doses are taken.
         note = Wording(
             f"{medicine.note.english} for {medicine.reason.english}",
@@ -110,11 +113,12 @@ def _with_strength(parts: list[Part]) -> list[Part]:
     first = parts[at]
     if not first.has("mass") or first.has("divided", "range", "note", "dosed"):
         return parts
-    is_strength = any(each.has("form") for each in parts[at + 1 : at + 2])
+    is_strength = any(each.has("form", "alternating") for each in parts[at + 1 : at + 2])
     if len(amounts) > 1 and not (second := parts[amounts[1]]).has("mass"):
         between = parts[at + 1 : amounts[1]]
         is_small = _number(second("amount")) <= _MOST_PIECES_AFTER_FREQUENCY
-        is_timed_again = any(each.has("times", "every", "at") for each in parts[amounts[1] :])
+        later = parts[amounts[1] :]
+        is_timed_again = any(each.has("times", "every", "at", "conditional") for each in later)
         is_strength |= not any(fields_of(each) or each.has("then") for each in between) or (
             is_small
             and second.has("counted")

@@ -23,6 +23,7 @@ _FIELDS = {
     "prn": ("prn",),
 }
 _APART = ("and", ";", ".", "+", "plus")
+_KEPT = ("times", "every", "period", "at", "weekdays", "dates")  # By a step that names none.
 _DAYS_IN = {"day": 1, "week": 7}
 _MINUTES_IN = {"minute": 1, "hour": 60}
 _PREPOSITION = re.compile(r"(?i)^(?:(?:until|till|through|since|from|starting|on|for|x|as of) ?)+")
@@ -97,8 +98,17 @@ def doses_of(groups: Sequence[Group]) -> list[Dose]:
     doses: list[Dose] = []
     for group in groups:
         dose = _dose(group)
-        doses.append(_following(doses[-1], dose, group) if doses else dose)
+        if doses and not group.then and _is_the_mornings(doses[-1], dose):
+            doses[-1] = replace(doses[-1], at=(Time.MORNING,))
+        doses.append(_following(doses, dose, group) if doses else dose)
     return _with_counts_settled(_with_meal_shared(doses, groups))
+
+
+def _is_the_mornings(dose: Dose, later: Dose) -> bool:
+    """On a chart, the QD of "1# QD, 0.5# QN" is given in the morning."""
+    is_once = (dose.times, dose.period) == (1, Period.DAY) and not _is_timed(dose)
+    has_ended = dose.days or dose.lasting or dose.until or later.since
+    return is_once and not has_ended and later.at in ((Time.EVENING,), (Time.BEDTIME,))
 
 
 def _with_meal_shared(doses: list[Dose], groups: Sequence[Group]) -> list[Dose]:
@@ -229,8 +239,9 @@ def _minutes(group: Group) -> int | None:
     return round(float(gap) * _MINUTES_IN[unit])
 
 
-def _following(before: Dose, dose: Dose, group: Group) -> Dose:
+def _following(earlier: list[Dose], dose: Dose, group: Group) -> Dose:
     """A later dose either follows the one before it, or is told from it by its time."""
+    before = earlier[-1]
     if not dose.amount:
         dose = replace(dose, amount=before.amount, unit=before.unit, divided=before.divided)
     elif dose.unit is None:
@@ -238,8 +249,10 @@ def _following(before: Dose, dose: Dose, group: Group) -> Dose:
     has_ended = bool(before.days or before.lasting or before.until or before.once)
     is_alongside = _is_timed(before) and _is_timed(dose) and _timing(before) != _timing(dose)
     if group.then or (dose.since and not before.since) or (has_ended and not is_alongside):
-        if not (_is_timed(dose) or dose.times or dose.every or dose.once or _is_timed(before)):
-            dose = replace(dose, times=before.times, every=before.every, period=before.period)
+        if not (_is_timed(dose) or dose.times or dose.every or dose.once or before.when):
+            if len(earlier) > 1 and not before.then:
+                raise Unclear  # It could follow any of the doses of the step before.
+            dose = replace(dose, **{name: getattr(before, name) for name in _KEPT})
         return replace(dose, then=True)
     if dose.since and dose.since != before.since:
         return replace(dose, then=True)

@@ -93,8 +93,8 @@ def _with_shared_parts(orders: list[list[Part]]) -> list[list[Part]]:
                 if sum(each.has("amount") for each in later[-1]) > 2:
                     raise Unclear
                 order = [*order, *_schedule(later[-1])]
-        elif is_joined and not any(each.has("length", "until") for each in order):
-            lengths = [each for each in later[-1] if each.has("length")]
+        elif is_joined and not any(each.has("length", "lasting", "until") for each in order):
+            lengths = [each for each in later[-1] if each.has("length", "lasting")]
             order = [*order, *lengths] if lengths == later[-1][-1:] else order
         shared.append(order)
     return shared

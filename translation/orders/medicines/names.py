@@ -102,6 +102,10 @@ def _next_word(reading: Reading, at: int) -> int | None:
         is_tablet = texts.isdisjoint({"gtt", "gtts", "drop", "drops", "eye", "%"})
         is_last = at + 1 == len(reading.words)
         return at + 1 if is_tablet and (is_last or _is_measured(reading, at + 1)) else None
+    if written in ("Plus", "PLUS") and not any(
+        _known_end(reading, following) for following in range(at + 1, len(reading.words))[:1]
+    ):
+        return at + 1
     if not written.rstrip(".").isalpha() or _is_part(reading, at):
         return None
     if known := _known_end(reading, at):

@@ -1,5 +1,6 @@
 """Cuts an order into its parts: names, amounts, times, notes, and words that fit nowhere."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
@@ -15,6 +16,7 @@ _NOTE_COST = 4  # For each word, so that a note takes only what no field can.
 _UNREAD_COST = 1000
 _SCHEDULE_IN_CHINESE = frozenset("每隔週周天日次停顆半改勿不")
 _TIMINGS = ("since", "when", "at", "weekday", "times", "every")
+_STRENGTHS = re.compile(r"(?![123]/[234]$)\d+/\d+").fullmatch
 _BEFORE_A_NAME = ("of", "the", "your", "his", "her")
 _BREAKS = (",", ";", ".", "（", "）", ":", "-", "and", "but", "then")
 
@@ -105,6 +107,7 @@ def _starting_at(
         for stop, cell in cells.items()
         if "CLAUSES" in cell and cell["CLAUSES"].cost < LOOSE_COST
         if _is_break(reading, stop) and (is_named or not setting.has_names)
+        if _SCHEDULE_IN_CHINESE.isdisjoint(reading.english(first, stop))
     }
     is_led = setting.has_names and _is_led(before)
     is_last_resort = setting.has_later_verbs or not (before and _ends_clause(before[-1]))
@@ -119,7 +122,9 @@ def _starting_at(
             )
     for stop, cell in cells.items():
         english = reading.english(first, stop)
-        if (phrase := cell.get("PART")) and _may_stand(phrase, before, notes, stop):
+        if _STRENGTHS(english) and before and before[-1].has("name", "alias", "form"):
+            yield stop, 3, made(stop, strength=english)  # In "Sevikar 5/20", it is no date.
+        elif (phrase := cell.get("PART")) and _may_stand(phrase, before, notes, stop):
             yield stop, phrase.cost, Part(english, phrase)
         if (total := cell.get("TOTAL")) and _is_supply(total, before) and _is_break(reading, stop):
             yield stop, 0, made(stop, supply=total.text)
