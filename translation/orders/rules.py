@@ -128,7 +128,9 @@ def _check_medicines(
     flags = [flag for medicine in fields for flag in faults_of(medicine)]
     flags += changes(read, fields) if fields else []
     flags += _new_flags(analysis, chinese, write_medicines(fields or read))
-    flags += [flag for flag in analysis.flags if "date" in flag.check]
+    strengths = {medicine.strength for medicine in read}
+    dates = (flag for flag in analysis.flags if "date" in flag.check)
+    flags += [flag for flag in dates if strengths.isdisjoint(flag.params.values())]
     return list(dict.fromkeys(flags))
 
 

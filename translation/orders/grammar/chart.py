@@ -15,7 +15,9 @@ Chart = dict[tuple[int, int], Cell]
 """By first word and the word after the last."""
 
 _Started = dict[Node, tuple[float, tuple[Phrase, ...]]]
-_ONE_TO_A_CLAUSE = frozenset(["freq", "rate", "date", "span", "long", "ahead", "dose", "site", "hour"])
+_ONE_TO_A_CLAUSE = frozenset(
+    ["freq", "often", "date", "span", "long", "ahead", "dose", "site", "hour", "cond"]
+)
 _NOTHING = Phrase("")
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
+from translation.orders.grammar.reading import finished
 from translation.orders.medicine import (
     Action,
     Ceiling,
@@ -30,6 +31,7 @@ _NARROWER = {
 }
 _STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
 _RESUMES_LATER = re.compile("[^停今]+恢復使用[^停今]*")
+_NEEDED_FOR = re.compile("(.*[燒痛癢喘咳吐瀉秘暈眠].*?)時才?(?:使用|服用|用|吃)?").fullmatch
 _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|as needed) )+")
 
 
@@ -84,11 +86,23 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         raise Unclear  # "Hold on dialysis days" is no order to stop.
     if len(groups) > 1 and conditions:
         raise Unclear
-    return medicine
+    return medicine if is_asked_for else _with_threshold(medicine)
+
+
+def _with_threshold(medicine: Medicine) -> Medicine:
+    """“Once a day if the pulse is over 60” is not left to the patient's need."""
+    dose, reason = next(iter(medicine.doses), Dose()), medicine.reason
+    is_regular = dose.times in (1, 2) and not dose.when
+    if not (medicine.as_needed and is_regular and re.search(r"\d", reason.chinese)):
+        return medicine
+    when = Wording(f"only if {reason.english}", finished(f"只在{reason.chinese}時使用"))
+    return replace(medicine, doses=(replace(dose, when=when),), as_needed=False, reason=Wording())
 
 
 def _spelt_out(each: Part) -> list[Part]:
     """The "6-8-6 U" of a chart is an amount for each meal, and a fourth is for bedtime."""
+    if each.has("chinese") and (need := _NEEDED_FOR(each("note"))):
+        return [part(each.english, prn="1", reason=need[1])]
     if not each.has("pattern"):
         return [each]
     times = (Time.MORNING, Time.NOON, Time.EVENING, Time.BEDTIME)
@@ -119,6 +133,8 @@ def _with_strength(parts: list[Part]) -> list[Part]:
         is_small = _number(second("amount")) <= _MOST_PIECES_AFTER_FREQUENCY
         later = parts[amounts[1] :]
         is_timed_again = any(each.has("times", "every", "at", "conditional") for each in later)
+        is_led_by_times = all(parts[index - 1].has("at") for index in amounts[1:])
+        is_strength |= is_led_by_times and len(between) == 1 and parts[-1].has("counted")
         is_strength |= not any(fields_of(each) or each.has("then") for each in between) or (
             is_small
             and second.has("counted")

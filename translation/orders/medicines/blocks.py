@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from summaries.blocks import Block, Kind
+from translation.orders.grammar.leaves import DICTIONARY_COST
 from translation.orders.grammar.reading import Reading, finished
 from translation.orders.labels import Labels
 from translation.orders.medicine import Medicine, Wording
@@ -43,6 +44,8 @@ class MedicineBlocks:
         medicines = self.read(block, reading)
         is_understood = bool(medicines) and not any(medicine.unread for medicine in medicines)
         if not block.cells and not (is_understood or (medicines and _is_dosed(reading))):
+            return None
+        if not (block.cells or is_understood) and _is_a_rule_for_dosing(reading):
             return None
         written = self._written(medicines, reading)
         if block.action == "past":  # Nothing here is for the family to take.
@@ -102,6 +105,12 @@ class MedicineBlocks:
 def _is_dosed(reading: Reading) -> bool:
     is_too_long = not reading.chart
     return is_too_long or any("AMOUNT" in cell or "FREQ" in cell for cell in reading.chart.values())
+
+
+def _is_a_rule_for_dosing(reading: Reading) -> bool:
+    """“Increase it by 2 units every 3 days” is an instruction, if the grammar can read it."""
+    whole = reading.whole("SENTENCE")
+    return whole is not None and whole.has("stepwise") and whole.cost < DICTIONARY_COST
 
 
 def _is_an_order(medicine: Medicine, reading: Reading) -> bool:

@@ -24,6 +24,7 @@ _FIELDS = {
 }
 _APART = ("and", ";", ".", "+", "plus")
 _KEPT = ("times", "every", "period", "at", "weekdays", "dates")  # By a step that names none.
+_PART_OF_A_DAY = re.compile(r"\d+分鐘|1?\d小時").fullmatch
 _DAYS_IN = {"day": 1, "week": 7}
 _MINUTES_IN = {"minute": 1, "hour": 60}
 _PREPOSITION = re.compile(r"(?i)^(?:(?:until|till|through|since|from|starting|on|for|x|as of) ?)+")
@@ -181,6 +182,9 @@ def _dose(group: Group) -> Dose:
     if highest and float(lowest) >= float(highest):
         raise Unclear
     days, lasting = _length(group)
+    when = _wording(group, "when")
+    if times == "1" and not when and _PART_OF_A_DAY(lasting.chinese):  # A patch for 12 hours.
+        when, lasting = Wording(f"for {lasting.english}", f"每次{lasting.chinese}"), Wording()
     return Dose(
         group.get("amount"),
         Unit(unit) if unit else None,
@@ -193,7 +197,7 @@ def _dose(group: Group) -> Dose:
         at=tuple(time for time in Time if time in at),
         meal=Meal(meal) if meal else None,
         meal_minutes=_minutes(group),
-        when=_wording(group, "when"),
+        when=when,
         once=group.has("once"),
         days=days,
         lasting=lasting,
@@ -248,6 +252,8 @@ def _following(earlier: list[Dose], dose: Dose, group: Group) -> Dose:
         dose = replace(dose, unit=before.unit)
     has_ended = bool(before.days or before.lasting or before.until or before.once)
     is_alongside = _is_timed(before) and _is_timed(dose) and _timing(before) != _timing(dose)
+    if group.then and not (has_ended or before.when or dose.since or dose.when or dose.once):
+        raise Unclear  # Nothing says when it changes, and "BID → QD" may have changed already.
     if group.then or (dose.since and not before.since) or (has_ended and not is_alongside):
         if not (_is_timed(dose) or dose.times or dose.every or dose.once or before.when):
             if len(earlier) > 1 and not before.then:

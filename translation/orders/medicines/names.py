@@ -73,8 +73,10 @@ def _may_be_a_name(reading: Reading, first: int, is_expected: bool) -> bool:
         ends = range(first + 1, len(reading.words))
         is_dosed = any(_is_measured(reading, at) or _is_form(reading, at) for at in ends)
         return is_dosed and not (_known_end(reading, first + 1) or _is_part(reading, first))
-    if is_expected:
-        return not _is_part(reading, first)
+    if is_expected:  # Before a weight, INH is isoniazid.
+        return not _is_part(reading, first) or (
+            written == "INH" and _is_measured(reading, first + 1)
+        )
     return "NAME" in reading.chart.get((first, first + 1), {})
 
 

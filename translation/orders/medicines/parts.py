@@ -14,7 +14,7 @@ _PART_COST = 1.5  # So that "once a week" is one part, not two.
 _MOST_PIECES = 4  # After the frequency, a larger number is the supply and not a dose.
 _NOTE_COST = 4  # For each word, so that a note takes only what no field can.
 _UNREAD_COST = 1000
-_SCHEDULE_IN_CHINESE = frozenset("每隔週周天日次停顆半改勿不")
+_SCHEDULE_IN_CHINESE = re.compile("[每隔週周天日次顆半改勿不備若如再]|(?<![時即])停").search
 _TIMINGS = ("since", "when", "at", "weekday", "times", "every")
 _STRENGTHS = re.compile(r"(?![123]/[234]$)\d+/\d+").fullmatch
 _BEFORE_A_NAME = ("of", "the", "your", "his", "her")
@@ -107,7 +107,7 @@ def _starting_at(
         for stop, cell in cells.items()
         if "CLAUSES" in cell and cell["CLAUSES"].cost < LOOSE_COST
         if _is_break(reading, stop) and (is_named or not setting.has_names)
-        if _SCHEDULE_IN_CHINESE.isdisjoint(reading.english(first, stop))
+        if not _SCHEDULE_IN_CHINESE(reading.english(first, stop))
     }
     is_led = setting.has_names and _is_led(before)
     is_last_resort = setting.has_later_verbs or not (before and _ends_clause(before[-1]))
@@ -121,7 +121,7 @@ def _starting_at(
                 made(stop, note=text, remark="1"),
             )
     for stop, cell in cells.items():
-        english = reading.english(first, stop)
+        english = reading.english(first, stop).replace("&", "and")
         if _STRENGTHS(english) and before and before[-1].has("name", "alias", "form"):
             yield stop, 3, made(stop, strength=english)  # In "Sevikar 5/20", it is no date.
         elif (phrase := cell.get("PART")) and _may_stand(phrase, before, notes, stop):
@@ -171,7 +171,7 @@ def _may_stand(phrase: Phrase, before: list[Part], notes: dict[int, Phrase], sto
     follows_note = bool(before) and before[-1].has("note") and not before[-1].has("amount")
     if phrase.cost >= LOOSE_COST or (follows_note and phrase.has("when", "since", "until")):
         return False
-    if phrase.has("chinese") and not _SCHEDULE_IN_CHINESE.isdisjoint(phrase.last("note")):
+    if phrase.has("chinese") and _SCHEDULE_IN_CHINESE(phrase.last("note")):
         return False
     if any(each.has("remark") for each in before):
         return phrase.has("separator", "note", "supply", "ceiling", "length", "route")
