@@ -151,7 +151,8 @@ def split_orders(text: str) -> Iterator[str]:
     order = ""
     for start, end in sentence_spans(text):
         sentence = text[start:end]
-        starts_anew = next(iter(_words(sentence)), "") in _SUBJECTS or _is_next_order(sentence)
+        subject = next(iter(_words(sentence.removeprefix("The "))), "")
+        starts_anew = subject in _SUBJECTS or _is_next_order(sentence)
         if order and (starts_anew or not is_order(order, is_expected=True)):
             yield from _run_in(order)
             order = ""

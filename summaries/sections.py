@@ -218,6 +218,7 @@ KINDS = (
         "instructions on discharge|instructions at discharge|discharge plan|discharge orders|"
         "discharge instructions/medications|discharge instructions and medications|"
         "discharge medications and instructions|discharge instructions and follow up|"
+        "instructions to patient|instructions to the patient|"
         "patient instructions|discharge advice|advice on discharge|出院醫囑|出院計畫|出院計劃|"
         "出院衛教|出院指導|出院注意事項|出院後注意事項",
         "instructions",

@@ -171,6 +171,10 @@ def test_the_medicines_of_a_whole_summary_are_read(desk, name):
         "Zestril 10mg 1# QD 隔週停用",
         "Zestril 10mg 2# BID, from 9/28, 1# BID",
         "Zestril 10mg 1# QD x 3 days, then BID if no dizziness",
+        "Zestril 10mg BID -> QD",  # When, or has it changed already?
+        "Zestril 10mg QD, 0.5# if dizzy",
+        "Zestril 10mg 1# QD 備用",
+        "Humulin N 20U/10U BID",
         "Increase Lantus 2 units HS",  # By, or to?
         "Zestril 10mg 1# QD " + "and more " * 40,
     ],

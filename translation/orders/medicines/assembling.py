@@ -32,6 +32,7 @@ _NARROWER = {
 _STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
 _RESUMES_LATER = re.compile("[^停今]+恢復使用[^停今]*")
 _NEEDED_FOR = re.compile("(.*[燒痛癢喘咳吐瀉秘暈眠].*?)時才?(?:使用|服用|用|吃)?").fullmatch
+_TWO_DOSES = re.compile(r"\dI?U/[\d.]+I?U").search  # "20U/10U" is no strength.
 _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|as needed) )+")
 
 
@@ -70,6 +71,8 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         chinese_name=_only(parts, "term"),
         unread=", ".join(unread),
     )
+    if _TWO_DOSES(medicine.strength):
+        raise Unclear
     if stopped := _STOPS_NOW.search(medicine.note.chinese):
         medicine = replace(medicine, action=Action.HOLD if stopped[1] == "暫停" else Action.STOP)
     elif medicine.is_taken and _RESUMES_LATER.fullmatch(medicine.note.chinese):
@@ -165,7 +168,8 @@ def _extra_doses(groups: list[Group]) -> list[Part]:
             raise Unclear
         return []
     group = groups.pop()
-    if any(each.has("prn") for each in groups) or not (group.then or groups[-1].has("often", "at")):
+    is_regular = groups[-1].has("often", "at", "when")
+    if any(each.has("prn") for each in groups) or not (group.then or is_regular):
         raise Unclear
     directions = write_directions(Medicine("", doses=tuple(doses_of([group]))))
     chinese = ("之後需要時才使用" if group.then else "需要時可另外使用") + f"，{directions}"

@@ -25,6 +25,8 @@ _FIELDS = {
 _APART = ("and", ";", ".", "+", "plus")
 _KEPT = ("times", "every", "period", "at", "weekdays", "dates")  # By a step that names none.
 _PART_OF_A_DAY = re.compile(r"\d+分鐘|1?\d小時").fullmatch
+# In "20 mg twice a day, then one daily", the one is no milligram.
+_WEIGHTS, _FEW_TABLETS = (Unit.MG, Unit.MCG), ("0.5", "1", "1.5", "2", "3", "4")
 _DAYS_IN = {"day": 1, "week": 7}
 _MINUTES_IN = {"minute": 1, "hour": 60}
 _PREPOSITION = re.compile(r"(?i)^(?:(?:until|till|through|since|from|starting|on|for|x|as of) ?)+")
@@ -88,7 +90,8 @@ def _opened_by(opener: str, chunk: list[Part], following: list[Part], last: Grou
         return Group()
     if last.has("length", "until") and any(map(last.clashes, chunk)):
         return Group()
-    if last.has("often") and names == {"prn"} and opener in ("and", "+", "plus"):
+    is_extra = "prn" in names and names <= {"prn", "often"} and not last.has("prn")
+    if last.has("often", "at", "when") and is_extra and opener in ("and", "+", "plus"):
         return Group()
     if last.has("amount") and "since" in names and leads_to_amount:
         raise Unclear  # In "2#, from 9/28, 1#", the date may be of either.
@@ -109,7 +112,7 @@ def _is_the_mornings(dose: Dose, later: Dose) -> bool:
     """On a chart, the QD of "1# QD, 0.5# QN" is given in the morning."""
     is_once = (dose.times, dose.period) == (1, Period.DAY) and not _is_timed(dose)
     has_ended = dose.days or dose.lasting or dose.until or later.since
-    return is_once and not has_ended and later.at in ((Time.EVENING,), (Time.BEDTIME,))
+    return is_once and not has_ended and len(later.at) == 1 and Time.MORNING not in later.at
 
 
 def _with_meal_shared(doses: list[Dose], groups: Sequence[Group]) -> list[Dose]:
@@ -248,7 +251,7 @@ def _following(earlier: list[Dose], dose: Dose, group: Group) -> Dose:
     before = earlier[-1]
     if not dose.amount:
         dose = replace(dose, amount=before.amount, unit=before.unit, divided=before.divided)
-    elif dose.unit is None:
+    elif dose.unit is None and not (before.unit in _WEIGHTS and dose.amount in _FEW_TABLETS):
         dose = replace(dose, unit=before.unit)
     has_ended = bool(before.days or before.lasting or before.until or before.once)
     is_alongside = _is_timed(before) and _is_timed(dose) and _timing(before) != _timing(dose)

@@ -92,12 +92,20 @@ def _with_shared_parts(orders: list[list[Part]]) -> list[list[Part]]:
             if not any(each.has("verb") for other in later for each in other):
                 if sum(each.has("amount") for each in later[-1]) > 2:
                     raise Unclear
-                order = [*order, *_schedule(later[-1])]
+                order = [*order, *_schedule(later[-1]), *_shared_route(order, later[-1])]
         elif is_joined and not any(each.has("length", "lasting", "until") for each in order):
             lengths = [each for each in later[-1] if each.has("length", "lasting")]
             order = [*order, *lengths] if lengths == later[-1][-1:] else order
         shared.append(order)
     return shared
+
+
+def _shared_route(order: list[Part], last: list[Part]) -> list[Part]:
+    """In "A 1 amp + B 2 mL neb", A is not swallowed."""
+    units = {each("unit") for each in order if each.has("amount")}
+    is_shared = units and units <= {"ampoule", "vial", "drop", "puff"}
+    has_own = any(each.has("route") for each in order)
+    return [each for each in last if each.has("route")] if is_shared and not has_own else []
 
 
 def _is_bare(order: list[Part]) -> bool:

@@ -16,7 +16,7 @@ _NOTE_COST = 4  # For each word, so that a note takes only what no field can.
 _UNREAD_COST = 1000
 _SCHEDULE_IN_CHINESE = re.compile("[每隔週周天日次顆半改勿不備若如再]|(?<![時即])停").search
 _TIMINGS = ("since", "when", "at", "weekday", "times", "every")
-_STRENGTHS = re.compile(r"(?![123]/[234]$)\d+/\d+").fullmatch
+_STRENGTHS = re.compile(r"(?![123]/[234]$)[\d.]+(?:/[\d.]+){1,2}").fullmatch
 _BEFORE_A_NAME = ("of", "the", "your", "his", "her")
 _BREAKS = (",", ";", ".", "（", "）", ":", "-", "and", "but", "then")
 
