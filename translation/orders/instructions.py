@@ -101,7 +101,8 @@ def _is_dosed(reading: Reading) -> bool:
 
 def _translation(reading: Reading, phrase: Phrase, engine: Engine | None) -> Translation:
     """With the English's final stop, and an engine's Chinese for any words left to it."""
-    text = finished(phrase.text) + "。" * reading.analysis.text.rstrip().endswith((".", "!", "。"))
+    text = reading.suited(finished(phrase.text))
+    text += "。" * reading.analysis.text.rstrip().endswith((".", "!", "。"))
     if engine is None or not _GUESS.search(text):
         if phrase.cost >= LOOSE_COST:
             doubt = Flag(GUESSED, Severity.WARNING, _LOOSE)

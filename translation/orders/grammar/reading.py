@@ -7,6 +7,7 @@ from language.analysis import Analysis
 from translation.orders.grammar.chart import Chart, parse
 from translation.orders.grammar.guesses import GUESS_START, guessed_leaves
 from translation.orders.grammar.leaves import known_leaves
+from translation.orders.grammar.notation import word_list
 from translation.orders.grammar.phrase import Phrase
 from translation.orders.grammar.words import words_of
 
@@ -16,10 +17,11 @@ _PRONOUN = "⁀"  # Chinese leaves "it" out, except after these.
 _KEEPS_PRONOUN = re.compile(f"(?<=[將讓使]){_PRONOUN}")
 _NOT_A_CLOCK = re.compile(r"(?<=\d)時")
 _NO_OBJECT = re.compile("將(?=由|減為|增加為|改為)")
-_UNCOUNTED = re.compile("⁎")  # After a number whose unit the English leaves out.
+UNCOUNTED = "⁎"  # After a number whose unit the English leaves out.
 _COUNTED_IN = re.compile(r"[\d一兩三四五六半] ?(顆|下|滴|包|片|單位|mg|mcg|mL)")
 _UNTIMED = re.compile("⁂")  # The same, in "for six weeks, and then for two".
 _TIMED_IN = re.compile(r"[\d一兩三四五六七八九十](天|週|個月|小時|分鐘)")
+_SMEARED = re.compile("膏|凝膠|乳液").search
 _STUTTER = re.compile(r"(的|請|再|時|有)\1")
 
 
@@ -47,6 +49,14 @@ class Reading:
         phrase = parse(self.words, leaves).get((0, len(self.words)), {}).get(category)
         return phrase if phrase and f"{GUESS_START}0-{len(self.words)}" not in phrase.text else None
 
+    def suited(self, chinese: str) -> str:
+        """With verbs that suit the medicine: insulin is "taken", but 服用 is to swallow."""
+        texts = {word.text for word in self.words}
+        if not word_list("unswallowed-words.txt").isdisjoint(texts):
+            chinese = chinese.replace("服用", "使用")
+        is_patch = "貼片" in chinese and not _SMEARED(chinese)
+        return chinese.replace("塗抹", "貼上") if is_patch else chinese
+
     def span(self, first: int, stop: int) -> tuple[int, int]:
         return self.words[first].start, self.words[stop - 1].end
 
@@ -70,7 +80,7 @@ def _period(gap: re.Match[str]) -> str:
 def finished(chinese: str) -> str:
     chinese = _KEEPS_PRONOUN.sub("其", chinese).replace(_PRONOUN, "")
     chinese = _UNTIMED.sub(_period, chinese)
-    chinese = _UNCOUNTED.sub(_measure_word, chinese)
+    chinese = re.sub(UNCOUNTED, _measure_word, chinese)
     chinese = _NOT_A_CLOCK.sub("的時候", chinese)
     chinese = chinese.replace("早上上午", "上午").replace("術術後", "術後")
     return _STUTTER.sub(r"\1", _NO_OBJECT.sub("", chinese)).replace("，，", "，")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from translation.orders.grammar.reading import finished
+from translation.orders.grammar.reading import UNCOUNTED, finished
 from translation.orders.medicine import (
     Action,
     Ceiling,
@@ -17,10 +17,11 @@ from translation.orders.medicine import (
 )
 from translation.orders.medicines.doses import Group, Unclear, doses_of, fields_of, groups_of
 from translation.orders.medicines.parts import Part, part
-from translation.orders.prescription import write_directions
+from translation.orders.prescription import UNITS, write_directions
 
 _MOST_PIECES_AFTER_FREQUENCY = 4  # A larger number there is the supply, not a dose.
 _SWALLOWED = (Unit.TABLET, Unit.CAPSULE, Unit.PACK, Unit.MG, Unit.G)
+_PIECES = (Unit.TABLET, Unit.CAPSULE, Unit.PACK, Unit.PUFF, Unit.SPRAY, Unit.DROP, Unit.PATCH)
 _EYES = {Route.RIGHT_EYE, Route.LEFT_EYE, Route.BOTH_EYES}
 _NARROWER = {
     Route.INJECTED: {Route.UNDER_SKIN, Route.MUSCLE, Route.VEIN, Route.DRIP, Route.SPINE},
@@ -30,7 +31,8 @@ _NARROWER = {
     Route.SKIN: {*_EYES, Route.PATCH},
 }
 _STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
-_RESUMES_LATER = re.compile("[^停今]+恢復使用[^停今]*")
+_RESUMES = re.compile("(?:請|可以|應)[^；]*恢復使用").search
+_IS_NOT_HELD = re.compile("停|今|現在|立即|出院[時後當]|[在回]家").search
 _NEEDED_FOR = re.compile("(.*[燒痛癢喘咳吐瀉秘暈眠].*?)時才?(?:使用|服用|用|吃)?").fullmatch
 _TWO_DOSES = re.compile(r"\dI?U/[\d.]+I?U").search  # "20U/10U" is no strength.
 _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|as needed) )+")
@@ -39,6 +41,7 @@ _REASON_CUE = re.compile(r"(?i)^(?:(?:only|for|if|when|in case of|prn|p\.r\.n\.|
 def assemble(parts: Sequence[Part]) -> Medicine:
     """Raises `Unclear` rather than choose between two readings."""
     parts = _with_strength([each for whole in parts for each in _spelt_out(whole)])
+    parts = _with_notes_counted(parts)
     groups = groups_of(parts)
     unread = [each.english for each in parts if each.has("unread")]
     if len(groups) > 1 and _is_a_stray_number(groups[-1]):
@@ -75,7 +78,7 @@ def assemble(parts: Sequence[Part]) -> Medicine:
         raise Unclear
     if stopped := _STOPS_NOW.search(medicine.note.chinese):
         medicine = replace(medicine, action=Action.HOLD if stopped[1] == "暫停" else Action.STOP)
-    elif medicine.is_taken and _RESUMES_LATER.fullmatch(medicine.note.chinese):
+    elif medicine.is_taken and _resumes_later(medicine.note.chinese):
         medicine = replace(medicine, action=Action.HOLD)
     if extras and medicine.reason:  # It is why the extra doses are taken.
         note = Wording(
@@ -90,6 +93,23 @@ def assemble(parts: Sequence[Part]) -> Medicine:
     if len(groups) > 1 and conditions:
         raise Unclear
     return medicine if is_asked_for else _with_threshold(medicine)
+
+
+def _resumes_later(note: str) -> bool:
+    return bool(_RESUMES(note)) and not _IS_NOT_HELD(note)
+
+
+def _with_notes_counted(parts: list[Part]) -> list[Part]:
+    """After "2 tablets", a limit of "8 in 24 hours" is 8 tablets. 8 doses would be twice that."""
+    dose = next((each for each in parts if each.has("counted") and each("unit") in _PIECES), None)
+    if dose is None:
+        return parts
+    unit = UNITS[Unit(dose("unit"))]
+    counted = []
+    for each in parts:
+        roles = tuple((name, text.replace(UNCOUNTED, unit)) for name, text in each.phrase.roles)
+        counted.append(Part(each.english, each.phrase._replace(roles=roles)))
+    return counted
 
 
 def _with_threshold(medicine: Medicine) -> Medicine:

@@ -114,7 +114,7 @@ def _starting_at(
     for stop, note in notes.items():
         if (not note.has("statement") or note.has("warns", "order")) and not is_led:
             follows = bool(before) and before[-1].has("then")
-            text = "之後" + note.text.removeprefix("請") if follows else note.text
+            text = reading.suited("之後" + note.text.removeprefix("請") if follows else note.text)
             yield (
                 stop,
                 note.cost + _NOTE_COST * (stop - first) * is_last_resort,
