@@ -76,7 +76,8 @@ def propose_pattern(
         chinese=parsed.chinese,
         defaults={"user": user, "learned": learned, "is_open": not in_force.exists()},
     )
-    proposal.is_open |= by_hand
+    if by_hand:  # It now has a person behind it, and outlives the corrections.
+        proposal.is_open, proposal.learned, proposal.user = True, False, user
     if proposal.is_open:
         masked = [[mask_identifiers(text) for text in pair] for pair in evidence[:MAX_EVIDENCE]]
         proposal.evidence = masked or proposal.evidence

@@ -26,6 +26,7 @@ from patterns.models import DERIVED, BilingualPattern, Proposal
 from patterns.store import Change
 
 ENGINE_JOB = "queues.pretranslate"
+TRANSLATED = Q(standing=Standing.APPROVED) | Q(standing=Standing.UNREVIEWED, origin__in=DERIVED)
 _FROM_RUN = ("position", "count", "summary_count", "cluster")
 
 
@@ -49,10 +50,7 @@ def fill_queues(*, run: Run) -> None:
             update_fields=_FROM_RUN,
         )
         QueueItem.objects.filter(is_proposed=True).update(position=0)
-        translated = BilingualPattern.objects.filter(
-            Q(standing=Standing.APPROVED) | Q(standing=Standing.UNREVIEWED, origin__in=DERIVED),
-            key=OuterRef("key"),
-        )
+        translated = BilingualPattern.objects.filter(TRANSLATED, key=OuterRef("key"))
         QueueItem.objects.filter(Exists(translated), is_proposed=False).update(is_settled=True)
         jobs.enqueue(ENGINE_JOB, {"engine": "builtin"}, key="after a run")
 

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from annotate.queues import decisions, leases, selectors
 from annotate.queues.forms import read_answer
 from annotate.queues.impact import impact_of
+from annotate.queues.lapsed import drop_lapsed_proposals
 from annotate.queues.models import Decision, QueueItem
 from annotate.queues.pretranslation import keep_current
 from annotate.queues.views.items import conflict
@@ -43,6 +44,7 @@ def _card_response(card: dict[str, Any]) -> JsonResponse:
 @resident
 def queue(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    drop_lapsed_proposals()
     keep_current()
     last = selectors.last_undoable(user, is_class=True)
     context = {
@@ -75,7 +77,7 @@ def decide(request: SignedInRequest, pk: int) -> HttpResponse:
 def undo(request: SignedInRequest, pk: int) -> HttpResponse:
     undone = decisions.undo(decision_id=pk, user=request.user)
     last = selectors.last_undoable(request.user, is_class=True)
-    return _card_response({"item": undone.item, "undone": undone, "last": last})
+    return _card_response({**_next_card(request.user, last, [undone.item]), "undone": undone})
 
 
 @resident

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from annotate.queues import decisions, leases, selectors
 from annotate.queues.forms import ids, read_answer
 from annotate.queues.impact import impact_of
+from annotate.queues.lapsed import drop_lapsed_proposals
 from annotate.queues.models import WAITING, ErrorType, Outcome, QueueItem
 from annotate.queues.pretranslation import keep_current
 from annotate.queues.views.items import conflict
@@ -23,6 +24,7 @@ staff = requires(Permission.REVIEW_LEXICAL_PATTERNS)
 @staff
 def review(request: SignedInRequest) -> HttpResponse:
     user = request.user
+    drop_lapsed_proposals()
     keep_current()
     waiting = leases.waiting(is_class=False)
     context = {

@@ -194,6 +194,16 @@ def test_a_proposal_does_not_pass_the_engines_draft_off_as_todays(resident, clie
     client = client_for(resident)
     assert 'data-do="right"' in client.get(reverse("queues:class")).text
 
-    services.propose_pattern(english="TEST was done", chinese="已安排TEST", learned=True)
+    services.propose_pattern(english="TEST was done", chinese="已安排TEST")
     page = client.get(reverse("queues:class")).text
     assert ("Drafted now as" in page, 'data-do="right"' in page) == (False, False)
+
+
+def test_undoing_shows_the_fault_of_the_answer_before(resident, client_for):
+    finish_run("because of DIAGNOSIS", "on DATE")
+    answer(resident, "because of DIAGNOSIS", "因为DIAGNOSIS")
+    last = answer(resident, "on DATE", "在DATE")
+
+    card = client_for(resident).post(reverse("queues:class_undo", args=[last.pk])).json()["html"]
+
+    assert "It has Simplified characters" in card
