@@ -135,3 +135,11 @@ def test_a_field_focused_before_its_script_arrives_gets_the_caret_after_its_text
     page.keyboard.insert_text("當天")
 
     expect(field).to_have_text("在時間當天")
+
+
+def test_a_touch_screen_lists_no_keys(open_page, visiting_staff):
+    finish_run(*DRAFTS, drafts=DRAFTS)
+    page = open_page(visiting_staff, "/queues/lexical/", width=375)
+    session = page.context.new_cdp_session(page)
+    session.send("Emulation.setTouchEmulationEnabled", {"enabled": True})
+    expect(page.locator(".shortcuts > :visible")).to_have_count(0)
