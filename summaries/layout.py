@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import groupby
 
 from summaries.aligned import segments
 from summaries.blocks import CELL_SEPARATOR, Block, Kind
@@ -11,12 +12,19 @@ from summaries.boxes import ANY_BOX, TICKED, split_boxes
 from summaries.characters import run_together
 from summaries.columns import column_of, holds_medicines
 from summaries.fields import field_block, field_of_label, read_fields
-from summaries.lines import mend_lines
+from summaries.lines import depth, mend_lines
 from summaries.markers import shape_of, split_marker
-from summaries.medicines import is_order, split_orders, starts_with_name
+from summaries.medicines import is_order, split_orders
 from summaries.pages import Line
 from summaries.sections import Role, action_of_title, role_of_title
 from summaries.sentences import split_sentences
+from summaries.subheadings import (
+    SHARED_TIMING,
+    Subheading,
+    governed,
+    is_a_bare_name,
+    is_only_an_action,
+)
 from summaries.tables import Row, Table, pipe_cells, table_at
 
 # A line that ends in a colon and has one of these means nothing without the items below it.
@@ -24,11 +32,10 @@ LEAD_IN = re.compile(
     r"(?i)\b(?:if|when(?! to)|unless|in case|not|never|no|don't|avoid|following|these|such as|"
     r"(?:for|of|from|with|to|should|must|may|experience|develop|notice|have)\W*$)"
 )
-SHARED_TIMING = re.compile(
-    r"(?i)\W*(?:(?:take|in|the|at|only|medications?) )*(as needed|prn|morning|noon|evening|"
-    r"bedtime|night)"
-    r"(?: (?:medications?|medicines?|meds|only))?\W*"
-)
+_BANS = re.compile(r"(?i)\b(?:prohibited|forbidden|stop|hold|discontinue)\b|請勿|避免|禁止|不可")
+_BANS_WITHOUT_A_COLON = re.compile(
+    r"(?i)(?:[a-z]+ ){0,4}(?:not(?: to)?(?: do)?|don'?ts?|avoid|prohibited|forbidden)"
+).fullmatch
 LETTERHEAD_LINES = 40
 _NOTHING = re.compile(r"(?i)\W*(?:none|nil|no|n/?a|無)?\W*")
 _NEXT_LABEL = re.compile(r"(?:\s{2,}|\t|\u3000)(?=[^\W\d_][\w/.'-]{0,20}(?: [\w/]+)?[:：])")
@@ -49,16 +56,21 @@ class Setting:
     action: str = ""
     is_list: bool = False
     is_known: bool = False
+    words: str = ""  # Of the heading, which hold for each medicine.
 
 
 def blocks_of(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
-    action = "past" if setting.role is Role.PAST_MEDICINES else setting.action
-    for block in _blocks(lines, setting):
-        is_name = len(block.text.split()) <= 3 and starts_with_name(block.text)
-        if setting.action and is_name and block.kind is Kind.INSTRUCTION:
-            block = replace(block, kind=Kind.MEDICINE)
-        is_governed = block.kind is Kind.MEDICINE or (action == "past" and not block.field)
-        yield replace(block, action=block.action or action) if is_governed else block
+    blocks = (_as_named(block, setting) for block in _blocks(lines, setting))
+    if setting.role is Role.PAST_MEDICINES:
+        return (replace(it, action=it.action or ("" if it.field else "past")) for it in blocks)
+    heading = Subheading(setting.action, setting.words)
+    return governed(blocks, heading, is_list=setting.role is Role.MEDICINES)
+
+
+def _as_named(block: Block, setting: Setting) -> Block:
+    """Under "Stop taking", a name is enough."""
+    is_medicine = setting.action and is_a_bare_name(block)
+    return replace(block, kind=Kind.MEDICINE) if is_medicine else block
 
 
 def _blocks(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
@@ -160,7 +172,6 @@ def _rows(table: Table, setting: Setting) -> Iterator[Block]:
         )
         if is_named and text in row.cells and not is_order(text, is_expected=True):
             is_medicine = False  # A title or a note across the table.
-            action = action if action == "past" else action_of_title(text) or action
         kind = Kind.MEDICINE if is_medicine and ticked is not False else Kind.TABLE_ROW
         block = _row(row, kind, columns)
         yield replace(block, ticked=ticked, action=action if is_medicine else "")
@@ -176,41 +187,21 @@ def _text(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
     role = setting.role
     if role in (Role.MEDICINES, Role.PAST_MEDICINES, Role.INSTRUCTIONS):
         lines = _with_dotted_numbers(lines)
-    items = [
-        reduce(_with_line, (line.text for line in group), "")
-        for group in mend_lines(lines, role, is_list=setting.is_list)
-    ]
+    groups = list(mend_lines(lines, role, is_list=setting.is_list))
+    items = [reduce(_with_line, (line.text for line in group), "") for group in groups]
     if role is Role.INSTRUCTIONS:
-        items = list(_with_lead_ins(items))
-    timing = ""
+        items = list(_with_lead_ins(items, [depth(group[0]) for group in groups]))
     for item in items:
         if role is Role.MEDICINES and (item[-1] in ":：" or SHARED_TIMING.fullmatch(item)):
-            timing = _timing_of(item)
             item = item.rstrip(":：") + ":"
         for at, block in enumerate(_item(item, role)):
-            if timing and block.kind is Kind.MEDICINE and not block.cells:
-                block = replace(block, text=_with_timing(block.text, timing))
             yield replace(block, starts_line=True) if at == 0 else block
-
-
-def _timing_of(title: str) -> str:
-    match = SHARED_TIMING.fullmatch(title)
-    word = match[1].casefold() if match else ""
-    if word in ("prn", "as needed"):
-        return "as needed"
-    return word and (f"in the {word}" if word in ("morning", "evening") else f"at {word}")
-
-
-def _with_timing(order: str, timing: str) -> str:
-    """Under "As needed:", an order that does not say so would read as a regular one."""
-    said = r"prn|p\.r\.n|needed" if timing == "as needed" else timing.split()[-1]
-    return order if re.search(said, order, re.IGNORECASE) else f"{order.rstrip('.')} {timing}"
 
 
 def _with_line(text: str, line: str) -> str:
     marker, rest = split_marker(line)
     if text and marker and not marker[0].isdigit():  # A detail, listed under its medicine.
-        return f"{text.rstrip('.,;')}; {rest}"
+        return f"{text} {rest}" if text[-1] == ":" else f"{text.rstrip('.,;')}; {rest}"
     return run_together(text, line)
 
 
@@ -231,26 +222,51 @@ def _with_dotted_numbers(lines: Sequence[Line]) -> list[Line]:
     ]
 
 
-def _with_lead_ins(items: Sequence[str]) -> Iterator[str]:
+def _with_lead_ins(items: Sequence[str], depths: Sequence[int]) -> Iterator[str]:
     """ "Do not:" and the items under it as one order. Apart, each item would say the opposite."""
     at = 0
     while at < len(items):
         lead, at = items[at], at + 1
-        own_marker, words = split_marker(lead)
-        parts: list[str] = []
-        if lead[-1] in ":：" and LEAD_IN.search(words) and at < len(items):
-            shape = shape_of(split_marker(items[at])[0])
-            while at < len(items) and (shape != shape_of(own_marker) or not shape):
-                marker, part = split_marker(items[at])
-                is_apart = (
-                    part[-1] in ":：" or ANY_BOX.search(part) or is_order(part, is_expected=False)
-                )
-                is_sentence = not shape and parts and part.endswith(".") and part[0].isupper()
-                if shape_of(marker) != shape or is_apart or is_sentence:
-                    break
-                parts.append(part.rstrip(".,;"))
-                at += 1
-        yield f"{lead} {'; '.join(parts)}." if parts else lead
+        words = split_marker(lead)[1]
+        if _BANS_WITHOUT_A_COLON(words) and at < len(items) and split_marker(items[at])[0]:
+            lead, words = f"{lead}:", f"{words}:"
+        is_lead = lead[-1] in ":：" and (LEAD_IN.search(words) or _BANS.search(words))
+        under = list(_under(lead, depths[at - 1], items[at:], depths[at:])) if is_lead else []
+        at += len(under)
+        if not under:
+            yield lead
+        for are_orders, run in groupby(under, _is_an_order):
+            if are_orders:
+                yield from (lead, *run)
+            else:
+                yield f"{lead} {'; '.join(split_marker(each)[1].rstrip('.,;') for each in run)}."
+            lead = words
+
+
+def _is_an_order(item: str) -> bool:
+    return is_order(split_marker(item)[1], is_expected=False)
+
+
+def _under(lead: str, level: int, items: Sequence[str], depths: Sequence[int]) -> Iterator[str]:
+    """The items that a lead-in governs, told by their markers or by how far they are set in."""
+    shapes = (shape_of(split_marker(each)[0]) for each in [lead, *items[:1], ""])
+    own, shape = next(shapes), next(shapes)
+    is_set_in = bool(depths) and depths[0] > level
+    for at, (item, item_depth) in enumerate(zip(items, depths, strict=True)):
+        marker, part = split_marker(item)
+        if shape_of(marker) != shape or part[-1] in ":：" or ANY_BOX.search(part):
+            return
+        if shape and shape == own:
+            has_ended = item_depth <= level if is_set_in else at > 0 and part[0].isupper()
+        elif shape or (is_set_in and item_depth > level):
+            has_ended = False
+        else:
+            is_sentence = at > 0 and part.endswith(".") and part[0].isupper()
+            is_alike = _is_an_order(item) == _is_an_order(items[0])
+            has_ended = not is_alike or (is_sentence and not _is_an_order(item))
+        if has_ended:
+            return
+        yield item
 
 
 def _item(text: str, role: Role) -> Iterator[Block]:
@@ -316,7 +332,12 @@ def _medicines(text: str, role: Role) -> Iterator[Block]:
         text = text[label.end() :]
     for at, order in enumerate(split_orders(text)):
         marker, order = split_marker(order) if at else ("", order)
-        yield Block(order, _kind(order, role), marker=marker, action=action)
+        lead, colon, rest = order.partition(": ")
+        if colon and not action and is_only_an_action(lead) and is_order(rest, is_expected=True):
+            yield Block(f"{lead}:", marker=marker)  # "He is to stop these medicines: A, B"
+            yield from (Block(each, _kind(each, role)) for each in split_orders(rest))
+        else:
+            yield Block(order, _kind(order, role), marker=marker, action=action)
 
 
 def _kind(text: str, role: Role) -> Kind:

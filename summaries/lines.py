@@ -6,7 +6,14 @@ from collections.abc import Iterator, Sequence
 from language.tokens import HAS_HAN
 from summaries.characters import narrow
 from summaries.markers import shape_of, split_marker
-from summaries.medicines import goes_on, has_dose, has_frequency, is_order, starts_with_drug
+from summaries.medicines import (
+    goes_on,
+    has_dose,
+    has_frequency,
+    is_order,
+    starts_with_drug,
+    starts_with_name,
+)
 from summaries.pages import Line
 from summaries.sections import Role
 from summaries.sentences import (
@@ -70,7 +77,8 @@ def mend_lines(lines: Sequence[Line], role: Role, *, is_list: bool) -> Iterator[
             needed = widths[index - 1] + 1 + len(text.partition(" ")[0])
             is_full = may_be_wrapped and needed > 0.9 * page_width
             is_full = is_full or (line.after_break and in_prose)
-            joins = _by_layout(group, line, role) if text else False
+            is_apart = not text or (role in _ORDERS and _heads_orders(previous, lines, index))
+            joins = False if is_apart else _by_layout(group, line, role)
             if joins is None:
                 joins = _continues(previous, text, is_full, in_prose, next_number)
             if not joins:
@@ -85,6 +93,16 @@ def mend_lines(lines: Sequence[Line], role: Role, *, is_list: bool) -> Iterator[
         yield group
 
 
+def _heads_orders(previous: str, lines: Sequence[Line], index: int) -> bool:
+    """ "Hold until the next visit:" is of the medicine below it, unless directions follow it."""
+    text = narrow(lines[index].text).strip()
+    if text[-1] != ":" or text[0].islower() or has_dose(text) or previous.split()[-1] in _DANGLING:
+        return False
+    below = next((each.text for each in lines[index + 1 : index + 3] if each.text.strip()), "")
+    below = split_marker(below)[1]
+    return not below or starts_with_name(below)
+
+
 def _is_cut_by_gap(previous: str, following: Sequence[Line]) -> bool:
     """Double spacing, or a page break that left only a blank line."""
     text = following[0].text.strip() if following else ""
@@ -92,7 +110,7 @@ def _is_cut_by_gap(previous: str, following: Sequence[Line]) -> bool:
     return is_tail and not split_marker(text)[0] and _is_left_open(previous, previous.split()[-1])
 
 
-def _depth(line: Line) -> int:
+def depth(line: Line) -> int:
     text = narrow(line.text).expandtabs()
     return line.indent + len(text) - len(text.lstrip())
 
@@ -101,9 +119,11 @@ def _by_layout(group: Sequence[Line], line: Line, role: Role) -> bool | None:
     """Whether the line goes on with the group, if its place or the section's role settles that."""
     head, text = group[0].text.strip(), line.text.strip()
     (head_marker, item), (marker, rest) = split_marker(head), split_marker(text)
+    if role in _MEDICINES and head[-1] in ":：" and starts_with_drug(item):  # Its steps follow.
+        return goes_on(rest) and not (marker and shape_of(marker) == shape_of(head_marker))
     if text[0] in "☑☐" or (head[-1] in ":：" and len(group) == 1 and role in _ORDERS):
         return False
-    hangs = _depth(line) > _depth(group[0]) and not group[0].indent
+    hangs = depth(line) > depth(group[0]) and not group[0].indent
     if role in _MEDICINES:
         is_medicine = bool(head_marker) or is_order(item, is_expected=True)
     else:

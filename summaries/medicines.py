@@ -61,6 +61,9 @@ _DRUG_ENDING = re.compile(
     r"\w{3}(?:pril|sartan|olol|dipine|statin|azole|mycin|cillin|oxacin|gliptin|flozin|xaban|"
     r"parin|semide|thiazide|oxetine|azepam|[io]lone|asone|profen|tidine|setron|[cn]ovir|mab|nib)$"
 )
+_DAYS = re.compile(
+    r"(?i)(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:days?)?|other days)\b"
+)
 _WORD = re.compile(rf"[a-z][a-z\d]*|[{HAN}]+")
 _SEPARATOR = re.compile(r"[,;，；、] *(?:and +)?| and ")
 _CHINESE_DIRECTION = re.compile(
@@ -119,6 +122,8 @@ def goes_on(text: str) -> bool:
     if re.match(r"[(\[→/+,;&<>≥≤#]|[-=]+>|[\d½¼¾.]", text) and not re.match(r"\d+-[A-Za-z]", text):
         return True
     if text.startswith("RX *") or _FREQUENCY.match(text) or _CHINESE_DIRECTION.match(text):
+        return True
+    if _DAYS.match(text):
         return True
     first, second, *_rest = [*_words(text), "", ""]
     if _GIVING.match(text) or first in ("hold", "stop", "start", "increase", "decrease", "reduce"):

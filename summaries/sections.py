@@ -281,6 +281,7 @@ _ACTIONS = {
     "change": r"change|adjust|調整|變更",
     "new": r"\bnew|\bstart|新增",
 }
+_DENIED = {"stop|discontinu|hold|held|停|暫停": " continu", "continu|start|resum|restart": " stop"}
 
 
 def role_of_title(title: str, *, is_late: bool) -> Role:
@@ -291,7 +292,9 @@ def role_of_title(title: str, *, is_late: bool) -> Role:
     at_discharge = re.search("discharge|take.?home|出院|帶回", title) is not None
     is_advice = _ADVICE.search(title) or _DAILY_LIFE.search(title)
     if _ABOUT_MEDICINES.search(title) and not is_advice:
-        is_past = _BEFORE_DISCHARGE.search(title) or not is_late
+        # "Started this admission" goes on at home. "Held during admission" may be over.
+        goes_on = action_of_title(title) not in ("", "hold")
+        is_past = (_BEFORE_DISCHARGE.search(title) and not goes_on) or not is_late
         return Role.PAST_MEDICINES if is_past and not at_discharge else Role.MEDICINES
     is_result = re.search(r"result|lab|imag|echo|exam|culture|\bct\b|x.?ray|報告|結果", title)
     if is_advice and not is_result and (is_late or at_discharge):
@@ -302,6 +305,12 @@ def role_of_title(title: str, *, is_late: bool) -> Role:
 def action_of_title(title: str) -> str:
     """What a heading among the medicines says of those under it. Nothing, if it says two things."""
     title = title.casefold()
+    for denied, meant in _DENIED.items():
+        title = re.sub(
+            rf"(?:(?:not|n't|never)(?: to)?(?: be)? |勿|不[可要])(?:自行)?(?:{denied})",
+            meant,
+            title,
+        )
     found = []
     for action in ("hold", "stop", "continue", "change", "new"):
         title, count = re.subn(_ACTIONS[action], " ", title)

@@ -12,12 +12,13 @@ from summaries.boxes import with_plain_boxes
 from summaries.characters import narrow, width
 from summaries.fields import read_fields
 from summaries.headings import Heading, find_heading, kind_of_title
-from summaries.layout import LEAD_IN, SHARED_TIMING, Setting, blocks_of
+from summaries.layout import LEAD_IN, Setting, blocks_of
 from summaries.markers import shape_of, split_marker
 from summaries.medicines import is_order
 from summaries.pages import Line, content_lines
 from summaries.sections import BY_KEY, Role, action_of_title, role_of_title
 from summaries.sentences import IMPERATIVES
+from summaries.subheadings import SHARED_TIMING, is_only_an_action, read_subheading
 
 _ORDERS = (Role.MEDICINES, Role.INSTRUCTIONS)
 _AFTER_THE_STAY = ("course", "discharge_condition", "disposition")
@@ -132,7 +133,7 @@ def _among_orders(
         return Heading(kind_of_title(title), title, len(line.text), False, "", bool(colon))
     is_marked = bool(colon) or title.isupper() or is_underlined or text.lstrip()[0] in "[【<"
     new_role = role_of_title(title, is_late=True)
-    if is_alone and is_marked and role is Role.MEDICINES and _only_an_action(title):
+    if is_alone and is_marked and role is Role.MEDICINES and is_only_an_action(title):
         kind = next(each for each in BY_KEY.values() if each.action == action_of_title(title))
         return Heading(kind, title, len(line.text), False, "", True)
     if is_alone and colon and LEAD_IN.search(title) and new_role is not Role.MEDICINES:
@@ -162,16 +163,6 @@ def _leaves_list(line: Line, section: SplitSection) -> bool:
     return int(numbers[1]) == int(numbers[0]) + 1 and shape_of(own) not in map(shape_of, inner)
 
 
-def _only_an_action(title: str) -> bool:
-    rest = re.sub(
-        r"(?i)\b(?:stop|discontinu|hold|held|pause|continu|(?:un)?change|new|start|medic|drug|med|"
-        r"tak|the|follow|home|your|to|on|do|not|please)\w*|[停暫繼續新增止使服用藥物品的請]|\W",
-        "",
-        title,
-    )
-    return not rest and bool(action_of_title(title))
-
-
 def _unwritten_instructions() -> Heading:
     return Heading(BY_KEY["discharge_instructions"], "", 0, True, "", True)
 
@@ -184,8 +175,12 @@ def _section(heading: Heading, line: Line, role_above: Role, is_late: bool) -> S
         role = role_of_title(heading.title, is_late=is_late or role_above in _ORDERS)
         if role is Role.RECORD and role_above is Role.FIELDS and not heading.has_mark:
             role = Role.FIELDS
-        action = action_of_title(heading.title) if role is Role.MEDICINES else ""
-        setting = Setting(role, action, role in (Role.MEDICINES, Role.PAST_MEDICINES))
+        setting = Setting(role, is_list=role in (Role.MEDICINES, Role.PAST_MEDICINES))
+        action, words = read_subheading(heading.title)
+        if role is Role.MEDICINES:
+            setting = replace(setting, action=action or "", words=words)
+        elif role is Role.INSTRUCTIONS and action_of_title(heading.title):
+            setting = replace(setting, words=words)
     written, rest = line.text[: heading.length], line.text[heading.length :]
     if written and rest.strip().startswith(("(", "（")) and not heading.inline:
         rest = rest.rstrip(" :：】]")
@@ -219,7 +214,8 @@ def _settle_subheadings(sections: list[SplitSection]) -> None:
         ]
         word = re.split(r"\W", first.lstrip("☑☐ ").casefold())[0]
         if above.setting.role is Role.MEDICINES and is_order(first, is_expected=False):
-            action = action_of_title(section.heading) or above.setting.action
-            section.setting = Setting(Role.MEDICINES, action, is_list=True)
+            action, words = read_subheading(section.heading)
+            action = above.setting.action if action is None else action
+            section.setting = Setting(Role.MEDICINES, action, is_list=True, words=words)
         elif word in IMPERATIVES or word == "if":
             section.setting = Setting(Role.INSTRUCTIONS)

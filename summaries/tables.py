@@ -22,6 +22,7 @@ from summaries.medicines import (
 )
 from summaries.pages import Line
 from summaries.sections import action_of_title
+from summaries.subheadings import is_a_title
 from summaries.unaligned import Unaligned
 
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -348,6 +349,8 @@ def _wraps_medicine(
         return False  # An order, or a step of a taper, of its own.
     if action_of_title(name) and not goes_on(name) and not has_dose(name) and name[:1].isupper():
         return False  # "STOP taking:" heads the rows below.
+    if is_a_title(name) and name[:1].isupper() and name == "".join(cells) and not _NOTE.match(name):
+        return False
     if not name or is_numbered or _NOTE.match(name):
         return True
     if under(Column.SUPPLY, Column.CODE) or (under(Column.ROUTE) and under(Column.FREQUENCY)):

@@ -22,7 +22,7 @@ _COUNTED_IN = re.compile(r"[\d一兩三四五六半] ?(顆|下|滴|包|片|單�
 _UNTIMED = re.compile("⁂")  # The same, in "for six weeks, and then for two".
 _TIMED_IN = re.compile(r"[\d一兩三四五六七八九十](天|週|個月|小時|分鐘)")
 _SMEARED = re.compile("膏|凝膠|乳液").search
-_STUTTER = re.compile(r"(的|請|再|時|有)\1")
+_STUTTER = re.compile(r"(的|請|再|時|有|(?<!其)他|她)\1")
 
 
 class Reading:

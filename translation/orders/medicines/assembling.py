@@ -31,7 +31,7 @@ _NARROWER = {
     Route.SKIN: {*_EYES, Route.PATCH},
 }
 _STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
-_RESUMES = re.compile("(?:請|可以|應)[^；]*恢復使用").search
+_RESUMES = re.compile("(?:[^；]請|(?:請|可以|應)[^；]+|[^；]可以)恢復使用").search
 _IS_NOT_HELD = re.compile("停|今|現在|立即|出院[時後當]|[在回]家").search
 _NEEDED_FOR = re.compile("(.*[燒痛癢喘咳吐瀉秘暈眠].*?)時才?(?:使用|服用|用|吃)?").fullmatch
 _TWO_DOSES = re.compile(r"\dI?U/[\d.]+I?U").search  # "20U/10U" is no strength.

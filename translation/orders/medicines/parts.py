@@ -130,7 +130,8 @@ def _starting_at(
             yield stop, 0, made(stop, supply=total.text)
         verb = cell.get("VERB")
         if verb and verb.last("action") in ("hold", "stop") and any(end > stop for end in notes):
-            verb = None if any(note.has("cond", "time") for note in notes.values()) else verb
+            limits = ["cond", "time", *["until"] * (not setting.has_names)]
+            verb = None if any(note.has(*limits) for note in notes.values()) else verb
         if verb and _takes_verb(reading, stop, verb, before, setting):
             yield stop, verb.cost, Part(english, Phrase("", (*verb.roles, ("verb", english))))
 
@@ -169,7 +170,7 @@ def _is_break(reading: Reading, at: int) -> bool:
 
 def _may_stand(phrase: Phrase, before: list[Part], notes: dict[int, Phrase], stop: int) -> bool:
     follows_note = bool(before) and before[-1].has("note") and not before[-1].has("amount")
-    if phrase.cost >= LOOSE_COST or (follows_note and phrase.has("when", "since", "until")):
+    if phrase.cost >= LOOSE_COST or (follows_note and phrase.has("when", "since", "until", "per")):
         return False
     if phrase.has("chinese") and _SCHEDULE_IN_CHINESE(phrase.last("note")):
         return False
