@@ -276,7 +276,7 @@ _DAILY_LIFE = re.compile(
 )
 _ACTIONS = {
     "stop": r"stop|discontinu|\bd/?c\b|not (?:to )?take|no longer|ceased|停[用止藥]|勿",
-    "hold": r"\bhold|\bheld|pause|suspend|暫停",
+    "hold": r"\b(?:with)?h[oe]ld|pause|suspend|暫停",
     "continue": r"unchanged|not changed?|no change|continu|繼續|續用",
     "change": r"change|adjust|調整|變更",
     "new": r"\bnew|\bstart|新增",

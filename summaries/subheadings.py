@@ -27,20 +27,24 @@ _FILLER = re.compile(
     r"(?:on|at|upon|after|for) discharge|discharge|(?:at|for|take) home|"
     r"(?:(?:during|on|in) )?(?:this|the) (?:admission|stay|hospitali[sz]ation)|"
     rf"(?:the |these |your )?(?:following |home )?{_MEDICINES}(?: below)?(?: to(?: take)?)?|"
-    r"the following|these)\b|出院"
+    r"the following|these|short.term)\b|出院"
 )
 _ONLY_AN_ACTION = re.compile(
     r"(?i)\b(?:(?:stop|discontinu|hold|held|pause|continu|(?:un)?change|new|start|medic|drug|med|"
-    r"tak|follow)\w*|the|home|your?|to|on|do|not|no|longer|any|more|anymore|that|which|is|are|was|"
+    r"tak|follow|withh|temporar)\w*|the|home|your?|to|on|do|not|no|longer|any|more|anymore|that|which|is|are|was|"
     r"were|has|have|been|be|should|must|d/?c|use)\b|[停暫繼續新增止使服用藥物品的請勿]|\W"
 )
 _QUALIFIES = re.compile(
-    r"(?i)\b(?:if|when|whenever|unless|until|till|before|after|during|while|only|from|since|on|"
-    r"for|not|never|except|every|daily|weekly|needed|left|right|both|resume|restart|taper|"
-    rf"tomorrow|tonight|in case)\b|{SHORTHAND}|\d|[若如時前後至勿左右]"
+    r"(?i)\b(?:if|when|whenever|unless|until|till|before|after|during|while|only|since|not|never|"
+    r"except|every|daily|weekly|needed|left|right|both|resume|restart|taper|next|later|once|"
+    rf"tomorrow|tonight|in case)\b|{SHORTHAND}|[若如時前後至勿左右]"
 )
+# These qualify too, but not in "She was discharged on 3/9 with the following".
+_MAY_QUALIFY = re.compile(r"(?i)\b(?:on|for|from) \w|\b(?:start\w*|stop) at\b|\bat \w+$|\d")
+_TELLS_OF_DISCHARGE = re.compile(r"(?i)discharged|(?:sent|go|went) home|prescri|transfer|time of")
 _BANS = re.compile(r"(?i)\W*(?:avoid|(?:do not|don't|never) (?:use|give|take))\W*").fullmatch
 _BY_ITSELF = re.compile(r"(?i)\b(?:take|others?|current|regular|usual|active|routine)\b|其他")
+_LETTER = re.compile(r"^[A-H]\. +(?=[A-Z])")  # No marker elsewhere, because of "E. Coli".
 _POINTS_DOWN = re.compile(rf"(?i)\bfollowing {_MEDICINES}|{_MEDICINES} below")
 
 
@@ -55,15 +59,16 @@ def is_only_an_action(title: str) -> bool:
 
 
 def read_subheading(title: str) -> Subheading:
-    title = split_marker(narrow(title))[1]
+    title = _LETTER.sub("", split_marker(narrow(title))[1])
     if timing := SHARED_TIMING.fullmatch(title):
         return Subheading("", _in_words(timing[1].casefold()))
     if _BANS(_FILLER.sub(" ", title)):
         return Subheading("stop")
     if is_only_an_action(title):
         return Subheading(action_of_title(title))
-    words = " ".join(_FILLER.sub(" ", title).split()).strip(" :.-=*[]()【】")
-    if _QUALIFIES.search(words):
+    words = " ".join(_FILLER.sub(" ", re.sub(r"[][()【】]", " ", title)).split()).strip(" :.-=*")
+    may_qualify = _MAY_QUALIFY.search(words) and not _TELLS_OF_DISCHARGE.search(title)
+    if may_qualify or _QUALIFIES.search(words):
         return Subheading("", words)
     return Subheading(action_of_title(title) or ("" if _BY_ITSELF.search(title) else None))
 
@@ -119,6 +124,9 @@ def _is_a_subheading(block: Block) -> bool:
     if block.cells:
         filled = list(filter(None, block.cells))
         return len(filled) == 1 and is_a_title(filled[0])
+    is_numbered = any(map(str.isalnum, block.marker)) and is_only_an_action(block.text)
+    if is_numbered or (_LETTER.match(block.text) and not block.text.endswith(".")):
+        return True
     is_pointing = _POINTS_DOWN.search(block.text) and ":" not in block.text
     return block.text.endswith((":", "：")) or bool(is_pointing and action_of_title(block.text))
 

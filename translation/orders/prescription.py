@@ -221,7 +221,12 @@ def _dose(medicine: Medicine, dose: Dose) -> str:
     amount = write_amount(dose.amount, dose.unit)
     often, time, when = write_frequency(dose), write_time(dose), _said(dose.when)
     is_daily = dose.period == Period.DAY and dose.times == len(dose.at)
-    if dose.divided:
+    if dose.divided and (dose.weekdays or dose.period in (Period.WEEK, Period.MONTH)):
+        # Beside a weekly dose, 每日 could be read as every day.
+        shared = f"分{dose.times}次" if dose.times and dose.period == Period.DAY else ""
+        often = write_frequency(replace(dose, times=None)) if shared else often
+        text = _listed(when, often, f"當天總量{amount}", shared, time)
+    elif dose.divided:
         shared = f"分{dose.times}次" if dose.times else often
         text = _listed(f"{when}每日{'總量' * bool(shared)}{amount}", shared, time)
     elif len(medicine.doses) > 1 and amount and (is_daily or not (dose.times or dose.every)):

@@ -32,7 +32,14 @@ def test_a_dose_that_depends_on_the_day_has_no_daily_count(desk, line):
 
 def test_a_medicine_to_be_resumed_later_is_on_hold(desk):
     assert desk.medicine("Bokey 100mg 1# QD, restart on 3/9").action == Action.HOLD
-    assert desk.medicine("Bokey 100mg 1# QD, restart today").is_taken
+    assert desk.medicine("Bokey 100mg 1# QD (hold from today)").action == Action.HOLD
+
+
+@pytest.mark.parametrize(
+    "said", ["restart today", "resumed on 3/9", "resume on discharge", "resume"]
+)
+def test_a_medicine_that_is_resumed_by_now_is_taken(desk, said):
+    assert desk.medicine(f"Bokey 100mg 1# QD, {said}").is_taken
 
 
 def test_a_small_bare_number_does_not_take_the_weight_before_it(desk):

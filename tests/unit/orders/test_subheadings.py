@@ -37,7 +37,13 @@ def orders(desk, text, heading="Discharge Medication"):
         ("Do not stop these medications:", "繼續使用"),
         ("New medications started this admission:", "開始使用"),
         ("Resume home medications:", "每次1顆"),
+        ("D. Temporarily withheld", "暫停使用"),
+        ("B. Short-term (until 1/6):", "直到1月6日"),
         ("Heart:", TAKEN),
+        ("She was discharged on 3/9 on the following medications:", TAKEN),
+        ("He was given prescriptions for:", TAKEN),
+        ("At the time of leaving, his medications were as follows:", TAKEN),
+        ("He will remain on the following:", TAKEN),
     ],
 )
 def test_a_subheading_is_of_the_medicine_below_it(desk, gap, title, said):
@@ -46,8 +52,9 @@ def test_a_subheading_is_of_the_medicine_below_it(desk, gap, title, said):
     assert said in below
 
 
-def test_a_subheading_that_is_not_understood_is_an_error_on_each_medicine(desk):
-    listed = blocks(f"Only on the days that the nurse picks:\n{ABOVE}\n{ORDER}")
+@pytest.mark.parametrize("title", ["Only on days the nurse picks:", "Start at the nurse's whim:"])
+def test_a_subheading_that_is_not_understood_is_an_error_on_each_medicine(desk, title):
+    listed = blocks(f"{title}\n{ABOVE}\n{ORDER}")
     assert [desk.flags(block) for block in listed] == [[("order_unread", "error")]] * 2
 
 
@@ -110,6 +117,7 @@ def test_the_steps_under_a_drug_s_name_stay_with_it(desk, text, said):
         "Do not:\n   Drive.\n   Swim.\n",
         "- Do not:\n  - Drive\n  - Swim\n- ",
         "- Do not:\n- drive\n- swim\n- ",
+        "For 6 weeks, do not:\na) drive\nb) swim\n",
         "Prohibited:\n- Drive\n- Swim\n",
         "Things you must not do\n- Drive\n- Swim\n",
         "Avoid the following for 2 weeks:\n- driving\n- swimming\n",

@@ -30,7 +30,7 @@ _NARROWER = {
     Route.EAR: {Route.RIGHT_EAR, Route.LEFT_EAR, Route.BOTH_EARS},
     Route.SKIN: {*_EYES, Route.PATCH},
 }
-_STOPS_NOW = re.compile("(?:^|；)(?:現在)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
+_STOPS_NOW = re.compile("(?:^|；)(?:現在起?|今[天晚]起)?請(?:暫時|立即)?(暫停|停用)(?:[，；]|$)")
 _RESUMES = re.compile("(?:[^；]請|(?:請|可以|應)[^；]+|[^；]可以)恢復使用").search
 _IS_NOT_HELD = re.compile("停|今|現在|立即|出院[時後當]|[在回]家").search
 _NEEDED_FOR = re.compile("(.*[燒痛癢喘咳吐瀉秘暈眠].*?)時才?(?:使用|服用|用|吃)?").fullmatch
