@@ -100,6 +100,7 @@ def release(pairs: Sequence[StarterPair], user: Any) -> dict[str, str]:
             services.save_text(segment=segment, text=chinese, base=segment.version, user=user)
         else:
             services.set_withheld(segment=segment, withheld=True, reason="No pair", user=user)
+    services.refresh_flags(draft=draft, each_sentence=True)  # As the release dialog does.
     for segment in selectors.segments_of(draft).filter(withheld=False):
         if keys := findings.open_errors(segment):
             services.override_errors(segment=segment, finding_keys=keys, reason="As is", user=user)
@@ -166,7 +167,11 @@ def replay(specialty: str, picture: Path) -> None:
     report_wordings(summaries, learned)
     holds = list(MemoryEntry.objects.values_list("hold", flat=True))
     print({hold or "in use": holds.count(hold) for hold in set(holds)})
-    print("Carried:", *(f"{w.english} → {w.after}" for w in Wording.objects.all()), sep="\n  ")
+    print(
+        "Carried:",
+        *(f"{w.english} → {w.after} {w.beside or ''}" for w in Wording.objects.all()),
+        sep="\n  ",
+    )
     print("| Summaries | TER without learning | With |\n| --- | ---: | ---: |")
     for part in range(PARTS):
         first, last = (len(summaries) * edge // PARTS for edge in (part, part + 1))

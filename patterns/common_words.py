@@ -25,6 +25,11 @@ def common_pairs() -> frozenset[str]:
 
 
 @cache
+def dictionary_words() -> frozenset[str]:
+    return frozenset(row["chinese"] for row in starter_terms())
+
+
+@cache
 def common_english() -> frozenset[str]:
     """Only words that are written in lower case somewhere, since the pack has fictional names."""
     texts = [pair.en for pair in starter_pairs()] + [row["english"] for row in starter_terms()]

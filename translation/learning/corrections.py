@@ -14,8 +14,9 @@ from language.flags import Severity, Span
 from language.slots import Slot, SlotClass, TaggedSentence
 from language.tagger import Tagger
 from language.text import overlaps, within
-from language.tokens import fold, token_texts
+from language.tokens import HAN, fold, token_texts
 from patterns import notation
+from patterns.common_words import character_pairs, dictionary_words
 from patterns.word_senses import SILENT, is_grammar
 from translation.checks import check_translation
 from translation.learning.own_words import GRAMMAR
@@ -32,7 +33,10 @@ _LINKS = frozenset({"and", "or", "but", "that", "which", "has", "have", "had", "
     "her",
 }
 _PARTICLES = "了的有"
+_COUNTED = re.compile(r"[\d一兩三四五六七八九十][支條顆個次位名劑根片]")
 _PUNCTUATION = "，。；、：,.;: "
+
+_Step = tuple[str, int, int, int, int]  # One of difflib's opcodes.
 
 
 class Kind(StrEnum):
@@ -71,8 +75,8 @@ class Fix(NamedTuple):
     def may_be_in(self, english: str) -> bool:
         return self.telling_words[0] in fold(english).lower()
 
-    def carried(self) -> Carried:
-        return Carried(None, self.phrase, self.after, (self.before,))
+    def carried(self, beside: Sequence[str] = ()) -> Carried:
+        return Carried(None, self.phrase, self.after, (self.before,), beside=tuple(beside))
 
 
 def _spelled(english: str) -> str:
@@ -117,10 +121,20 @@ def find_fixes(
     fixes = [edit.fix(change) for change in changes]
     if len(changes) > 1 and None in fixes:
         fixes.append(edit.fix(edit.closed(_Change(changes[0].first, changes[-1].last))))
-    by_dictionary = _Edit(tagged, _by_dictionary(tagged, pieces), released, tagger)
-    finer = [fix for fix in map(by_dictionary.fix, by_dictionary.changes_of_words()) if fix]
+    glosses, units = Analysis.of(tagged).glosses, {(unit.start, unit.end) for unit in tagged.units}
+    finer = []
+    for known in (glosses, [gloss for gloss in glosses if gloss[0] in units]):
+        cut = _Edit(tagged, _by_dictionary(known, pieces), released, tagger)
+        found = filter(None, map(cut.fix, cut.changes_of_words()))
+        finer += [fix for fix in found if not _shortens_a_part(fix, pieces)]
     kept = [fix for fix in fixes if fix and not _follows_from(fix, finer)]
     return list({fix.key: fix for fix in (*finer, *kept)}.values())
+
+
+def _shortens_a_part(fix: Fix, pieces: Iterable[Piece]) -> bool:
+    """重新開始使用 can do without its 開始, but 重新開始 alone cannot."""
+    phrases = (piece.text.strip(_PUNCTUATION) for piece in pieces if piece.source_span)
+    return fix.after in fix.before and any(fix.before in each != fix.before for each in phrases)
 
 
 def _follows_from(fix: Fix, finer: Iterable[Fix]) -> bool:
@@ -138,7 +152,7 @@ def _aligned(tagged: TaggedSentence, pieces: Sequence[Piece]) -> list[Piece]:
     ]
 
 
-def _by_dictionary(tagged: TaggedSentence, drafted: Sequence[Piece]) -> list[Piece]:
+def _by_dictionary(glosses: Iterable[tuple[Span, str]], drafted: Sequence[Piece]) -> list[Piece]:
     """The draft cut at the words that the dictionaries place, which are finer than its phrases."""
     placed: dict[Span, Span] = {}
     draft = "".join(piece.text for piece in drafted)
@@ -147,8 +161,8 @@ def _by_dictionary(tagged: TaggedSentence, drafted: Sequence[Piece]) -> list[Pie
         for piece in drafted
         if piece.origin is Origin.CORRECTION and piece.source_span
     ]
-    glosses = [*carried, *Analysis.of(tagged).glosses]
-    for source, wording in sorted(glosses, key=lambda g: (-len(g[1]), g[0][0] - g[0][1])):
+    longest_first = sorted([*carried, *glosses], key=lambda g: (-len(g[1]), g[0][0] - g[0][1]))
+    for source, wording in longest_first:
         start = draft.find(wording)
         target = start, start + len(wording)
         is_free = not any(overlaps(target, t) or overlaps(source, s) for t, s in placed.items())
@@ -164,6 +178,26 @@ def _by_dictionary(tagged: TaggedSentence, drafted: Sequence[Piece]) -> list[Pie
     return [piece for piece in (*pieces, Piece(draft[done:], Origin.ENGINE)) if piece.text]
 
 
+def _steps(draft: str, released: str) -> list[_Step]:
+    """A stretch that keeps its length changes in place, so 逐漸改善 → 漸次轉好 is two words."""
+    steps: list[_Step] = []
+    for step in SequenceMatcher(None, draft, released, autojunk=False).get_opcodes():
+        steps.append(step)
+        if len(steps) > 2 and steps[-2][0] == "equal" and steps[-2][2] - steps[-2][1] == 1:
+            start, end, new_start, new_end = steps[-3][1], step[2], steps[-3][3], step[4]
+            if end - start == new_end - new_start:  # That one character is alike only by chance.
+                steps[-3:] = [("replace", start, end, new_start, new_end)]
+    return [each for step in steps for each in _in_place(step)]
+
+
+def _in_place(step: _Step) -> list[_Step]:
+    name, start, end, new_start, new_end = step
+    if name != "replace" or end - start != new_end - new_start:
+        return [step]
+    shift = new_start - start
+    return [(name, at, at + 1, at + shift, at + shift + 1) for at in range(start, end)]
+
+
 class _Edit:
     def __init__(
         self, tagged: TaggedSentence, pieces: Sequence[Piece], released: str, tagger: Tagger
@@ -174,7 +208,7 @@ class _Edit:
         self.edges = [0]
         for piece in pieces:
             self.edges.append(self.edges[-1] + len(piece.text))
-        self.steps = SequenceMatcher(None, self.draft, released, autojunk=False).get_opcodes()
+        self.steps = _steps(self.draft, released)
 
     def changes(self) -> list[_Change]:
         merged: list[_Change] = []
@@ -253,7 +287,7 @@ class _Edit:
         """Whether `after` translates these words, all of them, and nothing that is beside them."""
         if len(after) < 2 or self._takes_from_outside(source, before, after):
             return False
-        if is_part_of_a_word(self.tagged.text, source):
+        if is_part_of_a_word(self.tagged.text, source) or self._is_cut_badly(before, after):
             return False
         if after in before:
             own = {
@@ -268,6 +302,27 @@ class _Edit:
         return not GRAMMAR.issuperset(added) and all(
             self._is_said(span, rest) for span in self._neighbours(source)
         )
+
+    def _is_cut_badly(self, before: str, after: str) -> bool:
+        lead, _after, tail = self.released.partition(after)
+        lost = character_pairs([before]) - character_pairs([after])
+        # One more character may be part of a neighbour that has changed too: 心音遙|遠.
+        is_borrowed = (after[:-1] == before and before + tail[:2] not in self.draft) or (
+            after[1:] == before and lead[-2:] + before not in self.draft
+        )
+        return (
+            is_borrowed
+            or self._only_moves(before, after)
+            or not lost.isdisjoint((lead[-2:], tail[:2]))  # The 控制 of 心率|控制.
+            or (after[0] != before[:1] and _are_one_word(lead, after))
+            or (after[-1] != before[-1:] and _are_one_word(after, tail))
+        )
+
+    def _only_moves(self, before: str, after: str) -> bool:
+        """What it gains or loses is still in the sentence, as 規則 is in 規則接受血液透析."""
+        short, long = sorted((before, after), key=len)
+        rest = long.replace(short, "") if short in long else ""
+        return len(rest) > 1 and self.draft.count(rest) == self.released.count(rest)
 
     def _neighbours(self, source: Span) -> list[Span]:
         """The nearest two words on each side that need Chinese."""
@@ -334,6 +389,12 @@ class _Edit:
         return _pattern(phrase, before, after)
 
 
+def _are_one_word(first: str, second: str) -> bool:
+    """Where they meet, as 心音遙 and 遠 do, or a number and its measure word."""
+    pair = first[-1:] + second[:1]
+    return len(pair) == 2 and (pair in dictionary_words() or bool(_COUNTED.match(pair)))
+
+
 def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     keys = phrase.keys
     # A word such as "with" has no translation apart from its sentence.
@@ -347,6 +408,8 @@ def _pattern(phrase: TaggedSentence, before: str, after: str) -> Fix | None:
     except notation.NotationError:  # A slot was not found in the Chinese.
         return None
     old = _in_notation(phrase, before)
+    if parsed.chinese in old and GRAMMAR.issuperset(re.findall(f"[{HAN}]", parsed.chinese)):
+        return None  # Its verb has gone elsewhere, and 於DATE is all that is left.
     return Fix(Kind.PATTERN, parsed.english, old, parsed.chinese) if old != parsed.chinese else None
 
 

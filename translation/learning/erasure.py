@@ -30,7 +30,7 @@ def sweep_imported_memory(erasing: Erasing) -> None:
             entries.delete()
     for entries in where(imported, traces.names, "source"):
         entries.update(source=NO_NAME)
-    texts = ("english", "before", "after", "phrase", "replaces")
+    texts = ("english", "before", "after", "phrase", "replaces", "beside")
     for wordings in where(Wording.objects.all(), traces.names, *texts):
         wordings.delete()
 

@@ -67,7 +67,14 @@ class StoredMemory:
         pieces = chinese and Template.of(own, chinese).fill(tagged, entry.pk)
         if not pieces:
             return None
-        newer = [each for each in wordings if _overrules(each.wording, entry)]
+        # A term that only fills a slot of the entry is none of the entry's say.
+        has_say = {(each.wording.phrase, each.match.start) for each in current_wordings().find(own)}
+        newer = [
+            each
+            for each in wordings
+            if (each.wording.phrase, each.match.start) not in has_say
+            or _overrules(each.wording, entry)
+        ]
         translation, missed = reword(tagged, Translation(pieces), newer)
         return None if missed else translation
 
@@ -140,7 +147,9 @@ def _load_wordings() -> Wordings:
     )
     decided = dict(approved.values_list("key", "changed_at"))
     return Wordings(
-        Carried(row.pk, row.phrase, row.after, tuple(row.replaces), row.corrected_at)
+        Carried(
+            row.pk, row.phrase, row.after, tuple(row.replaces), row.corrected_at, tuple(row.beside)
+        )
         for row in rows
         if row.phrase not in decided
         or (row.corrected_at and row.corrected_at > decided[row.phrase])

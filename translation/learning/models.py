@@ -131,6 +131,7 @@ class Wording(StoredFix):
 
     key = models.CharField(max_length=32, unique=True)
     replaces = models.JSONField(default=list)  # The other wordings that its phrase has had.
+    beside = models.JSONField(default=list)  # See company.py.
     count = models.PositiveIntegerField()
     patients = models.PositiveIntegerField()
     corrected_at = models.DateTimeField(null=True, blank=True)  # None if only imports have it.

@@ -15,6 +15,7 @@ from language.synonyms import rewordings
 from patterns import notation
 from patterns.book import Match, Pattern, PatternBook
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
+from translation.learning.company import company_of, keeps_company
 from translation.pieces import Origin, Piece, Translation
 from translation.pipeline.forcing import (
     drops_a_name,
@@ -34,6 +35,7 @@ class Carried(NamedTuple):
     chinese: str
     replaces: tuple[str, ...] = ()
     corrected_at: datetime | None = None
+    beside: tuple[str, ...] = ()  # If any, the phrase must stand near one of these words.
 
 
 class Found(NamedTuple):
@@ -58,6 +60,9 @@ class Wordings:
 
     def find(self, tagged: TaggedSentence) -> list[Found]:
         """Every occurrence, overlapping ones too: newest first, then longest first."""
+        return [each for each in self._anywhere(tagged) if _is_at_home(each, tagged)]
+
+    def _anywhere(self, tagged: TaggedSentence) -> list[Found]:
         found = []
         for match in self._book.matches_in(tagged) if self._by_keys else ():
             for age, wording in self._by_keys[match.pattern.keys]:
@@ -67,6 +72,17 @@ class Wordings:
 
     def apply(
         self, request: Request, translation: Translation, engine: Engine | None = None
+    ) -> Translation:
+        """A wording that is out of its company is only offered, as the first alternative."""
+        tagged, drafted = request.tagged, self._applied(request, translation, engine)
+        strangers = [each for each in self._anywhere(tagged) if not _is_at_home(each, tagged)]
+        offered = reword(tagged, drafted, apart(strangers))[0].text
+        if offered == drafted.text:
+            return drafted
+        return replace(drafted, alternatives=(offered, *drafted.alternatives))
+
+    def _applied(
+        self, request: Request, translation: Translation, engine: Engine | None
     ) -> Translation:
         """Replace the old wording where it stands. If it is not there, `engine` drafts again."""
         tagged, chosen = request.tagged, apart(self.find(request.tagged))
@@ -87,6 +103,11 @@ class Wordings:
         answer, _ = reword(tagged, answer, chosen)
         is_worse = error_count(tagged, answer.text) > error_count(tagged, reworded.text)
         return reworded if is_worse else answer
+
+
+def _is_at_home(found: Found, tagged: TaggedSentence) -> bool:
+    company = company_of(tagged, found.match.start, found.match.end)
+    return keeps_company(found.wording.beside, company)
 
 
 def apart(found: Iterable[Found]) -> list[Found]:

@@ -23,6 +23,7 @@ from translation.pieces import Origin
 pytestmark = pytest.mark.usefixtures("drafting_model")
 
 DENIED = "The patient denied chest pain."
+OXYGEN = "Oxygen was given by mask."
 
 
 def correct(user, english, old, new, patient):
@@ -75,6 +76,40 @@ def test_a_wording_of_two_patients_carries_over_until_a_newer_one_or_its_withdra
     assert "主訴" not in draft_of(third).target + draft_of("He denied nausea.").target
     client.post(reverse("learning:restore_wording", args=[wording.pk]))
     assert "主訴並無" in draft_of(third).target
+
+
+def test_a_sense_that_both_patients_company_explains_stays_in_that_company(clinician, client_for):
+    correct(clinician, "He forgot to wear a mask.", "面罩", "口罩", "王小明")
+    correct(clinician, "She was wearing a mask at home.", "面罩", "口罩", "李大華")
+    assert "口罩" in draft_of("The family must wear a mask in the ward.").target
+    elsewhere = draft_of(OXYGEN)
+    assert "面罩" in elsewhere.target
+    assert elsewhere.translation.alternatives[0] == elsewhere.target.replace("面罩", "口罩")
+    assert "Only beside: wear" in client_for(clinician).get(reverse("learning:wordings")).text
+
+    Wording.objects.update(beside=[])
+    import_module("translation.learning.migrations.0004_wording_beside").study_again(apps, None)
+    remembering.follow_releases()
+    assert draft_of(OXYGEN).target == elsewhere.target
+
+
+def test_a_recalled_sentence_takes_the_wording_of_a_term_that_fills_it(clinician):
+    correct(clinician, "He had fever.", "發燒", "發熱", "王小明")
+    correct(clinician, "No fever was noted.", "發燒", "發熱", "李大華")
+    release(
+        clinician, {"She came back with fever and cough.": "她因發熱及咳嗽再次返院。"}, "張美玲"
+    )
+    MemoryEntry.objects.update(hold="")
+    recalled = draft_of("She came back with nausea and fever.")
+    assert (recalled.engine, recalled.target) == ("memory", "她因噁心及發熱再次返院。")
+
+
+def test_adding_to_a_wording_does_not_make_it_lapse(clinician):
+    correct(clinician, DENIED, "否認", "自述沒有", "王小明")
+    correct(clinician, "He denied fever or cough.", "否認", "自述沒有", "李大華")
+    correct(clinician, "He denied nausea.", "自述沒有", "自述沒有任何", "張美玲")
+    correct(clinician, "She denied dizziness.", "自述沒有", "清楚自述沒有", "林志豪")
+    assert "自述沒有" in draft_of("She denied headache and vomiting at night.").target
 
 
 def test_a_correction_is_offered_to_the_summarys_other_sentences(clinician):

@@ -5,6 +5,7 @@ import pytest
 from patterns.privacy import identifies
 from terminology.starter import starter_tagger
 from translation.learning.additions import without_remarks
+from translation.learning.company import company_needed, company_of
 from translation.learning.corrections import find_fixes
 from translation.learning.held_out import split
 from translation.learning.own_words import likely_names, own_chinese, own_english
@@ -176,11 +177,83 @@ def test_a_changed_term_and_a_changed_phrase_are_found_apart():
         ("atrophic kidneys", [("kidneys", "腎臟", TERM)], "腎臟縮小"),
         ("not eating", [("not", "不", ENGINE), ("eating", "進食", ENGINE)], "沒有進食"),
         ("fever rapidly", [("fever", "發燒", TERM), ("rapidly", "快速", ENGINE)], "發燒為快速"),
+        ("two stents", [("two", "兩", TERM), ("stents", "支架", TERM)], "兩根支架"),
         ("long-term", [("long", "長", ENGINE), ("term", "足月", ENGINE)], "長期間"),
     ],
 )
 def test_what_only_its_own_sentence_explains_is_no_fix(english, drafted, released):
     assert fixes(english, drafted, released) == []
+
+
+def test_a_word_that_moved_is_not_cut_from_its_phrase():
+    drafted = [("takes", "服用", ENGINE), ("regular aspirin", "規則aspirin", ENGINE)]
+    assert fixes("takes regular aspirin", drafted, "規則服用aspirin") == [
+        ("pattern", "takes regular", "規則服用")
+    ]
+
+
+def test_a_term_does_not_take_part_of_its_neighbours_new_word():
+    drafted = [("Heart sounds", "心音", TERM), ("distant", "遠端", ENGINE)]
+    assert "心音遙" not in [fix[2] for fix in fixes("Heart sounds distant", drafted, "心音遙遠")]
+
+
+def test_two_words_that_change_side_by_side_are_found_apart():
+    drafted = [("improved gradually", "逐漸改善", ENGINE)]
+    assert {fix[1:] for fix in fixes("improved gradually", drafted, "漸次轉好")} >= {
+        ("gradually", "漸次"),
+        ("improved", "轉好"),
+    }
+
+
+def test_a_phrase_is_shortened_whole():
+    drafted = [("Lasix", "Lasix", TERM), ("restarted", "重新開始使用", ENGINE)]
+    assert fixes("Lasix restarted", drafted, "Lasix重新使用") == [
+        ("pattern", "restarted", "重新使用")
+    ]
+
+
+def company(sentence, word):
+    tagged = tag(sentence)
+    at = tagged.keys.index(word)
+    return company_of(tagged, at, at + 1)
+
+
+@pytest.mark.parametrize(
+    ("word", "before", "after", "sentences", "needed"),
+    [
+        ("denied", "否認", "自述沒有", ["He denied cough.", "She denied cough."], []),
+        ("improved", "改善", "好轉", ["The cough improved.", "His cough improved."], []),
+        ("showed", "顯示", "發現", ["CT showed a cyst.", "CT showed a cyst."], []),
+        ("arranged", "安排", "排定", ["We arranged a visit.", "A visit was arranged."], []),
+        ("mask", "面罩", "口罩", ["Wear a mask.", "Wear the mask."], ["wear"]),
+        ("discharge", "出院", "分泌物", ["Some pink discharge.", "No pink discharge."], ["pink"]),
+        ("afternoon", "下午", "下午起", ["Since this afternoon.", "Since afternoon."], None),
+        (
+            "intact",
+            "完整",
+            "正常",
+            ["Reflexes were intact.", "The reflex is intact."],
+            ["reflex", "reflexes"],
+        ),
+        ("performed", "施行", "進行", ["CT was performed.", "CT was performed."], []),
+        ("feel", "感到", "觸摸", ["Feel the lump daily.", "Then feel a lump."], ["lump"]),
+        ("level", "數值", "濃度", ["Sodium level fell.", "Calcium level rose."], ["TEST"]),
+        ("femoral", "股", "股靜脈", ["A femoral port.", "The femoral lead."], ["lead", "port"]),
+        ("femoral", "股", "股靜脈", ["It was femoral.", "Femoral, too."], None),
+        (
+            "often",
+            "經常",
+            "常因",
+            ["He often fainted.", "She often faints."],
+            ["fainted", "faints"],
+        ),
+    ],
+)
+def test_a_change_of_sense_needs_the_company_that_explains_it(
+    word, before, after, sentences, needed
+):
+    seen = [company(each, word) for each in sentences]
+    assert company_needed(word, before, after, seen, starter_tagger()) == needed
 
 
 def test_a_fix_does_not_end_in_half_a_word():

@@ -17,7 +17,8 @@ from patterns.store import batched
 from summaries.identifiers import Record, patient_numbers
 from terminology.selectors import current_tagger
 from translation.catalogue.live import builtin_engine
-from translation.learning.corrections import Fix, find_fixes, phrases_in, stored_pieces
+from translation.learning.company import company_needed, company_of
+from translation.learning.corrections import Fix, Kind, find_fixes, phrases_in, stored_pieces
 from translation.learning.memory import current_wordings
 from translation.learning.models import (
     PATIENTS_TO_SHARE,
@@ -27,7 +28,7 @@ from translation.learning.models import (
     OwnWord,
     Wording,
 )
-from translation.learning.rewording import Wordings
+from translation.learning.rewording import Found, Wordings
 from translation.learning.selectors import PATIENT_FIELDS
 from translation.learning.services import sharing
 from translation.pieces import Piece
@@ -37,6 +38,7 @@ _BATCH = 200
 _EARLIER_SENTENCES = 20
 _AGREEMENT, _CLOSE_AGREEMENT = 0.6, 0.75
 _FIX_FIELDS = Fix._fields
+_SETTLED = ("before", "replaces", "beside", "count", "patients", "corrected_at", "changed_at")
 
 
 class _Support(NamedTuple):
@@ -113,14 +115,16 @@ def _made_again(
     """The fixes that this sentence had too, however its own draft was cut into pieces."""
     for fix in fixes:
         for found in Wordings([fix.carried()]).find(tagged)[:1] if entry.draft else ():
-            new = found.forced.text
-            gained = entry.chinese.count(new) > entry.draft.count(new)
-            shortened = new in entry.chinese and any(
-                new in old and entry.chinese.count(old) < entry.draft.count(old)
-                for old in found.replaces
-            )
-            if gained or shortened:
+            if _uses(found, entry.chinese) > _uses(found, entry.draft):
                 yield _row(entry, fix)
+
+
+def _uses(found: Found, chinese: str) -> int:
+    """Of the new wording, where it is no part of an old one: 經常因 has no 常因."""
+    new = found.forced.text
+    for old in found.replaces:
+        chinese = chinese if old in new else chinese.replace(old, " ")
+    return chinese.count(new)
 
 
 def entries_with(wording: Wording) -> list[MemoryEntry]:
@@ -159,7 +163,7 @@ def settle(phrases: Collection[str], words: Collection[str] = ()) -> None:
             wanted,
             update_conflicts=True,
             unique_fields=["key"],
-            update_fields=["before", "replaces", "count", "patients", "corrected_at", "changed_at"],
+            update_fields=_SETTLED,
         )
     sharing.settle(touched)
 
@@ -183,17 +187,20 @@ def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
         by_key[support.correction.key].append(support)
     for key, own in by_key.items():
         released = [each for each in own if each.patient.summary_id > 0]
+        last = own[-1].correction
         later = [
             each
             for each in supports
-            if each.made_at > own[-1].made_at and each.patient.summary_id > 0
+            if each.made_at > own[-1].made_at
+            and each.patient.summary_id > 0
+            and last.after not in each.correction.after  # Adding to it does not undo it.
         ]
-        last = own[-1].correction
         fix = Fix(*(getattr(last, name) for name in _FIX_FIELDS))
         if _patients(own) < PATIENTS_TO_SHARE or _patients(later) >= PATIENTS_TO_SHARE:
             continue
         since = released[0].made_at if _patients(released) >= PATIENTS_TO_SHARE else None
-        if not _is_agreed(fix, since):
+        beside = _company_needed(fix, [each.correction.entry_id for each in own[-_BATCH:]])
+        if beside is None or not _is_agreed(fix, beside, since):
             continue
         old = {
             text for each in supports for text in (each.correction.before, each.correction.after)
@@ -202,6 +209,7 @@ def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
             key=key,
             phrase=last.phrase,
             replaces=sorted(old - {last.after}),
+            beside=beside,
             count=len(own),
             patients=_patients(own),
             corrected_at=released[-1].made_at if released else None,
@@ -214,16 +222,29 @@ def _patients(supports: Iterable[_Support]) -> int:
     return len(set(patient_numbers(each.patient for each in supports).values()))
 
 
-def _is_agreed(fix: Fix, since: datetime | None) -> bool:
+def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
+    if fix.kind == Kind.TERM:  # A term has one meaning, wherever it stands.
+        return []
+    book, tagger = Wordings([fix.carried()]), current_tagger()
+    sentences = MemoryEntry.objects.filter(pk__in=entry_ids).values_list("english", flat=True)
+    seen = [
+        company_of(tagged, found.match.start, found.match.end)
+        for tagged in map(tagger.tag, sentences)
+        for found in book.find(tagged)[:1]
+    ]
+    return company_needed(fix.phrase, fix.before, fix.after, seen, tagger)
+
+
+def _is_agreed(fix: Fix, beside: Sequence[str], since: datetime | None) -> bool:
     """Two long edits often agree by chance. Most edited sentences with the phrase must have it.
 
     Those from before its first correction have no say, unless it comes from imports alone.
     """
-    book, tagger = Wordings([fix.carried()]), current_tagger()
+    book, tagger = Wordings([fix.carried(beside)]), current_tagger()
     entries = _corrected().filter(english__icontains=fix.telling_words[0]).order_by("-pk")
     entries = entries.filter(created_at__gte=since) if since else entries
     agree = [
-        found.forced.text in chinese
+        bool(_uses(found, chinese))
         for english, chinese in entries.values_list("english", "chinese")[:_BATCH]
         for found in book.find(tagger.tag(english))[:1]
     ]

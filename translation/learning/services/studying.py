@@ -33,7 +33,7 @@ _COVERING = frozenset(Origin) - {Origin.ENGINE, Origin.UNKNOWN}
 def propose_recurring() -> int:
     """Put what was corrected alike for several patients before the doctors."""
     proposed = 0
-    for wording in selectors.recurring_corrections()[:_MOST_PROPOSALS]:
+    for wording in selectors.recurring_corrections().filter(beside=[])[:_MOST_PROPOSALS]:
         # The queues have their own limits on length and form; what they refuse is not proposed.
         with suppress(InputError):
             _propose(wording)
