@@ -142,3 +142,15 @@ def test_a_sense_is_learned_from_the_context_and_stored(tmp_path):
     )
     assert senses.chance_of_nothing("clear", states[1]) > 0.7
     assert senses.leanings("other", states[0]) == {}
+
+
+@pytest.mark.parametrize(
+    ("sentence", "is_reason"),
+    [
+        ("He was admitted for pneumonia.", True),
+        ("She was transferred to the ICU for sepsis.", True),
+        ("He was admitted for chemotherapy.", False),
+    ],
+)
+def test_an_illness_is_the_reason_for_coming_and_stands_before_the_verb(sentence, is_reason):
+    assert (arranged(word_order(), sentence).split()[1] == "for") == is_reason

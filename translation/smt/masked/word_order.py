@@ -19,7 +19,7 @@ from language.analysis import Analysis
 from language.syntax.network import Matrix, Reading
 from language.syntax.repairs import RESULTS
 from translation.smt.masked.families import COMMAS, Families
-from translation.smt.masked.marks import LINK, MARK, MARKED_WHEN_MOVED, SILENT
+from translation.smt.masked.marks import LINK, MARK, MARKED_WHEN_MOVED, SILENT, unmarked
 from translation.smt.masked.permutations import best_order
 from translation.smt.masked.set_phrases import set_phrases
 
@@ -33,6 +33,10 @@ _GOVERNED = 0.7  # Taken from the leaning of a preposition that completes its ve
 _SHORT = 5
 # Taken from the leaning of a long phrase, for each further word: a long move costs most if wrong.
 _DRAG = 0.1
+_BRINGING_TO_CARE = frozenset(
+    {"admit", "readmit", "hospitalize", "transfer", "refer", "bring", "send", "take", "come"}
+    | {"go", "return", "visit", "present", "see", "consult", "operate", "undergo"}
+)
 _POSTPOSITIONS = frozenset({"before", "after"})
 
 
@@ -67,6 +71,8 @@ class WordOrder:
                 leanings[index] = 1.0
             elif first == head and tokens[second] == "for" and tokens[head] in contrasted:
                 leanings[index] = 1.0  # A陽性，B陰性: each result stays with its own.
+            elif head <= first and _is_reason(tokens, reading, second, head):
+                leanings[index] = 1.0
             elif second in known.governed and first == head:
                 leanings[index] -= _GOVERNED
         tree = _Tree(tokens, reading, members, dict(zip(pairs, leanings, strict=True)))
@@ -98,6 +104,14 @@ class WordOrder:
         seen = (states @ weights["pair"] + weights["pair_bias"]).reshape(len(states), 3, -1)
         hidden = np.maximum(seen[members, (0, 1, 2)].sum(axis=1), 0)
         return np.tanh((hidden @ weights["swap"][:, 0] + weights["swap_bias"]) / 2).tolist()
+
+
+def _is_reason(tokens: Sequence[str], reading: Reading, at: int, verb: int) -> bool:
+    """One is admitted for surgery (住院接受), but for pneumonia only because of it (因…住院)."""
+    if tokens[at] != "for" or unmarked(tokens[verb]) not in _BRINGING_TO_CARE:
+        return False
+    objects = (each for each, head in enumerate(reading.heads) if head == at < each)
+    return any(tokens[each] == "@DIAGNOSIS" for each in objects)
 
 
 @cache
