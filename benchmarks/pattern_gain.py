@@ -96,6 +96,7 @@ def approved(patterns: list, answers: dict[str, str], outcomes: Counter) -> list
 
 def extended(patterns: list) -> list:
     """With every derived pattern confirmed."""
+    from annotate.queues.doubt import own_drafts
     from language.standing import Standing
     from patterns.book import Pattern
     from patterns.derivation import derive
@@ -103,12 +104,13 @@ def extended(patterns: list) -> list:
     from patterns.selectors import current_patterns
     from terminology.selectors import current_tagger
 
+    parents = {pattern.keys: pattern.target for pattern in patterns}
     derived = derive(
-        {pattern.keys: pattern.target for pattern in patterns},
+        parents,
         mined_counts(),
         senses_of(current_tagger().lexicon),
         closed={pattern.keys for pattern in current_patterns()},
-        is_sound=soundness(pattern.target for pattern in patterns),
+        is_sound=soundness(parents, own_drafts()),
     )
     return patterns + [Pattern(None, d.keys, d.target, Standing.APPROVED) for d in derived]
 

@@ -14,6 +14,9 @@ MAX_CLUSTER_STEPS = 3
 _LONGEST_PHRASE = 3
 _CLINICAL = frozenset({"SURGERY", "TEST", "DRUG", "DIAGNOSIS"})
 _PROCEDURES = frozenset({"SURGERY", "TEST"})
+_SECOND_HALVES = frozenset("中上下起時內有為之")  # Of 在…中 or 從…起, or a verb that was supplied.
+_VERBS_OF_ANY_SENSE = frozenset({"has", "have", "had", "post", "s/p"})
+_GLUE = frozenset("的了，、：（）# ")
 
 # A target cut into single characters and slots, so that it can be sliced anywhere.
 _Atoms = tuple[Part, ...]
@@ -126,8 +129,21 @@ def _share_out(
             keys, rest, other, senses, {}
         ) != range(len(rest)):
             return {known: found} if len(known) > 1 and not _has_text(rest) else None
+        loose = {*rest[:1], *rest[-1:]} & _SECOND_HALVES
+        if loose - _characters_of(keys[other.start : other.stop], senses):
+            return {known: found}
         return {known: found, other: rest}
     return None
+
+
+def _characters_of(keys: Keys, senses: WordSenses) -> set[str]:
+    """Those that a dictionary gives for these words."""
+    phrases = (
+        keys[start : start + width]
+        for start in range(len(keys))
+        for width in range(1, _LONGEST_PHRASE + 1)
+    )
+    return {c for phrase in phrases for reading in senses.readings(phrase) for c in reading}
 
 
 def _is_frame(key: str) -> bool:
@@ -213,6 +229,7 @@ def _classes_behave_alike(keys: Keys, sibling: Keys, position: int) -> bool:
     """A preposition takes its sense from the class: "with" is 併 for DIAGNOSIS, 以 for DRUG."""
     before = keys[position - 1] if position else ""
     governed = before in grammar.PREPOSITIONS and before not in ("of", "after", "before")
+    governed |= not _VERBS_OF_ANY_SENSE.isdisjoint(keys[:position])
     return {keys[position], sibling[position]} <= (_PROCEDURES if governed else _CLINICAL)
 
 
@@ -240,7 +257,11 @@ def _swap_word(
             place = places[0]
             if set(senses.readings(was)) == set(senses.readings(now)):
                 return target
-            if is_alike and (reading := senses.sole_reading(now)):
+            # What touches the word and translates no other is part of it: the 辦理 of 辦理出院.
+            beside = atoms[max(place.start - 1, 0) : place.start] + atoms[place.stop :][:1]
+            others = _characters_of(keys[:start] + keys[start + width :], senses) | _GLUE
+            stands_free = all(isinstance(atom, int) or atom in others for atom in beside)
+            if is_alike and stands_free and (reading := senses.sole_reading(now)):
                 return _joined([*atoms[: place.start], *reading, *atoms[place.stop :]])
     return None
 

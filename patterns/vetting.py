@@ -71,4 +71,5 @@ def _needs_chinese(keys: notation.Keys, chinese: str) -> bool:
     """、 says "and", and a unit or a code, such as mmHg or pH, stays in Latin letters."""
     latin = set(re.findall("[A-Za-z]+", chinese)) - notation.CLASS_NAMES
     codes = {word.lower() for word in latin if len(word) < 3 or not word.islower()}
-    return bool(set(words_to_translate(keys)) - codes - {"and"})
+    joined = {"and"} if re.search("[、，；/+]", chinese) else set()
+    return bool(set(words_to_translate(keys)) - codes - joined)

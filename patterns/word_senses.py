@@ -4,6 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from language.syntax.kinds import is_full_word
+
 # Grammar that Chinese leaves out.
 SILENT = frozenset({"a", "an", "the", "was", "were", "is", "are", "been", "be"})
 _INTERCHANGEABLE = ({"a", "an", "the"}, {"was", "were"}, {"is", "are"}, {"has", "have"})
@@ -14,6 +16,7 @@ _CLOSED_KINDS = {
     "past": {"given", "done", "found", "seen", "held", "withheld", "sent", "kept", "taken"}
     | {"begun", "underwent", "took", "went", "came", "fell", "rose", "grew", "felt", "brought"},
 }
+_SMALL = SILENT | _CLOSED_KINDS["owner"] | {"have", "does", "him"}
 
 # A preposition's sense depends on its object, so none of these is ever swapped for another.
 PREPOSITIONS = {
@@ -79,6 +82,11 @@ class WordSenses:
 
 def is_grammar(word: str) -> bool:
     return word in SILENT or word in PREPOSITIONS or not any(c.isalpha() for c in word)
+
+
+def has_content(word: str) -> bool:
+    """A noun, verb or adjective. "Who had" and "in her" have no translation by themselves."""
+    return is_full_word(word) and word.islower() and word not in _SMALL
 
 
 def kind_of(word: str) -> str:

@@ -6,11 +6,12 @@ from typing import Any
 from django.dispatch import receiver
 
 from annotate.queues import filling, inspection
-from annotate.queues.doubt import doubts_of
+from annotate.queues.doubt import doubts_of, own_drafts
 from annotate.queues.examples import safety_check
 from core.models import User
 from language.standing import Standing
 from patterns import vetting
+from patterns.extension import provide_drafts
 from patterns.mining.gain import provide_judge
 from patterns.mining.models import Run
 from patterns.mining.signals import run_finished
@@ -39,3 +40,4 @@ def on_patterns_changing(changes: Sequence[Change], user: User | None, **kwargs:
 
 vetting.register(safety_check)
 provide_judge(doubts_of)
+provide_drafts(own_drafts)

@@ -6,7 +6,7 @@ every link in n look-ups a pattern, with no comparison of pairs.
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from patterns.mining.algorithms.corpus import Pattern
 
@@ -67,15 +67,12 @@ def round_robin(clusters: Iterable[Cluster]) -> list[Pattern]:
     return [pattern for _, _, pattern in sorted(places)]
 
 
-def in_rounds(
-    clusters: Iterable[Cluster], gains: Mapping[Pattern, float], size: int
-) -> list[Pattern]:
-    """The `size` patterns of most gain, round-robin across their clusters; then the next `size`.
+def in_rounds(clusters: Iterable[Cluster], ranked: Sequence[Pattern], size: int) -> list[Pattern]:
+    """The first `size` patterns, round-robin across their clusters; then the next `size`.
 
     One round-robin over everything would put each cluster of one before a large cluster's second.
     """
     cluster_of = {pattern: rank for rank, cluster in enumerate(clusters) for pattern in cluster}
-    ranked = sorted(gains, key=lambda pattern: (-gains[pattern], pattern))
     order = []
     for start in range(0, len(ranked), size):
         members = defaultdict(list)

@@ -58,24 +58,28 @@ def cover(covered: Mask, patterns: Iterable[Pattern], footprints: Footprints) ->
 
 
 def by_new_text(
-    patterns: Sequence[Pattern], footprints: Footprints, covered: Mask
+    worths: Mapping[Pattern, float], footprints: Footprints, weights: Ints
 ) -> list[Pattern]:
-    """Always next the pattern that adds the most tokens; ties keep the given order.
+    """Always next the pattern whose worth × the weight of its new tokens is greatest.
 
-    A gain can only fall, so a stale one is an upper bound and only the leader is recounted.
+    Ties keep the given order. A gain can only fall, so a stale one is an upper bound and only
+    the leader is recounted.
     """
-    covered = covered.copy()
-    heap = [(-len(footprints[pattern]), index) for index, pattern in enumerate(patterns)]
+    patterns, left = list(worths), weights.copy()
+
+    def gain_of(pattern: Pattern) -> float:
+        return worths[pattern] * int(left[footprints[pattern]].sum())
+
+    heap = [(-gain_of(pattern), index) for index, pattern in enumerate(patterns)]
     heapq.heapify(heap)
     order = []
     while heap:
         bound, index = heap[0]
-        footprint = footprints[patterns[index]]
-        if (gain := _gain(covered, footprint)) < -bound:
+        if (gain := gain_of(patterns[index])) < -bound:
             heapq.heapreplace(heap, (-gain, index))
         else:
             heapq.heappop(heap)
-            covered[footprint] = True
+            left[footprints[patterns[index]]] = 0
             order.append(patterns[index])
     return order
 

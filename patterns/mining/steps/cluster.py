@@ -16,7 +16,7 @@ from patterns.mining.algorithms.clustering import Cluster
 from patterns.mining.algorithms.corpus import ORDERS, Corpus, Pattern
 from patterns.mining.algorithms.forms import keys_of
 from patterns.mining.algorithms.shared_words import shared
-from patterns.mining.gain import by_gain
+from patterns.mining.gain import by_gain, token_weights
 from patterns.mining.models import (
     Chunk,
     Clustering,
@@ -53,6 +53,8 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
     text_coverage.cover(covered, approved, footprints)
     for pattern, row in rows.items():
         row.token_count = len(footprints[pattern])
+    sentence_ids = np.concatenate([part["sentence_ids"] for part in outputs(run, Step.TAG)])
+    weights = token_weights(corpus, sentence_ids) * ~covered
 
     coverage, figures, numbered = {}, {}, 0
     for done, (kind, is_class) in enumerate([("class", True), ("lexical", False)], 1):
@@ -68,10 +70,10 @@ def work(chunk: Chunk, context: JobContext) -> Outcome:
         frequent_first = clustering.by_frequency(counts, counts)
         orders = {
             QueueOrder.GAIN.value: by_gain(
-                found[run.clustering], counts, partial(context.progress, done, 4)
+                found[run.clustering], footprints, weights, partial(context.progress, done, 4)
             ),
             QueueOrder.NEW_TEXT.value: text_coverage.by_new_text(
-                frequent_first, footprints, covered
+                dict.fromkeys(frequent_first, 1), footprints, ~covered
             ),
             QueueOrder.ROUND_ROBIN.value: clustering.round_robin(found[run.clustering]),
             QueueOrder.FREQUENCY.value: frequent_first,

@@ -94,3 +94,12 @@ def test_the_starter_pack_loads_unreviewed_and_spares_decisions(correct, monkeyp
     assert [services.load_starter_patterns(), services.load_starter_patterns()] == [1, 0]
     assert in_force() == {CORRECT: "因DIAGNOSIS"}
     assert current_patterns().get(["on", "DATE"]).standing == "unreviewed"
+
+
+def test_and_needs_a_word_or_a_mark_between_its_slots(admin):
+    def approve(chinese):
+        services.approve_translations(translations={"DRUG and DRUG": chinese}, user=admin)
+
+    approve("DRUG1、DRUG2")
+    with pytest.raises(InputError, match="no Chinese"):
+        approve("DRUG1 DRUG2")

@@ -65,5 +65,5 @@ def test_clusters_do_not_depend_on_the_order_of_input():
 
 def test_gain_decides_the_round_and_clusters_take_turns_within_it():
     a1, a2, a3, b1, b2 = [("a", "1"), ("a", "2"), ("a", "3"), ("b", "x"), ("b", "y")]
-    gains = {a1: 1, a2: 9, a3: 8, b1: 7, b2: 2}
-    assert in_rounds([[a1, a2, a3], [b1, b2]], gains, size=3) == [a2, b1, a3, b2, a1]
+    ranked = [a2, a3, b1, b2, a1]
+    assert in_rounds([[a1, a2, a3], [b1, b2]], ranked, size=3) == [a2, b1, a3, b2, a1]

@@ -48,8 +48,15 @@ def test_the_order_is_the_plain_greedy_one_given_what_is_approved():
         footprints = find_footprints(corpus, grams)
         covered = np.zeros(len(corpus.tokens), bool)
         cover(covered, approved, footprints)
-        assert by_new_text(waiting, footprints, covered) == expected
+        assert by_new_text(dict.fromkeys(waiting, 1), footprints, ~covered) == expected
         assert cover(covered, expected, footprints) == gains
+
+
+def test_worth_and_weight_decide_and_an_overlap_waits():
+    corpus = Corpus.from_sentences([["a", "b", "c"], ["x", "y"], ["x", "y"], ["p", "q"]])
+    ab, abc, xy, pq = ("a", "b"), ("a", "b", "c"), ("x", "y"), ("p", "q")
+    worths, weights = {ab: 1, xy: 1, pq: 0.5, abc: 1}, np.repeat([10, 1, 1, 10], corpus.lengths)
+    assert by_new_text(worths, find_footprints(corpus, worths), weights) == [abc, pq, xy, ab]
 
 
 def test_patterns_needed():

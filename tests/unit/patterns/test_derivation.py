@@ -69,6 +69,17 @@ def test_coverage_gives_the_parts_of_the_papers_examples(english, chinese, parts
     assert derived(english, chinese, *parts) == parts
 
 
+def test_a_part_keeps_no_half_of_its_prepositions_chinese():
+    assert derived("in a large cohort", "在大型世代中", "a large cohort") == {}
+    assert derived("in a large cohort", "在大型世代", "a large cohort") != {}
+
+
+def test_a_word_is_not_swapped_out_from_under_chinese_that_belongs_to_it():
+    sibling = "was refused on DATE"
+    assert sibling in derived("was noted on DATE", "於DATE發現", sibling)
+    assert sibling not in derived("was noted on DATE", "於DATE偶然發現", sibling)
+
+
 def test_a_part_never_loses_or_gains_a_negation():
     parts = derived("TEST did not show", "TEST未顯示", "TEST did", "not show", "did not show")
 
