@@ -8,7 +8,7 @@ ward's house wordings. They share nothing by hand, and nothing is retrained.
 import argparse
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -85,13 +85,17 @@ def prepare(specialty: str) -> None:
     make_live(version=building.train_version(pairs=pairs, origin="train", user=None), user=None)
 
 
-def release(pairs: Sequence[StarterPair], user: Any) -> dict[str, str]:
+def submit(sentences: Iterable[str], patient: str, user: Any) -> Any:
+    from translation.drafts.services import submit_text
+
+    text = "Course and Treatment:\n" + "\n\n".join(sentences)
+    return submit_text(text=text, user=user, patient_name=patient, full=True).draft
+
+
+def release(draft: Any, references: dict[str, str], user: Any) -> dict[str, str]:
     """Returns the drafts by their English. A sentence that is split otherwise is withheld."""
     from translation.drafts import findings, selectors, services
 
-    references = {pair.en: reference(pair) for pair in pairs}
-    text = "Course and Treatment:\n" + "\n\n".join(references)
-    draft = services.submit_text(text=text, user=user, patient_name=pairs[0].doc, full=True).draft
     drafts = {}
     for segment in list(selectors.segments_of(draft)):
         if segment.source in references and segment.kind == "sentence":
@@ -157,7 +161,8 @@ def replay(specialty: str, picture: Path) -> None:
     }
     learned = {}
     for pairs in summaries:
-        drafts = release(pairs, user)
+        references = {pair.en: reference(pair) for pair in pairs}
+        drafts = release(submit(references, pairs[0].doc, user), references, user)
         learned |= {pair: drafts[pair.en] for pair in pairs if pair.en in drafts}
 
     def rate(drafts: dict[StarterPair, str], chosen: Sequence[Sequence[StarterPair]]) -> float:

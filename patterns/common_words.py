@@ -30,6 +30,12 @@ def dictionary_words() -> frozenset[str]:
 
 
 @cache
+def term_words() -> frozenset[str]:
+    """The Chinese of parts of the body, diagnoses and the like."""
+    return frozenset(row["chinese"] for row in starter_terms() if row["class"] != "WORD")
+
+
+@cache
 def common_english() -> frozenset[str]:
     """Only words that are written in lower case somewhere, since the pack has fictional names."""
     texts = [pair.en for pair in starter_pairs()] + [row["english"] for row in starter_terms()]

@@ -15,12 +15,12 @@ from language.starter import StarterPair, starter_pairs
 from language.synonyms import rewordings, usage_key
 from language.syntax.kinds import is_full_word
 from language.tagger import Tagger
-from patterns.common_words import dictionary_words
+from patterns.common_words import dictionary_words, term_words
 from translation.learning.own_words import REGISTER
 
 _REACH = 2
 _FEWEST_WITNESSES = 3
-_WELL_KNOWN, _ONE_SENSE = 30, 0.75  # Worded one way this many times, and in this share of its uses.
+_WELL_KNOWN = 30  # In this many sentences, a phrase would have shown another sense.
 _SAME_SENSE = 0.4  # Two wordings of one sense have at least this much of their surroundings alike.
 _PAUSES = frozenset(",;:.()")
 _JOINING = "為因時已起而並他她"  # At the edge of a wording, these belong to the words beside it.
@@ -72,18 +72,17 @@ def _adds_to_it(before: str, after: str) -> bool:
     """股靜脈 for "femoral" and 下午起 for "afternoon" say what only a neighbour can make true."""
     if before in after:
         added = after.replace(before, "")
-        return added not in REGISTER and _is_in_starter(added)
-    edges = {after[:1], after[-1:]} - set(before)
+        return added in _JOINING or added in term_words()
+    edges = {after[:1], after[-1:].replace("為", "")} - set(before)  # A verb may end in 為.
     return not edges.isdisjoint(_JOINING) and after not in dictionary_words()
 
 
 def _is_style(phrase: str, before: str, after: str) -> bool:
-    """The new Chinese is the ward's own, or the phrase is common and has a single meaning."""
-    if after in REGISTER or not _is_in_starter(after):
+    """The new Chinese is the ward's own, or the phrase is common and has no other known sense."""
+    if before in after or after in REGISTER or not _is_in_starter(after):
         return True
     holding = [pair.zh for pair in _starter_text() if f" {phrase} " in f" {pair.en.lower()} "]
-    usual = sum(any(wording in chinese for wording in rewordings(before)) for chinese in holding)
-    return usual >= max(_ONE_SENSE * len(holding), _WELL_KNOWN)
+    return len(holding) >= _WELL_KNOWN
 
 
 def _is_in_starter(chinese: str) -> bool:

@@ -11,20 +11,16 @@ from language.analysis import Analysis
 from language.flags import Span
 from language.slots import TaggedSentence
 from language.standing import Standing
-from language.synonyms import rewordings
+from language.synonyms import rewordings, usage_key
+from language.syntax.kinds import VERBAL
 from patterns import notation
 from patterns.book import Match, Pattern, PatternBook
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
 from translation.learning.company import company_of, keeps_company
+from translation.learning.own_words import GRAMMAR
 from translation.pieces import Origin, Piece, Translation
-from translation.pipeline.forcing import (
-    drops_a_name,
-    error_count,
-    filled,
-    may_force,
-    places_of,
-    spliced,
-)
+from translation.pipeline.forcing import drops_a_name, error_count, filled, may_force
+from translation.pipeline.splicing import pieces_of, places_of, spliced
 
 
 class Carried(NamedTuple):
@@ -57,6 +53,8 @@ class Wordings:
             age = dates.setdefault(wording.corrected_at, -len(dates))
             self._by_keys[notation.split_key(wording.phrase)].append((age, wording))
         self._book = PatternBook(_pattern(keys, ()) for keys in self._by_keys)
+        words = (keys for keys in self._by_keys if len(keys) == 1 and keys[0].islower())
+        self._by_stem = {usage_key(keys[0]): keys for keys in words}
 
     def find(self, tagged: TaggedSentence) -> list[Found]:
         """Every occurrence, overlapping ones too: newest first, then longest first."""
@@ -64,11 +62,19 @@ class Wordings:
 
     def _anywhere(self, tagged: TaggedSentence) -> list[Found]:
         found = []
-        for match in self._book.matches_in(tagged) if self._by_keys else ():
+        for match in self._matches(tagged) if self._by_keys else ():
             for age, wording in self._by_keys[match.pattern.keys]:
                 if each := _found(wording, match, tagged):
                     found.append(((age, match.start - match.end), each))
         return [each for _, each in sorted(found, key=lambda ranked: ranked[0])]
+
+    def _matches(self, tagged: TaggedSentence) -> Iterator[Match]:
+        """A verb also takes the wording of its other forms: "shows" that of "showed"."""
+        yield from self._book.matches_in(tagged)
+        for at, key in enumerate(tagged.keys):
+            keys = None if (key,) in self._by_keys else self._by_stem.get(usage_key(key))
+            if keys and Analysis.of(tagged).syntax.unit_kinds[at] in VERBAL:
+                yield Match(at, at + 1, _pattern(keys, ()), (at,))
 
     def apply(
         self, request: Request, translation: Translation, engine: Engine | None = None
@@ -154,14 +160,21 @@ def _may_force(found: Found, tagged: TaggedSentence, own: Translation) -> bool:
         return len(units) > 1 and may_force(found.match, tagged)
     if len(units) > 1:
         return True
-    # One word that the engine took in another sense: the discharge of a wound, or of a patient.
+    return _has_the_same_sense(found, tagged, own)
+
+
+def _has_the_same_sense(found: Found, tagged: TaggedSentence, own: Translation) -> bool:
+    """Whether the engine's Chinese for the word is like the old wording, or like the new.
+
+    A level that "fell" is 降, and no 跌倒. A pain that "started" is 開始, and no 開始使用.
+    """
+    word = tagged.units[found.match.start].key
+    said = "".join(piece.text for piece in pieces_of(found.span, own) if not piece.slot)
+    readings = [each for each in Analysis.of(tagged).lexicon.wordings(word) if each in said]
+    if any(len(each) > 1 and each in old != each for each in readings for old in found.replaces):
+        return False
     alike = {c for text in (found.forced.text, *found.replaces) for c in "".join(rewordings(text))}
-    return not any(
-        len(reading) > 1
-        and alike.isdisjoint(reading)
-        and places_of(reading, own.pieces, found.span)
-        for reading in Analysis.of(tagged).lexicon.wordings(units[0].key)
-    )
+    return not (alike - GRAMMAR).isdisjoint(said)
 
 
 def is_part_of_a_word(text: str, span: Span) -> bool:

@@ -4,21 +4,27 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from language.flags import Severity, Span
-from language.slots import TaggedSentence
+from language.slots import SlotClass, TaggedSentence
 from language.standing import Standing
-from language.text import overlaps, within
+from language.text import overlaps
 from patterns.book import Match, PatternBook
-from patterns.word_senses import SILENT
+from patterns.word_senses import has_content
 from translation.checks import check_translation
 from translation.engines.base import Engine, EngineError, ForcedPattern, Request
 from translation.pieces import Origin, Pair, Piece, Translation
 from translation.pipeline.pattern_scope import Scope
+from translation.pipeline.splicing import (
+    pieces_of,
+    places_of,
+    rendering_of,
+    spliced,
+    without_echoes,
+)
 from translation.smt.masked.restoring import spaced
 
 Answer = Translation | EngineError
 
-_NEVER_DOUBLED = frozenset("次個位的了有")
-_STOPS = "，。；、 ,.;"
+_THE_PATIENT = (["the", "patient"], ["patient"])
 
 
 def approved_patterns(
@@ -57,11 +63,12 @@ def _with_patterns(
 ) -> Translation:
     """Each pattern replaces the engine's Chinese for its words, or else is forced in a new draft.
 
-    The engine's own draft stands if it has fewer errors.
+    The engine's own draft stands if it has fewer errors. It also stands if forcing changes the
+    sense of another word, and then the forced draft is its first alternative.
     """
     tagged, pieces, missing = request.tagged, own.pieces, False
-    for pattern in patterns:
-        span = tagged.units[pattern.start].start, tagged.units[pattern.end - 1].end
+    spans = [(tagged.units[each.start].start, tagged.units[each.end - 1].end) for each in patterns]
+    for pattern, span in zip(patterns, spans, strict=True):
         held = places_of(pattern.text, pieces, span)
         if place := rendering_of(span, pieces, tagged) or (held[0] if len(held) == 1 else None):
             pieces = spliced(pieces, place, pattern.pieces)
@@ -69,33 +76,49 @@ def _with_patterns(
             missing = True
     answer: Answer = replace(own, pieces=pieces)
     if missing and not engine.is_generative:
-        answer = engine.answer(replace(request, forced=tuple(patterns), lexical=()))
+        forced = tuple(_without_subject(pattern, tagged) for pattern in patterns)
+        answer = engine.answer(replace(request, forced=forced, lexical=()))
     if isinstance(answer, EngineError):
         return own
-    is_worse = answer.text != own.text and (
-        error_count(tagged, answer.text) > error_count(tagged, own.text)
-    )
-    return own if is_worse else answer
+    answer = replace(answer, pieces=without_echoes(answer.pieces))
+    if answer.text == own.text:
+        return answer
+    if error_count(tagged, answer.text) > error_count(tagged, own.text):
+        return own
+    if _changes_a_neighbour(tagged, own, answer, spans):
+        return replace(own, pieces=pieces, alternatives=(answer.text, *own.alternatives))
+    return answer
 
 
-def rendering_of(source: Span, pieces: Sequence[Piece], tagged: TaggedSentence) -> Span | None:
-    """The one stretch of the Chinese that translates `source` and nothing else, if there is one."""
-    own = [
-        index
-        for index, piece in enumerate(pieces)
-        if piece.source_span and overlaps(piece.source_span, source) and piece.text.strip(_STOPS)
-    ]
-    run = pieces[own[0] : own[-1] + 1] if own else ()
-    spans = [piece.source_span for piece in run if piece.source_span]
+def _without_subject(pattern: ForcedPattern, tagged: TaggedSentence) -> ForcedPattern:
+    """So that the engine can put a time or a reason between the two: 他|因發燒|來到急診."""
+    first, *rest = pattern.pieces
+    keys = tagged.keys[pattern.start : pattern.end]
+    if keys[0] == SlotClass.PRONOUN and first.slot == tagged.units[pattern.start].slot and rest:
+        return ForcedPattern(pattern.start + 1, pattern.end, tuple(rest))
+    width = next((len(words) for words in _THE_PATIENT if keys[: len(words)] == words), len(keys))
+    if width < len(keys) and (text := first.text.removeprefix("病人")) not in (first.text, ""):
+        return ForcedPattern(pattern.start + width, pattern.end, (replace(first, text=text), *rest))
+    return pattern
+
+
+def _changes_a_neighbour(
+    tagged: TaggedSentence, own: Translation, new: Translation, spans: Sequence[Span]
+) -> bool:
+    """A word that the engine read with a pattern's words took another sense without them.
+
+    "Taken to" is 送至, but "taken" beside a forced "to PLACE" is 服用.
+    """
     for unit in tagged.units:
-        span = unit.start, unit.end
-        is_said = any(overlaps(span, each) for each in spans)
-        if is_said != within(span, source) and unit.key not in SILENT and unit.key not in _STOPS:
-            return None
-    if not run or any(piece.text.strip(_STOPS) and not piece.source_span for piece in run):
-        return None
-    text, start = "".join(p.text for p in run), sum(len(p.text) for p in pieces[: own[0]])
-    return start + len(text) - len(text.lstrip(_STOPS)), start + len(text.rstrip(_STOPS))
+        word = unit.start, unit.end
+        if not has_content(unit.key) or any(overlaps(word, span) for span in spans):
+            continue
+        old, now = (pieces_of(word, draft) for draft in (own, new))
+        was_joined = any(p in old for span in spans for p in pieces_of(span, own))
+        said = set("".join(piece.text for piece in now))
+        if was_joined and len(said - set(own.text)) > 1:
+            return True
+    return False
 
 
 def error_count(tagged: TaggedSentence, chinese: str) -> int:
@@ -146,40 +169,3 @@ def filled(match: Match, tagged: TaggedSentence, origin: Origin = Origin.PATTERN
                 Piece(slot.chinese, Origin.TERM, (slot.start, slot.end), slot, pattern_id)
             )
     return ForcedPattern(match.start, match.end, spaced(pieces, tagged.text))
-
-
-def places_of(text: str, pieces: Sequence[Piece], source: Span) -> list[Span]:
-    """Where `text` stands as the Chinese of `source`, or of English that the pieces do not name.
-
-    It never takes characters from a slot that lies outside `source`.
-    """
-    chinese = "".join(piece.text for piece in pieces)
-    makers = [piece for piece in pieces for _ in piece.text]
-
-    def is_of_source(piece: Piece) -> bool:
-        start, end = piece.source_span or source
-        return start < source[1] and source[0] < end
-
-    places, start = [], chinese.find(text) if text else -1
-    while start >= 0:
-        under = makers[start : start + len(text)]
-        if any(map(is_of_source, under)) and all(is_of_source(p) for p in under if p.slot):
-            places.append((start, start + len(text)))
-        start = chinese.find(text, start + len(text))
-    return places
-
-
-def spliced(pieces: Sequence[Piece], place: Span, new: Sequence[Piece]) -> tuple[Piece, ...]:
-    """With `new` instead of the characters at `place`."""
-    chinese, last = "".join(piece.text for piece in pieces), new[-1].text[-1:] if new else ""
-    is_doubled = chinese[place[1] : place[1] + 1] == last != chinese[place[1] - 1]
-    if is_doubled and last in _NEVER_DOUBLED:  # The engine had written it for the next words.
-        place = place[0], place[1] + 1
-    before, after, end = [], [], 0
-    for piece in pieces:
-        start, end = end, end + len(piece.text)
-        if start < place[0]:
-            before.append(replace(piece, text=piece.text[: place[0] - start]))
-        if end > place[1]:
-            after.append(replace(piece, text=piece.text[max(place[1] - start, 0) :]))
-    return (*before, *new, *after)

@@ -104,6 +104,21 @@ def test_a_recalled_sentence_takes_the_wording_of_a_term_that_fills_it(clinician
     assert (recalled.engine, recalled.target) == ("memory", "她因噁心及發熱再次返院。")
 
 
+def test_a_verbs_wording_reaches_its_other_forms(clinician):
+    correct(clinician, DENIED, "否認", "自述沒有", "王小明")
+    correct(clinician, "He denied fever or cough.", "否認", "自述沒有", "李大華")
+    assert "自述沒有" in draft_of("She denies headache and vomiting at night.").target
+
+
+def test_a_word_that_changed_only_with_its_partner_needs_that_partner(clinician):
+    for patient, part in (("王小明", "wound"), ("李大華", "skin")):
+        english = f"The {part} was clean and dry."
+        chinese = re.sub("(乾淨|清潔).*乾燥", "清潔乾爽", draft_of(english).target)
+        release(clinician, {english: chinese}, patient)
+    assert "清潔乾爽" in draft_of("After two days the dressing is clean and dry.").target
+    assert "乾爽" not in draft_of("Her mouth was dry.").target
+
+
 def test_adding_to_a_wording_does_not_make_it_lapse(clinician):
     correct(clinician, DENIED, "否認", "自述沒有", "王小明")
     correct(clinician, "He denied fever or cough.", "否認", "自述沒有", "李大華")
@@ -119,6 +134,19 @@ def test_a_correction_is_offered_to_the_summarys_other_sentences(clinician):
     [offer] = offers_for(draft_selectors.segments_of(draft).first())
     assert (offer.segment.source, offer.english, offer.after) == (same, "denied", "自述沒有")
     assert offer.chinese == re.sub("否認有?", "自述沒有", offer.segment.target)
+
+
+def test_the_offer_reaches_a_sentence_that_the_engine_worded_otherwise(clinician):
+    corrected = draft_of(DENIED).target.replace("否認", "自述沒有")
+    draft = edit(clinician, {DENIED: corrected, "She denied headache.": None})
+    first, other = draft_selectors.segments_of(draft)
+    machine = other.machine
+    machine.pieces = [p | {"text": p["text"].replace("否認", "不承認")} for p in machine.pieces]
+    machine.target = machine.target.replace("否認", "不承認")
+    machine.save()
+    draft_selectors.segments_of(draft).filter(pk=other.pk).update(target=machine.target)
+    [offer] = offers_for(first)
+    assert (offer.before[:3], offer.chinese) == ("不承認", "她自述沒有頭痛。")
 
 
 def test_a_sentence_is_not_recalled_with_a_term_that_has_changed(clinician, admin):

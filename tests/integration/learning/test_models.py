@@ -123,6 +123,9 @@ def test_old_versions_go_with_their_files_but_never_the_live_one(live, tmp_path,
 
 def test_better_chrf_does_not_excuse_more_errors():
     assert improving.Trial("a", 50, 50, 60, 60, 2, 2).passed
+    assert not improving.Trial("a", 50, 50, 60, 59.9, 2, 2).passed
+    assert improving.Trial("a", 1, 50, 60, 59.9, 2, 2).passed
+    assert not improving.Trial("a", 1, 50, 60, 59, 2, 2).passed
     assert not improving.Trial("a", 50, 50, 60, 65, 2, 3).passed
 
 

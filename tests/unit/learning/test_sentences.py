@@ -1,16 +1,20 @@
 """Templates, additions and corrections: what is learned from one sentence."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from patterns.privacy import identifies
 from terminology.starter import starter_tagger
+from translation.engines.base import Request
 from translation.learning.additions import without_remarks
 from translation.learning.company import company_needed, company_of
 from translation.learning.corrections import find_fixes
 from translation.learning.held_out import split
 from translation.learning.own_words import likely_names, own_chinese, own_english
+from translation.learning.rewording import Carried, Wordings
 from translation.learning.template import Template
-from translation.pieces import Origin, Pair, Piece
+from translation.pieces import Origin, Pair, Piece, Translation
 
 
 def tag(english):
@@ -203,6 +207,37 @@ def test_two_words_that_change_side_by_side_are_found_apart():
         ("gradually", "漸次"),
         ("improved", "轉好"),
     }
+
+
+@pytest.mark.parametrize(
+    ("english", "drafted", "released", "fix"),
+    [
+        ("was normal", "正常", "在正常範圍", ("normal", "在正常範圍")),
+        ("was mild", "有輕度", "有些微", ("mild", "些微")),
+        ("took pills regularly", "規則服藥", "規律服藥", ("regularly", "規律")),
+        ("dyspnea", "呼吸困難", "喘", ("dyspnea", "喘")),
+    ],
+)
+def test_a_fix_is_cut_down_to_its_word(english, drafted, released, fix):
+    assert fix in [each[1:] for each in fixes(english, [(english, drafted, ENGINE)], released)]
+
+
+@pytest.mark.parametrize(
+    ("english", "own", "word", "before", "is_redrafted"),
+    [
+        ("Hb fell to 8.", "降至", "fell", "跌倒", False),
+        ("The pain started.", "開始", "started", "開始使用", False),
+        ("The pain was mild.", "輕微", "mild", "輕度", True),
+    ],
+)
+def test_a_word_is_forced_only_where_the_engine_took_it_in_the_same_sense(
+    english, own, word, before, is_redrafted
+):
+    start = english.index(word)
+    draft = Translation((Piece(own, ENGINE, (start, start + len(word))),))
+    engine = Mock(**{"translate.return_value": [draft]})
+    Wordings([Carried(1, word, "某某", (before,))]).apply(Request(tag(english)), draft, engine)
+    assert engine.translate.called == is_redrafted
 
 
 def test_a_phrase_is_shortened_whole():

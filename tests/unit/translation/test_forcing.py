@@ -1,11 +1,14 @@
+from unittest.mock import Mock
+
 import pytest
 
 from language.standing import Standing
 from patterns.book import Pattern, PatternBook
 from terminology.starter import starter_tagger
-from translation.pieces import Origin
+from translation.engines.base import Request
+from translation.pieces import Origin, Piece, Translation
 from translation.pipeline.drafter import Drafter
-from translation.pipeline.forcing import approved_patterns
+from translation.pipeline.forcing import approved_patterns, translate_with_patterns
 
 PATTERNS = {
     "DIAGNOSIS1 and DIAGNOSIS2 was noted": "發現DIAGNOSIS1及DIAGNOSIS2",
@@ -120,6 +123,51 @@ def test_a_lexical_pattern_that_shortens_the_chinese_takes_effect(phrase_engine)
         (p.text, p.entry_id) for p in draft.translation.pieces if p.origin is Origin.PATTERN
     ]
     assert credited == [("漸改善", 7)]
+
+
+def engine_of(sentence, *drafts):
+    """Answers with each draft in turn, given as its pieces' English and Chinese."""
+
+    def piece(english, chinese, origin=Origin.ENGINE):
+        start = sentence.index(english)
+        return Piece(chinese, origin, (start, start + len(english)))
+
+    own, *forced = (Translation(tuple(piece(*each) for each in draft)) for draft in drafts)
+    return Mock(
+        is_generative=False, **{"translate.return_value": [own], "answer.side_effect": forced}
+    )
+
+
+def with_pattern(engine, sentence, english, chinese):
+    book, tagged = PatternBook([Pattern.parse(english, chinese)]), starter_tagger().tag(sentence)
+    forced, lexical = approved_patterns(tagged, book)
+    return translate_with_patterns(engine, [Request(tagged, forced=forced, lexical=lexical)], book)[
+        0
+    ]
+
+
+def test_a_pattern_neither_takes_the_copula_nor_says_its_neighbour_again():
+    sentence = "He is a teacher"
+    own = [("He", "他"), ("is a", "是一位"), ("teacher", "教師")]
+    again = [("He", "他"), ("is", "是一位"), ("a teacher", "一位老師", Origin.PATTERN)]
+    answer = with_pattern(engine_of(sentence, own, again), sentence, "a teacher", "一位老師")
+    assert answer.text == "他是一位老師"
+
+
+def test_a_pattern_that_would_change_its_verbs_sense_is_only_offered():
+    sentence = "taken to recovery"
+    own = [("taken to", "送至"), ("recovery", "恢復")]
+    again = [("taken", "服用"), ("to recovery", "至恢復室", Origin.PATTERN)]
+    answer = with_pattern(engine_of(sentence, own, again), sentence, "to recovery", "至恢復室")
+    assert (answer.text, answer.alternatives) == ("送至恢復", ("服用至恢復室",))
+
+
+def test_a_patterns_subject_is_left_to_the_engine():
+    sentence = "He came back with fever"
+    own = [("He", "他"), ("with fever", "因發燒"), ("came back", "回來")]
+    engine = engine_of(sentence, own, own)
+    with_pattern(engine, sentence, "PRONOUN came back", "PRONOUN再度返院")
+    assert [each.text for each in engine.answer.call_args.args[0].forced] == ["再度返院"]
 
 
 def test_a_pattern_that_would_bring_an_error_is_left_out(phrase_engine):

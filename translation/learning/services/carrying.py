@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Count, F, QuerySet
 from django.utils import timezone
 
 from language.slots import TaggedSentence
@@ -14,11 +14,13 @@ from language.standing import Standing
 from language.tagger import Tagger
 from patterns.selectors import current_patterns
 from patterns.store import batched
+from patterns.word_senses import has_content
 from summaries.identifiers import Record, patient_numbers
 from terminology.selectors import current_tagger
 from translation.catalogue.live import builtin_engine
 from translation.learning.company import company_needed, company_of
-from translation.learning.corrections import Fix, Kind, find_fixes, phrases_in, stored_pieces
+from translation.learning.corrections import find_fixes, stored_pieces
+from translation.learning.fixes import Fix, Kind, phrases_in
 from translation.learning.memory import current_wordings
 from translation.learning.models import (
     PATIENTS_TO_SHARE,
@@ -232,6 +234,13 @@ def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
         for tagged in map(tagger.tag, sentences)
         for found in book.find(tagged)[:1]
     ]
+    # "Dry" became 乾爽 only as "clean and dry" became 清潔乾爽. A dry mouth is another matter.
+    wider = Correction.objects.filter(entry__in=entry_ids, phrase__contains=fix.phrase)
+    for other in wider.values("phrase", "before", "after").annotate(n=Count("entry")):
+        words = set(filter(has_content, other["phrase"].split())) - set(fix.phrase.split())
+        is_more = other["before"].replace(fix.before, fix.after) != other["after"]
+        if other["n"] == len(entry_ids) and is_more and words:
+            return sorted(words)
     return company_needed(fix.phrase, fix.before, fix.after, seen, tagger)
 
 

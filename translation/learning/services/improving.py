@@ -37,6 +37,7 @@ FEWEST_TO_TUNE = 10
 _REPEATS = 3
 _MOST_TRAINING_PAIRS = 50_000
 _FEWEST_NEW_PAIRS, _MOST_NEW_PAIRS = 100, 5000
+_BASE_TEXT_NOISE = 0.5  # Any retraining moves the chrF of a few old sentences by this much.
 VERSIONS_KEPT = 20
 _TAUGHT_SHOWN = 30
 
@@ -56,7 +57,9 @@ class Trial(NamedTuple):
 
     @property
     def passed(self) -> bool:
-        return self.chrf_after >= self.chrf_before and self.errors_after <= self.errors_before
+        slack = _BASE_TEXT_NOISE * (1 - self.held_out / self.sentences)
+        is_as_good = self.chrf_after >= self.chrf_before - slack
+        return is_as_good and self.errors_after <= self.errors_before
 
 
 def learned_pairs() -> Split:

@@ -19,7 +19,8 @@ from terminology.services import propose_term
 from translation.drafts.models import Release
 from translation.drafts.selectors import ReleasedPair, released_pairs
 from translation.learning import selectors
-from translation.learning.corrections import Kind, stored_pieces
+from translation.learning.corrections import stored_pieces
+from translation.learning.fixes import Kind
 from translation.learning.models import PatternUse, ReleaseScore, Wording
 from translation.pieces import Origin
 from translation.pipeline.scoring import edit_rate
@@ -33,12 +34,27 @@ _COVERING = frozenset(Origin) - {Origin.ENGINE, Origin.UNKNOWN}
 def propose_recurring() -> int:
     """Put what was corrected alike for several patients before the doctors."""
     proposed = 0
-    for wording in selectors.recurring_corrections().filter(beside=[])[:_MOST_PROPOSALS]:
+    wordings = list(selectors.recurring_corrections().filter(beside=[])[:_MOST_PROPOSALS])
+    for wording in (each for each in wordings if not _follows_from_another(each, wordings)):
         # The queues have their own limits on length and form; what they refuse is not proposed.
         with suppress(InputError):
             _propose(wording)
             proposed += 1
     return proposed
+
+
+def _follows_from_another(wording: Wording, others: Sequence[Wording]) -> bool:
+    """Of two phrases, one inside the other, a doctor need see only one."""
+    return any(
+        (_is_inside(other, wording) and wording.count < other.count)
+        or (_is_inside(wording, other) and wording.count <= other.count)
+        for other in others
+    )
+
+
+def _is_inside(part: Wording, whole: Wording) -> bool:
+    is_part = part.phrase != whole.phrase and f" {part.phrase} " in f" {whole.phrase} "
+    return is_part and part.kind == whole.kind and part.after in whole.after
 
 
 def _propose(correction: Wording) -> None:
