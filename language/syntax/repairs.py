@@ -49,6 +49,19 @@ def part_results(tokens: Sequence[str], reading: Reading) -> None:
             earlier = at
 
 
+def date_operations(tokens: Sequence[str], reading: Reading) -> None:
+    """In "fracture s/p ORIF on 12/19", the date is the operation's, not the fracture's."""
+    after = None
+    for at, token in enumerate(tokens[:-1]):
+        if token == "s/p" or tokens[at - 1 : at + 1] == ["status", "post"]:
+            after = at
+        elif token in (",", ";") or reading.tags[at].startswith("VB"):
+            after = None
+        is_date = token in ("on", "in") and tokens[at + 1].startswith("@DATE")
+        if is_date and after is not None and reading.heads[at] < after < at - 1:
+            reading.heads[at] = after
+
+
 def _hangs_on(word: int, top: int, reading: Reading) -> bool:
     while top < word and reading.heads[word] < word:
         word = reading.heads[word]

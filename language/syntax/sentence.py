@@ -10,7 +10,7 @@ from language.slots import TaggedSentence
 from language.syntax.kinds import kind_in_context
 from language.syntax.network import Reading, network, word_traits
 from language.syntax.phrases import Phrase, phrases_of
-from language.syntax.repairs import part_false_lists, part_results
+from language.syntax.repairs import date_operations, part_false_lists, part_results
 from language.syntax.stretches import stretches
 from language.syntax.words import Word, words_of
 
@@ -76,6 +76,7 @@ def _readings(sentences: Sequence[Syntax]) -> list[Reading]:
         tokens = [word.token for word in sentence.words]
         part_false_lists(tokens, reading)
         part_results(tokens, reading)
+        date_operations(tokens, reading)
     return readings
 
 

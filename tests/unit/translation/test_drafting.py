@@ -233,3 +233,8 @@ def test_a_long_sentence_is_decoded_in_stretches_and_loses_nothing(phrase_engine
 )
 def test_neither_a_mood_nor_a_unit_is_made_up(drafter, sentence, never):
     assert not re.search(never, draft(drafter, sentence).target)
+
+
+@pytest.mark.parametrize("illness", ["Bilateral cataract", "Left breast cancer", "Pneumonia"])
+def test_an_illness_is_not_performed(drafter, illness):
+    assert not re.search("施行|進行|接受", draft(drafter, f"{illness} on 2020/3/4").target)

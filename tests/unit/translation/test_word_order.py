@@ -154,3 +154,10 @@ def test_a_sense_is_learned_from_the_context_and_stored(tmp_path):
 )
 def test_an_illness_is_the_reason_for_coming_and_stands_before_the_verb(sentence, is_reason):
     assert (arranged(word_order(), sentence).split()[1] == "for") == is_reason
+
+
+@pytest.mark.parametrize(
+    "illness", ["Left renal stone", "Bilateral cataract", "Left breast cancer"]
+)
+def test_an_operations_date_is_not_given_to_the_illness(illness):
+    assert arranged(word_order(), f"{illness} s/p ORIF on 12/19").startswith(illness)

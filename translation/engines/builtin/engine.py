@@ -1,5 +1,6 @@
 """The built-in engine: a phrase decoder, ours or Moses, on a model that MedSum trained."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,7 +9,7 @@ from itertools import chain
 from language.analysis import Analysis
 from language.flags import Severity
 from language.lexicon import Lexicon
-from language.slots import TaggedSentence
+from language.slots import SlotClass, TaggedSentence
 from language.tokens import fold, token_texts
 from translation.checks import check_translation
 from translation.engines.base import Engine, Request
@@ -26,6 +27,9 @@ CANDIDATES = 10
 ALTERNATIVES = 3
 _ONLY_TERMS = 0.9  # The confidence of a draft to which the model added no word.
 _FURTHEST_BEHIND = 4.0
+# The language model has seen 施行 after a date so often that it offers it for an illness too.
+_ILLNESS_PERFORMED = re.compile("(?:施行|進行|接受)了?[左右雙側]*\0(?:[，。；]|$)")
+_MARKS = {SlotClass.DIAGNOSIS: "\0", SlotClass.BODY: ""}
 
 
 @dataclass
@@ -35,8 +39,12 @@ class _Candidate:
     rivals: Sequence[Hypothesis]
 
     @cached_property
+    def translation(self) -> Translation:
+        return self.prepared.translation(self.hypothesis)
+
+    @property
     def text(self) -> str:
-        return self.prepared.translation(self.hypothesis).text
+        return self.translation.text
 
 
 class PhraseEngine(Engine):
@@ -68,9 +76,9 @@ class PhraseEngine(Engine):
         """The best candidate that the checks pass, or failing that the one with fewest errors."""
         reordered = self._candidates(request, reorder=True)
         chosen = reordered[0]
-        fewest = _error_count(request.tagged, chosen.text)
+        fewest = _error_count(request.tagged, chosen.translation)
         for candidate in chain(reordered[1:], self._in_english_order(request)) if fewest else ():
-            if (errors := _error_count(request.tagged, candidate.text)) < fewest:
+            if (errors := _error_count(request.tagged, candidate.translation)) < fewest:
                 chosen, fewest = candidate, errors
             if not fewest:
                 break
@@ -122,9 +130,14 @@ class PhraseEngine(Engine):
         return self._preparer.prepare(Analysis.of(tagged), *fills, reorder=reorder, walled=strict)
 
 
-def _error_count(tagged: TaggedSentence, chinese: str) -> int:
-    flags = check_translation(tagged, chinese)
-    return sum(flag.severity == Severity.ERROR for flag in flags)
+def _error_count(tagged: TaggedSentence, translation: Translation) -> int:
+    flags = check_translation(tagged, translation.text)
+    marked = "".join(
+        _MARKS.get(piece.slot.slot_class, piece.text) if piece.slot else piece.text
+        for piece in translation.pieces
+    )
+    errors = sum(flag.severity == Severity.ERROR for flag in flags)
+    return errors + len(_ILLNESS_PERFORMED.findall(marked))
 
 
 def _lexical_fills(tagged: TaggedSentence, patterns: Iterable[Pair]) -> Iterator[Fill]:
