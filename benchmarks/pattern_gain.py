@@ -2,16 +2,22 @@
 
     python -m benchmarks.pattern_gain mine
     python -m benchmarks.pattern_gain list ANSWERS.tsv
+    python -m benchmarks.pattern_gain derived ANSWERS.tsv
     python -m benchmarks.pattern_gain score ANSWERS.tsv [PLOT.png]
+    python -m benchmarks.pattern_gain changes ANSWERS.tsv
 
 Run it in an initialised MEDSUM_HOME of its own, which keeps the corpus, the run and its parses.
-`list` prints the patterns that ANSWERS.tsv lacks. Its rows are the English, a tab, and the Chinese
-or - for a pattern to ignore. An answer that equals the engine's own counts as "already right".
+`list` prints the patterns that ANSWERS.tsv lacks. Its rows are the English, a tab, and the Chinese,
+= for "already right", or - for a pattern to ignore. `derived` prints what extension offers; a row
+with - unticks one. `changes` prints drafts of the mined text without and with the patterns.
 """
 
 import os
+import random
 import sys
 from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +26,7 @@ import django
 from benchmarks.common import json_rows
 
 DEPTH = 300
+SAMPLED = 1000
 STOPS = (0, 25, 50, 100, 200, 300)
 ORDERS = {"gain": "Expected gain", "round_robin": "The paper's round-robin"}
 
@@ -84,7 +91,7 @@ def approved(patterns: list, answers: dict[str, str], outcomes: Counter) -> list
         chinese = answers[mined.english]
         if chinese == "-":
             outcomes["ignored"] += 1
-        elif chinese == engines_own(mined.key):
+        elif chinese in ("=", engines_own(mined.key)):
             outcomes["already right"] += 1
         elif faults_in(mined.keys, chinese):
             outcomes["refused by the checks"] += 1
@@ -118,19 +125,19 @@ def extended(patterns: list) -> list:
 class Scorer:
     """Drafts again only the sentences whose patterns have changed."""
 
-    def __init__(self) -> None:
-        self.rows = list(json_rows("eval/real-dev.jsonl"))
+    def __init__(self, rows: Iterable[dict]) -> None:
+        self.rows = list(rows)
         self._drafts: dict[tuple, str] = {}
 
     def drafts(self, patterns: list) -> list[str]:
         from patterns.book import PatternBook
         from terminology.selectors import current_tagger
+        from translation.catalogue.drafter import current_drafter
         from translation.catalogue.live import builtin_engine, lexical_entries
-        from translation.pipeline.drafter import Drafter
 
         book, engine, tagger = PatternBook(patterns), builtin_engine(), current_tagger()
         engine.decoder = engine.decoder.with_patterns(lexical_entries(book))
-        drafter, drafts = Drafter(tagger, engine, book), []
+        drafter, drafts = replace(current_drafter(), engine=engine, patterns=book), []
         for row in self.rows:
             key = row["en"], *(match.pattern for match in book.matches_in(tagger.tag(row["en"])))
             if key not in self._drafts:
@@ -156,7 +163,7 @@ class Scorer:
 
 
 def score(answers: dict[str, str], plot: str | None) -> None:
-    scorer, curves = Scorer(), {}
+    scorer, curves = Scorer(json_rows("eval/real-dev.jsonl")), {}
     for order, title in ORDERS.items():
         classes, lexical = queues(order)
         curves[title] = []
@@ -169,9 +176,34 @@ def score(answers: dict[str, str], plot: str | None) -> None:
         print(
             "  " + ", ".join(f"{2 * n}: {s:.2f}" for n, s in zip(STOPS, curves[title], strict=True))
         )
-        print(f"  with {len(wider) - len(patterns)} derived: {scorer.score(wider):.2f}", flush=True)
+        confirmed = [pattern for pattern in wider if answers.get(pattern.english) != "-"]
+        for name, chosen in (("unread", wider), ("confirmed", confirmed)):
+            print(f"  {len(chosen) - len(patterns)} derived, {name}: {scorer.score(chosen):.2f}")
     if plot:
         draw(curves, plot)
+
+
+def first_patterns(order: str, answers: dict[str, str]) -> list:
+    return approved([pattern for queue in queues(order) for pattern in queue], answers, Counter())
+
+
+def list_derived(answers: dict[str, str]) -> None:
+    for order in ORDERS:
+        patterns = first_patterns(order, answers)
+        for pattern in extended(patterns)[len(patterns) :]:
+            print(pattern.english, pattern.chinese, sep="\t")
+
+
+def list_changes(answers: dict[str, str]) -> None:
+    from summaries.models import Sentence
+
+    prose = Sentence.objects.filter(section__key__in=("history", "course"), kind="sentence")
+    texts = random.Random(0).sample(sorted(set(prose.values_list("text", flat=True))), SAMPLED)
+    scorer = Scorer({"en": text} for text in texts)
+    drafts = scorer.drafts([]), scorer.drafts(first_patterns("gain", answers))
+    for text, old, new in zip(texts, *drafts, strict=True):
+        if old != new:
+            print(text, old, new, sep="\n  ")
 
 
 def draw(curves: dict[str, list[float]], path: str) -> None:
@@ -194,6 +226,10 @@ def main() -> None:
             mine()
         case ["list", answers]:
             list_unanswered(read_answers(Path(answers)))
+        case ["derived", answers]:
+            list_derived(read_answers(Path(answers)))
+        case ["changes", answers]:
+            list_changes(read_answers(Path(answers)))
         case ["score", answers, *plot]:
             score(read_answers(Path(answers)), next(iter(plot), None))
         case _:

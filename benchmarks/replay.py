@@ -6,9 +6,8 @@ ward's house wordings. They share nothing by hand, and nothing is retrained.
 """
 
 import argparse
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -48,24 +47,27 @@ def specialty_of(pair: StarterPair) -> str:
     return pair.doc.rpartition("-")[0]
 
 
-def house_wordings(pair: StarterPair) -> Iterator[HouseWording]:
-    """Where the phrase stands by itself: the edema of "pulmonary edema" is another term."""
+def house_wordings(pair: StarterPair) -> list[HouseWording]:
+    """One for each time that its phrase stands by itself, unlike the edema of "pulmonary edema"."""
     from terminology.selectors import current_tagger
 
     tagged = current_tagger().tag(pair.en)
-    slots = {slot.text.lower() for slot in tagged.slots}
-    words = " ".join(tagged.keys)
-    for wording in HOUSE:
-        occurs = wording.english in slots or re.search(rf"\b{wording.english}\b", words)
-        if occurs and pair.zh.count(wording.usual) == 1:
-            yield wording
+    words = [tagged.text[unit.start : unit.end].lower() for unit in tagged.units]
+    found = [
+        wording
+        for at in range(len(words))
+        for wording in HOUSE
+        if wording.english in (words[at], " ".join(words[at : at + 2]))
+    ]
+    uses = Counter(wording.usual for wording in found)
+    return [wording for wording in found if pair.zh.count(wording.usual) == uses[wording.usual]]
 
 
 def reference(pair: StarterPair) -> str:
-    chinese = pair.zh
-    for wording in house_wordings(pair):
-        chinese = chinese.replace(wording.usual, wording.house)
-    return chinese.replace("沒有有", "沒有")
+    chinese, wordings = pair.zh, house_wordings(pair)
+    for number, wording in enumerate(wordings):
+        chinese = chinese.replace(wording.usual, f"{{{number}}}", 1)
+    return chinese.format(*(wording.house for wording in wordings)).replace("沒有有", "沒有")
 
 
 def prepare(specialty: str) -> None:
