@@ -23,7 +23,9 @@ _FEWEST_WITNESSES = 3
 _WELL_KNOWN = 30  # In this many sentences, a phrase would have shown another sense.
 _SAME_SENSE = 0.4  # Two wordings of one sense have at least this much of their surroundings alike.
 _PAUSES = frozenset(",;:.()")
-_JOINING = "為因時已起而並他她"  # At the edge of a wording, these belong to the words beside it.
+_JOINING = (
+    "為因時已起而並他她至與及和"  # At the edge of a wording, these belong to the words beside it.
+)
 _SLOT = re.compile(r"[A-Z]+\d*")
 
 
@@ -73,7 +75,8 @@ def _adds_to_it(before: str, after: str) -> bool:
     if before in after:
         added = after.replace(before, "")
         return added in _JOINING or added in term_words()
-    edges = {after[:1], after[-1:].replace("為", "")} - set(before)  # A verb may end in 為.
+    edges = {after[:1], after[-1:].replace("為", "")}  # A verb may end in 為.
+    edges -= {*before, *before.replace("到", "至")}
     return not edges.isdisjoint(_JOINING) and after not in dictionary_words()
 
 

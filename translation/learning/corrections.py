@@ -13,7 +13,7 @@ from language.synonyms import rewordings
 from language.tagger import Tagger
 from language.text import overlaps, within
 from patterns import notation
-from patterns.common_words import character_pairs, dictionary_words
+from patterns.common_words import character_pairs, common_pairs, dictionary_words
 from patterns.word_senses import SILENT, is_grammar
 from translation.checks import check_translation
 from translation.learning.cutting import (
@@ -165,12 +165,20 @@ class _Edit:
             if not overlaps(span, source) and not any(wording in each for each in own)
         )
 
+    def _absorbs(self, source: Span, before: str, after: str) -> bool:
+        """退燒 is no wording of "fever", since it also says the "subsided" beside it."""
+        new, rest = set(after) - set(before) - GRAMMAR, self.released.replace(after, "", 1)
+        return any(
+            not new.isdisjoint(self._characters_of(word)) and not self._is_said(word, rest)
+            for word in self._neighbours(source)
+        )
+
     def _stands_alone(self, source: Span, before: str, after: str) -> bool:
         """Whether `after` translates these words, all of them, and nothing that is beside them."""
         is_term = any((slot.start, slot.end) == source for slot in self.tagged.slots)
         if len(after) < 2 and not (is_term and after in rewordings(before)):
             return False
-        if self._takes_from_outside(source, before, after):
+        if self._takes_from_outside(source, before, after) or self._absorbs(source, before, after):
             return False
         if is_part_of_a_word(self.tagged.text, source) or self._is_cut_badly(before, after):
             return False
@@ -190,6 +198,7 @@ class _Edit:
 
     def _is_cut_badly(self, before: str, after: str) -> bool:
         lead, _after, tail = self.released.partition(after)
+        # What it lost may have gone elsewhere in the sentence: 逐漸減量 to 逐漸減少…劑量.
         lost = character_pairs([before]) - character_pairs([after])
         # One more character may be part of a neighbour that has changed too: 心音遙|遠.
         is_borrowed = (after[:-1] == before and before + tail[:2] not in self.draft) or (
@@ -200,6 +209,8 @@ class _Edit:
             is_borrowed
             or self._only_moves(before, after)
             or not lost.isdisjoint((lead[-2:], tail[:2]))  # The 控制 of 心率|控制.
+            or any(self.released.count(pair) >= self.draft.count(pair) for pair in lost)
+            or (after[1:] == before and lead[-1:] + after[0] in common_pairs())  # 痰|液培養
             or (after[0] != before[:1] and not is_verb_kept and _are_one_word(lead, after))
             or (after[-1] != before[-1:] and _are_one_word(after, tail))
         )
@@ -221,9 +232,12 @@ class _Edit:
         return earlier[-2:] + [span for span in words if span[0] >= source[1]][:2]
 
     def _is_said(self, word: Span, chinese: str) -> bool:
+        return not self._characters_of(word).isdisjoint(chinese)
+
+    def _characters_of(self, word: Span) -> set[str]:
         wordings = [wording for span, wording in self._glosses if overlaps(span, word)]
         slots = [s.chinese for s in self.tagged.slots if overlaps((s.start, s.end), word)]
-        return not (set("".join(wordings + slots)) - {"的"}).isdisjoint(chinese)
+        return set("".join(wordings + slots)) - {"的"}
 
     def _core(self, source: Span, before: str, after: str) -> tuple[Span, str, str]:
         """Without the words at either end that are silent, or have a dictionary's Chinese."""

@@ -196,6 +196,23 @@ def test_a_word_that_moved_is_not_cut_from_its_phrase():
     ]
 
 
+def test_a_word_whose_chinese_went_elsewhere_is_not_given_what_was_left():
+    drafted = [("steroid", "類固醇", TERM), ("tapered", "逐漸減量", ENGINE)]
+    found = fixes("steroid tapered", drafted, "逐漸減少類固醇劑量")
+    assert "劑量" not in [fix[2] for fix in found]
+
+
+def test_a_term_does_not_take_the_character_that_its_neighbour_gained():
+    drafted = [("sputum", "痰", TERM), ("Gram stain", "革蘭氏染色", TERM)]
+    found = fixes("sputum Gram stain", drafted, "痰液革蘭氏染色")
+    assert "液革蘭氏染色" not in [fix[2] for fix in found]
+
+
+def test_a_word_is_not_given_chinese_that_says_its_neighbour_too():
+    drafted = [("fever", "發燒", TERM), ("subsided", "消退", ENGINE), ("soon", "很快", ENGINE)]
+    assert "fever" not in [fix[1] for fix in fixes("fever subsided soon", drafted, "退燒很快")]
+
+
 def test_a_term_does_not_take_part_of_its_neighbours_new_word():
     drafted = [("Heart sounds", "心音", TERM), ("distant", "遠端", ENGINE)]
     assert "心音遙" not in [fix[2] for fix in fixes("Heart sounds distant", drafted, "心音遙遠")]

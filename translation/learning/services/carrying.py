@@ -183,22 +183,20 @@ def _supports(phrases: Collection[str]) -> dict[str, list[_Support]]:
 
 
 def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
-    """The wordings of one phrase. One lapses once it has been corrected for two later patients."""
+    """The wordings of one phrase. One lapses once two later patients agree on another."""
     by_key = defaultdict(list)
     for support in supports:
         by_key[support.correction.key].append(support)
     for key, own in by_key.items():
         released = [each for each in own if each.patient.summary_id > 0]
         last = own[-1].correction
-        later = [
-            each
-            for each in supports
-            if each.made_at > own[-1].made_at
-            and each.patient.summary_id > 0
-            and last.after not in each.correction.after  # Adding to it does not undo it.
-        ]
+        is_replaced = any(
+            _patients(_released_after(own[-1].made_at, others)) >= PATIENTS_TO_SHARE
+            for others in by_key.values()
+            if last.after not in others[0].correction.after  # Adding to it does not undo it.
+        )
         fix = Fix(*(getattr(last, name) for name in _FIX_FIELDS))
-        if _patients(own) < PATIENTS_TO_SHARE or _patients(later) >= PATIENTS_TO_SHARE:
+        if _patients(own) < PATIENTS_TO_SHARE or is_replaced:
             continue
         since = released[0].made_at if _patients(released) >= PATIENTS_TO_SHARE else None
         beside = _company_needed(fix, [each.correction.entry_id for each in own[-_BATCH:]])
@@ -218,6 +216,10 @@ def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
             changed_at=timezone.now(),
             **fix._asdict(),
         )
+
+
+def _released_after(time: datetime, supports: Iterable[_Support]) -> list[_Support]:
+    return [each for each in supports if each.made_at > time and each.patient.summary_id > 0]
 
 
 def _patients(supports: Iterable[_Support]) -> int:
