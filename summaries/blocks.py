@@ -32,6 +32,8 @@ class Block:
     is_header: bool = False  # The row that holds those headings.
     # What the heading above a medicine says of it: "stop", "hold", "new", "change" or "continue".
     action: str = ""
+    # A line nearby that may or may not be meant for this block. The layout does not tell.
+    unplaced: str = ""
 
     @property
     def written(self) -> str:

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import reduce
-from itertools import groupby
+from itertools import pairwise
 
 from summaries.aligned import segments
 from summaries.blocks import CELL_SEPARATOR, Block, Kind
@@ -12,30 +11,25 @@ from summaries.boxes import ANY_BOX, TICKED, split_boxes
 from summaries.characters import run_together
 from summaries.columns import column_of, holds_medicines
 from summaries.fields import field_block, field_of_label, read_fields
+from summaries.governing import governed, is_a_bare_name
+from summaries.lead_ins import LEAD_IN, Item, with_lead_ins
 from summaries.lines import depth, mend_lines
-from summaries.markers import shape_of, split_marker
+from summaries.markers import split_marker
 from summaries.medicines import is_order, split_orders
 from summaries.pages import Line
 from summaries.sections import Role, action_of_title, role_of_title
 from summaries.sentences import split_sentences
 from summaries.subheadings import (
-    SHARED_TIMING,
     Subheading,
-    governed,
-    is_a_bare_name,
+    as_a_clause,
+    is_a_proviso,
     is_only_an_action,
+    may_head,
+    with_colons,
+    with_provisos_apart,
 )
 from summaries.tables import Row, Table, pipe_cells, table_at
 
-# A line that ends in a colon and has one of these means nothing without the items below it.
-LEAD_IN = re.compile(
-    r"(?i)\b(?:if|when(?! to)|unless|in case|not|never|no|don't|avoid|following|these|such as|"
-    r"(?:for|of|from|with|to|should|must|may|experience|develop|notice|have)\W*$)"
-)
-_BANS = re.compile(r"(?i)\b(?:prohibited|forbidden|stop|hold|discontinue)\b|請勿|避免|禁止|不可")
-_BANS_WITHOUT_A_COLON = re.compile(
-    r"(?i)(?:[a-z]+ ){0,4}(?:not(?: to)?(?: do)?|don'?ts?|avoid|prohibited|forbidden)"
-).fullmatch
 LETTERHEAD_LINES = 40
 _NOTHING = re.compile(r"(?i)\W*(?:none|nil|no|n/?a|無)?\W*")
 _NEXT_LABEL = re.compile(r"(?:\s{2,}|\t|\u3000)(?=[^\W\d_][\w/.'-]{0,20}(?: [\w/]+)?[:：])")
@@ -93,7 +87,10 @@ def _blocks(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
             ):
                 found, end = list(_rows(table, setting)), table.end
         if found:
-            yield from _text(waiting, setting)
+            may_head_table = bool(waiting) and lists_medicines and may_head(waiting[-1].text)
+            cut = len(waiting) - (may_head_table and depth(waiting[-1]) <= depth(lines[at]))
+            yield from _text(waiting[:cut], setting)
+            yield from _text(waiting[cut:], setting)
             yield from found
             waiting, at = [], end
         else:
@@ -170,7 +167,7 @@ def _rows(table: Table, setting: Setting) -> Iterator[Block]:
         is_medicine = is_named or (
             may_hold and is_unnamed and is_order(text, is_expected=is_expected)
         )
-        if is_named and text in row.cells and not is_order(text, is_expected=True):
+        if text in row.cells and (may_head(text) or not is_order(text, is_expected=True)):
             is_medicine = False  # A title or a note across the table.
         kind = Kind.MEDICINE if is_medicine and ticked is not False else Kind.TABLE_ROW
         block = _row(row, kind, columns)
@@ -186,16 +183,37 @@ def _row(row: Row, kind: Kind, columns: tuple[str, ...], *, is_header: bool = Fa
 def _text(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
     role = setting.role
     if role in (Role.MEDICINES, Role.PAST_MEDICINES, Role.INSTRUCTIONS):
-        lines = _with_dotted_numbers(lines)
+        lines = list(with_provisos_apart(_with_dotted_numbers(lines)))
     groups = list(mend_lines(lines, role, is_list=setting.is_list))
-    items = [reduce(_with_line, (line.text for line in group), "") for group in groups]
+    gaps = {id(line) for above, line in pairwise(lines) if above.is_blank}
+    items = [Item(_as_one_line(it), depth(it[0]), id(it[0]) in gaps) for it in groups]
     if role is Role.INSTRUCTIONS:
-        items = list(_with_lead_ins(items, [depth(group[0]) for group in groups]))
+        items = list(with_lead_ins(items))
+    if role in (Role.MEDICINES, Role.INSTRUCTIONS):
+        items = list(with_colons(items, is_list=role is Role.MEDICINES))
     for item in items:
-        if role is Role.MEDICINES and (item[-1] in ":：" or SHARED_TIMING.fullmatch(item)):
-            item = item.rstrip(":：") + ":"
-        for at, block in enumerate(_item(item, role)):
-            yield replace(block, starts_line=True) if at == 0 else block
+        for at, block in enumerate(_item(item.text, role)):
+            yield replace(block, starts_line=block.starts_line or not at, unplaced=item.unplaced)
+
+
+def _as_one_line(group: Sequence[Line]) -> str:
+    text, at = group[0].text.strip(), 1
+    while at < len(group):
+        line, at = group[at], at + 1
+        words = split_marker(line.text)[1]
+        if at == len(group) or not is_a_proviso(words):
+            text = _with_line(text, line.text)
+            continue
+        first, cases = group[at], list[str]()
+        for each in group[at:]:
+            marker, case = split_marker(each.text)
+            if cases and (is_a_proviso(case) or depth(each) <= depth(line) < depth(first)):
+                break
+            is_wrapped = split_marker(first.text)[0] and not marker
+            cases.append(f"{cases.pop()} {case}" if is_wrapped else case)
+            at += 1
+        text = f"{text.rstrip('.,;')}; {as_a_clause(words, cases)}"
+    return text
 
 
 def _with_line(text: str, line: str) -> str:
@@ -220,53 +238,6 @@ def _with_dotted_numbers(lines: Sequence[Line]) -> list[Line]:
         line._replace(text=_BARE_NUMBER.sub(r"\1\2.", line.text, 1)) if at in numbered else line
         for at, line in enumerate(lines)
     ]
-
-
-def _with_lead_ins(items: Sequence[str], depths: Sequence[int]) -> Iterator[str]:
-    """ "Do not:" and the items under it as one order. Apart, each item would say the opposite."""
-    at = 0
-    while at < len(items):
-        lead, at = items[at], at + 1
-        words = split_marker(lead)[1]
-        if _BANS_WITHOUT_A_COLON(words) and at < len(items) and split_marker(items[at])[0]:
-            lead, words = f"{lead}:", f"{words}:"
-        is_lead = lead[-1] in ":：" and (LEAD_IN.search(words) or _BANS.search(words))
-        under = list(_under(lead, depths[at - 1], items[at:], depths[at:])) if is_lead else []
-        at += len(under)
-        if not under:
-            yield lead
-        for are_orders, run in groupby(under, _is_an_order):
-            if are_orders:
-                yield from (lead, *run)
-            else:
-                yield f"{lead} {'; '.join(split_marker(each)[1].rstrip('.,;') for each in run)}."
-            lead = words
-
-
-def _is_an_order(item: str) -> bool:
-    return is_order(split_marker(item)[1], is_expected=False)
-
-
-def _under(lead: str, level: int, items: Sequence[str], depths: Sequence[int]) -> Iterator[str]:
-    """The items that a lead-in governs, told by their markers or by how far they are set in."""
-    shapes = (shape_of(split_marker(each)[0]) for each in [lead, *items[:1], ""])
-    own, shape = next(shapes), next(shapes)
-    is_set_in = bool(depths) and depths[0] > level
-    for at, (item, item_depth) in enumerate(zip(items, depths, strict=True)):
-        marker, part = split_marker(item)
-        if shape_of(marker) != shape or part[-1] in ":：" or ANY_BOX.search(part):
-            return
-        if shape and shape == own:
-            has_ended = item_depth <= level if is_set_in else at > 0 and part[0].isupper()
-        elif shape or (is_set_in and item_depth > level):
-            has_ended = False
-        else:
-            is_sentence = at > 0 and part.endswith(".") and part[0].isupper()
-            is_alike = _is_an_order(item) == _is_an_order(items[0])
-            has_ended = not is_alike or (is_sentence and not _is_an_order(item))
-        if has_ended:
-            return
-        yield item
 
 
 def _item(text: str, role: Role) -> Iterator[Block]:
@@ -352,7 +323,7 @@ def _kind(text: str, role: Role) -> Kind:
 
 def rewritten(block: Block, text: str, *, is_first: bool) -> Block:
     """The block with English that a clinician has mended. Its marker stays on the first part."""
-    kept = replace(block, text=text, starts_line=block.starts_line and is_first)
+    kept = replace(block, text=text, starts_line=block.starts_line and is_first, unplaced="")
     kept = kept if is_first else replace(kept, marker="")
     if block.kind is Kind.FIELD:
         label, colon, value = re.split("([:：]|$)", text, maxsplit=1)

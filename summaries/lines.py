@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from language.tokens import HAS_HAN
 from summaries.characters import narrow
+from summaries.lead_ins import points_down
 from summaries.markers import shape_of, split_marker
 from summaries.medicines import (
     goes_on,
@@ -23,9 +24,11 @@ from summaries.sentences import (
     ends_with_abbreviation,
     word_set,
 )
+from summaries.subheadings import is_a_proviso, may_head
 
 _NARROWEST_PAGE = 36
 _WIDEST_PAGE = 160
+LONGEST_ORDER = 12  # Lines
 _MEDICINES = (Role.MEDICINES, Role.PAST_MEDICINES)
 _ORDERS = (*_MEDICINES, Role.INSTRUCTIONS)
 
@@ -77,7 +80,7 @@ def mend_lines(lines: Sequence[Line], role: Role, *, is_list: bool) -> Iterator[
             needed = widths[index - 1] + 1 + len(text.partition(" ")[0])
             is_full = may_be_wrapped and needed > 0.9 * page_width
             is_full = is_full or (line.after_break and in_prose)
-            is_apart = not text or (role in _ORDERS and _heads_orders(previous, lines, index))
+            is_apart = not text or (role in _ORDERS and _stands_apart(group, lines, index, role))
             joins = False if is_apart else _by_layout(group, line, role)
             if joins is None:
                 joins = _continues(previous, text, is_full, in_prose, next_number)
@@ -93,14 +96,41 @@ def mend_lines(lines: Sequence[Line], role: Role, *, is_list: bool) -> Iterator[
         yield group
 
 
-def _heads_orders(previous: str, lines: Sequence[Line], index: int) -> bool:
+def _stands_apart(group: Sequence[Line], lines: Sequence[Line], index: int, role: Role) -> bool:
     """ "Hold until the next visit:" is of the medicine below it, unless directions follow it."""
-    text = narrow(lines[index].text).strip()
-    if text[-1] != ":" or text[0].islower() or has_dose(text) or previous.split()[-1] in _DANGLING:
+    line, previous = lines[index], group[-1].text.strip()
+    text = narrow(line.text).strip()
+    is_list = role in _MEDICINES
+    if len(group) == 1 and may_head(previous, is_list=is_list) and _names_a_medicine(text):
+        return True
+    if points_down(previous) and text[0].isupper() and not is_list:
+        return True
+    if _is_left_open(previous, previous.split()[-1]):
         return False
-    below = next((each.text for each in lines[index + 1 : index + 3] if each.text.strip()), "")
-    below = split_marker(below)[1]
-    return not below or starts_with_name(below)
+    below = next((each for each in lines[index + 1 : index + 3] if not each.is_blank), Line(""))
+    if is_a_proviso(split_marker(text)[1]):
+        return _names_a_medicine(below.text)
+    if text[-1] == ":":
+        first = split_marker(below.text)[1]
+        is_a_title = not text[0].islower() and not has_dose(text)
+        is_inner = depth(line) > depth(group[0]) and _names_a_medicine(group[0].text)
+        heads = _names_a_medicine(first) if is_inner else not first or starts_with_name(first)
+        return is_a_title and heads
+    is_flush = depth(line) <= max(depth(group[0]), depth(below))
+    is_due = has_frequency(text) and not has_frequency(
+        " ".join(each.text for each in group[-LONGEST_ORDER:])
+    )
+    is_due = is_due and _names_a_medicine(group[0].text)  # "Scanol 1#" still lacks its "PRN".
+    may_be_above = is_flush and not is_due and _names_a_medicine(below.text)
+    return may_be_above and may_head(text, is_list=is_list)
+
+
+def _names_a_medicine(text: str) -> bool:
+    """A step has no name, and "Potassium > 5.5" is no order."""
+    text = split_marker(text)[1]
+    is_dosed = has_dose(text) or has_frequency(text)
+    is_named = is_dosed or not re.search(r"[<>≤≥≦≧]|\b(?:above|below|over|under|than)\b", text)
+    return bool(text) and is_named and not goes_on(text) and is_order(text, is_expected=True)
 
 
 def _is_cut_by_gap(previous: str, following: Sequence[Line]) -> bool:
@@ -128,11 +158,20 @@ def _by_layout(group: Sequence[Line], line: Line, role: Role) -> bool | None:
         is_medicine = bool(head_marker) or is_order(item, is_expected=True)
     else:
         is_medicine = role is Role.INSTRUCTIONS and hangs and is_order(item, is_expected=False)
+    is_open_to_cases = any(
+        is_a_proviso(split_marker(each.text)[1]) for each in group[-LONGEST_ORDER:]
+    )
+    if (is_open_to_cases or is_a_proviso(rest)) and _names_a_medicine(item):
+        is_next = bool(marker) and shape_of(marker) == shape_of(head_marker) and not hangs
+        is_a_case = not (is_next and marker[0].isalnum()) and _is_a_case(group, line)
+        if is_a_proviso(rest) or is_a_case:
+            return True
     if is_medicine:
         if marker:
-            is_inner = hangs and shape_of(marker) != shape_of(head_marker)
+            is_nested = depth(line) > depth(group[0]) + 1 and _names_a_medicine(item)
+            is_inner = hangs and (is_nested or shape_of(marker) != shape_of(head_marker))
             is_detail = goes_on(rest) or not is_order(rest, is_expected=True)
-            return None if _NUMBERED.match(text) else is_inner and is_detail
+            return None if _NUMBERED.match(text) and not is_nested else is_inner and is_detail
         above = " ".join(each.text.strip() for each in group[-3:])
         if _is_whole_order(above) and _is_whole_order(text) and not _FURTHER.match(text):
             is_named = is_order(text, is_expected=False)
@@ -148,6 +187,14 @@ def _by_layout(group: Sequence[Line], line: Line, role: Role) -> bool | None:
     if is_item and hangs and not marker and (role in _ORDERS or text[0].islower()):
         return True
     return None
+
+
+def _is_a_case(group: Sequence[Line], line: Line) -> bool:
+    """Whether the line is one more of those listed under "Hold if:"."""
+    (above_marker, above), (marker, text) = split_marker(group[-1].text), split_marker(line.text)
+    is_alike = shape_of(marker) == shape_of(above_marker) and depth(line) == depth(group[-1])
+    is_an_order = text.split()[0].casefold() in IMPERATIVES or _names_a_medicine(text)
+    return is_a_proviso(above) or (is_alike and not is_an_order)
 
 
 def _is_whole_order(text: str) -> bool:

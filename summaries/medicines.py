@@ -50,7 +50,8 @@ _DIRECTIONS = word_set(
     "film coated chewable extended delayed sustained release disintegrating solution soln "
     "suspension syrup cream ointment injection inhaler pen patch powder granules eye spray "
     "morning noon evening night bedtime am pm day days week weeks extra additional another "
-    "followed taper tapering titrate may can should must other otherwise same"
+    "followed taper tapering titrate may can should must other otherwise same starting beginning "
+    "thereafter afterwards except"
 )
 _SUBJECTS = word_set("he she we they patient pt his her you your i family follow followup opd")
 _NOT_MEDICINES = word_set(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Protocol
 
 from summaries.blocks import Block, Kind
@@ -12,13 +12,15 @@ from summaries.boxes import with_plain_boxes
 from summaries.characters import narrow, width
 from summaries.fields import read_fields
 from summaries.headings import Heading, find_heading, kind_of_title
-from summaries.layout import LEAD_IN, Setting, blocks_of
+from summaries.layout import Setting, blocks_of
+from summaries.lead_ins import LEAD_IN
+from summaries.lines import LONGEST_ORDER, depth
 from summaries.markers import shape_of, split_marker
 from summaries.medicines import is_order
 from summaries.pages import Line, content_lines
 from summaries.sections import BY_KEY, Role, action_of_title, role_of_title
 from summaries.sentences import IMPERATIVES
-from summaries.subheadings import SHARED_TIMING, is_only_an_action, read_subheading
+from summaries.subheadings import SHARED_TIMING, is_a_proviso, is_only_an_action, read_subheading
 
 _ORDERS = (Role.MEDICINES, Role.INSTRUCTIONS)
 _AFTER_THE_STAY = ("course", "discharge_condition", "disposition")
@@ -119,6 +121,8 @@ def _among_orders(
         # "Stopped medications: aspirin" says nothing of the lines below it.
         is_aside = found.inline and (found.kind.action or found.kind.key == "medication")
         return None if is_aside and role in _ORDERS else found
+    if role is Role.MEDICINES and _is_of_the_order_above(line, section):
+        return None
     if section.setting.action and _leaves_list(line, section):
         return _unwritten_instructions()
     label, colon, rest = text.partition(":")
@@ -151,6 +155,13 @@ def _among_orders(
     if not found and is_alone and is_marked and is_new_part:
         return Heading(None, title, len(line.text), False, "", True)
     return found
+
+
+def _is_of_the_order_above(line: Line, section: SplitSection) -> bool:
+    run = takewhile(lambda each: not each.is_blank, reversed(section.lines[-LONGEST_ORDER:]))
+    outer = next((each.text for each in run if depth(each) < depth(line)), "")
+    is_under = is_order(split_marker(outer)[1], is_expected=False)
+    return is_under or is_a_proviso(split_marker(line.text)[1])
 
 
 def _leaves_list(line: Line, section: SplitSection) -> bool:

@@ -22,7 +22,7 @@ from summaries.medicines import (
 )
 from summaries.pages import Line
 from summaries.sections import action_of_title
-from summaries.subheadings import is_a_title
+from summaries.subheadings import is_a_title, is_of_several, is_only_an_action, may_head
 from summaries.unaligned import Unaligned
 
 _PIPE = re.compile(r"(?<!\\)\|")
@@ -317,6 +317,8 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
         if not any(cells):
             continue
         wraps = each.wraps
+        if of_medicines and _stands_across(cells, above, columns, is_set_in=bool(wraps)):
+            wraps = False
         if wraps is None and rows and header and not marker:
             if has_second_lines and sum(map(bool, cells)) == 1 < sum(map(bool, above)):
                 text = "".join(cells)
@@ -336,6 +338,22 @@ def _tidied(header: list[str], raw: list[_Raw], end: int, of_medicines: bool) ->
     if of_medicines:
         rows = [row._replace(cells=list(map(with_names_whole, row.cells))) for row in rows]
     return Table(header, rows, end)
+
+
+def _stands_across(
+    cells: list[str], above: list[str], columns: list[Column | None], *, is_set_in: bool
+) -> bool:
+    """Whether the row is a line such as "Stop before surgery", which may head the rows below."""
+    text = "".join(cells)
+    if (
+        text not in cells
+        or (_NOTE.match(text) and not is_only_an_action(text))
+        or "".join(above).count("(") > "".join(above).count(")")
+    ):
+        return False
+    at = cells.index(text)
+    is_across = at == 0 or columns[at] in (Column.DRUG, Column.ITEM)
+    return is_across and may_head(text) and (not is_set_in or is_of_several(text))
 
 
 def _wraps_medicine(

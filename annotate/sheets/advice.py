@@ -91,7 +91,7 @@ def _chinese(item: list[Line]) -> str:
         ]
         return "".join(ended).removesuffix("；") + "。"
     # Under a heading of its own, such as "Diet", a short answer says nothing alone.
-    is_whole = item[0].section_key or re.search("請|勿|不可", sentences[0])
+    is_whole = item[0].section_key or re.search("請|勿|不可|^\\w{2,4}：", sentences[0])
     title = "" if is_whole else item[0].chinese_title
     return f"{title}：{run_on(sentences)}" if title else run_on(sentences)
 

@@ -33,7 +33,7 @@ def unstored_copy(
     told = (it.block for it in on_sheet if part_of(it.section_key, it.block) == Part.ALLERGIES)
     if untold := untold_allergies(document.allergies, told):
         block = allergy_block(untold)
-        rows = [(block, *drafter.draft_blocks([block]))]
+        rows = [(block, drafter.draft_blocks([block])[0])]
         lines[:0] = _lines([DraftedSection(ALLERGIES, "", "", rows)])
     for position, line in enumerate(lines):
         line.position = position

@@ -9,6 +9,7 @@ from language.flags import Flag, Severity
 from language.i18n import gettext_noop
 from language.slots import SlotClass
 from summaries.blocks import Kind
+from summaries.lead_ins import BANNING_WORDS
 from translation.orders.grammar.guesses import GUESS_END, GUESS_START
 from translation.orders.grammar.leaves import DICTIONARY_COST
 from translation.orders.grammar.notation import LOOSE_COST, grammar, word_list
@@ -18,10 +19,16 @@ from translation.orders.pieces import by_rule
 from translation.orders.written import Engine, Written
 from translation.pieces import Origin, Piece, Translation
 
-GUESSED = "order_guessed"
+GUESSED, LOST_BAN = "order_guessed", "order_ban"
 _GUESSED = gettext_noop("“%(words)s” was drafted by the engine, not by rule. Read it with care.")
 _LOOSE = gettext_noop("This could be read in more than one way. Read it with care.")
 _UNREAD = gettext_noop("No rule could read this order. Check its doses, times and limits.")
+_LOST_BAN = gettext_noop("The English bans each item, but the Chinese asks for “%(words)s”.")
+_BANNED_LIST = re.compile(
+    r"(?i)(?!.*\b(?:if|when|unless)\b[^:]*:)"
+    rf"[^:]*\b(?:{BANNING_WORDS})\b[^:]*: "
+).match
+_ASKED_FOR = re.compile("[：；]請(?!勿|不|避免|禁)([^；。，]+)").findall
 _GUESS = re.compile(rf"{GUESS_START}(\d+)-(\d+){GUESS_END}")
 _PAST = frozenset(["was", "were", "had", "did"])
 _DID = re.compile(r"\b(?:we|he|she|i|patient) (?!need )(?:\w+ed|took|gave|drinks|smokes)\b").search
@@ -55,6 +62,12 @@ def unread_order(reading: Reading, *, is_told: bool) -> list[Flag]:
         _is_dosed(reading) and (_has_a_pair(reading) or _is_surely_an_order(reading))
     )
     return [Flag(GUESSED, Severity.WARNING, _UNREAD)] * is_unread
+
+
+def lost_ban(english: str, chinese: str) -> list[Flag]:
+    """Under a lead-in that no rule reads, each item may have been drafted as an order."""
+    asked = _ASKED_FOR(chinese) if _BANNED_LIST(english) else []
+    return [Flag(LOST_BAN, Severity.ERROR, _LOST_BAN, {"words": words}) for words in asked[:1]]
 
 
 def may_be_an_order(reading: Reading) -> bool:

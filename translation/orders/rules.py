@@ -4,15 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from language.analysis import Analysis
-from language.flags import Flag
+from language.flags import Flag, Severity
+from language.i18n import gettext_noop
 from language.slots import TaggedSentence
 from language.tagger import Tagger
 from summaries.blocks import Block, Kind
+from summaries.sections import action_of_title
+from summaries.subheadings import is_only_an_action
 from translation.checks import check_translation
 from translation.orders import boxes
 from translation.orders.fields import allergy_flags, date_flags, write_field
 from translation.orders.grammar.reading import Reading
-from translation.orders.instructions import may_be_an_order, unread_order, write_instruction
+from translation.orders.instructions import (
+    lost_ban,
+    may_be_an_order,
+    unread_order,
+    write_instruction,
+)
 from translation.orders.labels import Labels
 from translation.orders.medicine import Medicine
 from translation.orders.medicines.blocks import MedicineBlocks
@@ -23,6 +31,10 @@ from translation.orders.tables import check_row, write_row
 from translation.orders.written import Engine, Written
 from translation.pieces import Origin, Piece, Translation
 
+UNPLACED = "order_unplaced"
+_UNPLACED = gettext_noop(
+    "The layout does not show whether “%(words)s” is meant for this line. Check the original."
+)
 _SURE, _PARTLY_DRAFTED = 0.95, 0.6
 
 
@@ -57,6 +69,8 @@ class Rules:
             return _of_pieces(boxes.write_boxes(block.text, labels), Kind.BOX)
         if block.kind == Kind.SENTENCE and (signs := boxes.write_signs(block.text, labels)):
             return _of_pieces(signs, block.kind)
+        if block.kind == Kind.SENTENCE and (title := _title_of_untaken(block.text)):
+            return _of_pieces([Piece(title, Origin.RULE)], block.kind)
         if block.kind == Kind.BOX:
             return write_instruction(reading, Kind.BOX, self.engine)
         if block.kind == Kind.MEDICINE:
@@ -83,6 +97,14 @@ class Rules:
         medicines: Sequence[Medicine] = (),
     ) -> list[Flag]:
         """The flags of any block's Chinese, whether drafted or edited."""
+        flags = self._compared(block, analysis, chinese, medicines)
+        if block.unplaced and block.action != "past":
+            flags.append(Flag(UNPLACED, Severity.ERROR, _UNPLACED, {"words": block.unplaced}))
+        return [*flags, *lost_ban(block.text, chinese)] if block.kind == Kind.INSTRUCTION else flags
+
+    def _compared(
+        self, block: Block, analysis: TaggedSentence, chinese: str, medicines: Sequence[Medicine]
+    ) -> list[Flag]:
         labels = Labels(self.tagger)
         if block.ticked is False:
             return list(boxes.check_unticked(chinese))
@@ -107,6 +129,12 @@ class Rules:
         written = self.write(replace(block, ticked=None, kind=kind), analysis, labels.context)
         pieces = list(written.translation.pieces) if written else labels.pieces(block.text)
         return _of_pieces(boxes.as_unticked(pieces), Kind.BOX)
+
+
+def _title_of_untaken(text: str) -> str:
+    """Of a subheading such as "Stop:"."""
+    action = action_of_title(text) if text.endswith(":") and is_only_an_action(text) else ""
+    return {"stop": "停用的藥物：", "hold": "暫停使用的藥物："}.get(action, "")
 
 
 def _has_boxes_inside(block: Block) -> bool:

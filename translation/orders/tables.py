@@ -30,6 +30,7 @@ _IS_NAME = re.compile(r"[A-Z][a-z]?").fullmatch  # K and Mg are tests before the
 _WITH_UNIT = re.compile(r"(.*?\S) ?([(\[].*[)\]])").fullmatch
 _MONTH_AND_DAY = re.compile(r"(0?[1-9]|1[0-2])/(0?[1-9]|[12]\d|3[01])( .*)?").fullmatch
 _IS_DATE_COLUMN = re.compile("(?i)date|day|日期").search
+_DATE_ORDERS = ("12/31/2000", "31/12/2000")
 _PREFERRED = (SlotClass.TEST, SlotClass.PLACE)
 
 
@@ -54,7 +55,9 @@ def check_row(block: Block, chinese: str, labels: Labels) -> Iterator[Flag]:
     for index, (cell, written) in enumerate(zip(cells, drafted, strict=True)):
         kept = _kept(block, index, labels)
         if kept is not None:
-            if _figures(written) not in (_figures(kept), _figures(cell)):
+            # The summary's other dates, which settled the draft's, are not known here.
+            readings = (replace(labels, context=each).with_dates(cell) for each in _DATE_ORDERS)
+            if _figures(written) not in map(_figures, (kept, cell, *readings)):
                 yield Flag(TABLE, Severity.ERROR, _VALUE, {"english": cell, "chinese": written})
         elif _words(cell, labels) != [Piece(written, Origin.RULE)]:
             flags = check_translation(labels.tagger.tag(cell), written)

@@ -97,6 +97,8 @@ def _starting_at(
         yield from _names(reading, first, before, setting)
     if is_named and (stop := bracket_end(reading, first)):
         yield stop, 2, made(stop, alias="1")
+    if before and before[-1].has("name") and (strength := _bracketed_strength(reading, first)):
+        yield first + 3, 0, made(first + 3, strength=strength)
     cells = {
         stop: cell
         for stop in range(first + 1, len(reading.words) + 1)
@@ -134,6 +136,16 @@ def _starting_at(
             verb = None if any(note.has(*limits) for note in notes.values()) else verb
         if verb and _takes_verb(reading, stop, verb, before, setting):
             yield stop, verb.cost, Part(english, Phrase("", (*verb.roles, ("verb", english))))
+
+
+def _bracketed_strength(reading: Reading, first: int) -> str:
+    """Charts write "Norvasc(5) 1#". No unit is added, and a count must follow."""
+    texts = [word.text for word in reading.words[first : first + 3]]
+    ends = range(first + 4, len(reading.words) + 1)
+    amounts = (reading.chart.get((first + 3, end), {}).get("PART") for end in ends)
+    is_counted = any(amount and amount.has("counted") for amount in amounts)
+    is_a_number = is_counted and texts[::2] == ["（", "）"] and reading.words[first + 1].is_number
+    return texts[1] if is_a_number else ""
 
 
 def _names(

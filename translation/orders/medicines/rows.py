@@ -23,6 +23,10 @@ _EMPTY = re.compile(r"(?i)[-–—/. ]*|n/?a|nil|none|無").fullmatch
 _NUMBER = re.compile(r"\d+(?:\.\d+)?(?:/\d)?|\.\d+").fullmatch
 _YES = re.compile(r"(?i)y(?:es)?|v|prn|[☑✓✔是]").fullmatch
 _NO = re.compile(r"(?i)no?|[☐否]").fullmatch
+# A line under a row joins the drug's cell, where Chinese is otherwise the drug's name.
+_IS_A_DIRECTION = re.compile(
+    "勿|如果|停[用藥止]|暫停|開始|超過|[低高大小]於|以[上下]|需要|[時起前後]$|[時起前後][服使才再]"
+).search
 _CODE = re.compile(r"[A-Z]{1,6}\d[A-Z\d]*").fullmatch
 
 
@@ -148,6 +152,8 @@ def _drug_parts(cell: str, row: dict[str, str], before: list[Part], read: Read) 
     for each in parts:
         if each.has("name") and is_named:
             each = part(f"({each.english})", alias="1")
+        elif each.has("chinese") and _IS_A_DIRECTION(each.english):
+            each = part(each.english, unread="1")
         elif each.has("chinese"):
             each = part(each.english, term=each.english)
         elif has_dose and each.has("amount"):
