@@ -12,6 +12,7 @@ from annotate.sheets.copy import Line, PatientCopy, chinese_of, run_on
 from annotate.sheets.grid import grid, has_usual_times, is_daily
 from annotate.sheets.paper import Fact, Paper, Part, Table, Text
 from summaries.blocks import CELL_SEPARATOR, Kind
+from summaries.subheadings import is_a_title
 from translation.drafts import scope
 from translation.orders import Medicine, Wording, write_medicine
 
@@ -136,12 +137,14 @@ class FamilySheet:
                     yield _heading(medicine), Text(write_medicine(medicine), other)
             if not (line.medicines or self._heads_medicines(line)):
                 heading = "stopped" if line.block.action in ("stop", "hold") else "other_medicines"
-                yield heading, Text(chinese_of(line), self.voice.advice([line]))
+                yield heading, Text(chinese_of(line).strip(" |"), self.voice.advice([line]))
 
     def _heads_medicines(self, line: Line) -> bool:
         """A heading such as "Stop these:" heads nothing once its medicines are placed."""
         later = (each for each in self.copy.lines if each.position > line.position)
         is_heading = line.source.endswith(":") or line.target.endswith("：")
+        filled = list(filter(None, line.block.cells))
+        is_heading |= len(filled) == 1 and is_a_title(filled[0])
         following = next(later, None) if is_heading else None
         return bool(following and following.medicines and not _QUALIFIED.search(line.target))
 

@@ -1,5 +1,6 @@
 """The medicine grid: which medicines fit it, and in which cells."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,6 +21,7 @@ _NEWS = {
     Action.DECREASE: "已減量",
 }
 _HALVED = (Unit.TABLET, Unit.PACK)
+_STOPS_ON_A_DATE = re.compile(r"\d日起?請?(?:停用|暫停)").search  # That day may be past.
 _NO_DOSE = Text("—")
 
 
@@ -31,6 +33,7 @@ class Placed(NamedTuple):
 def is_daily(medicine: Medicine) -> bool:
     """Only these go in the grid: a weekly dose in a daily column would be taken every day."""
     is_routine = medicine.is_taken and not (medicine.as_needed or medicine.unread)
+    is_routine = is_routine and not _STOPS_ON_A_DATE(medicine.note.chinese)
     return is_routine and len(medicine.steps) == 1 and medicine.per_day is not None
 
 

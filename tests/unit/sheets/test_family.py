@@ -79,6 +79,7 @@ def test_what_four_columns_cannot_say_is_written_across_them(doses):
         (order(dose("2", days=3), dose(days=3, then=True)), "劑量會改變的藥"),
         (order(dose(period=Period.WEEK)), "其他用藥"),
         (order(dose(), note=Wording("", "但週日不使用")), "其他用藥"),
+        (order(dose(), note=Wording("", "之後於1月1日停用")), "其他用藥"),
         (order(dose(weekdays=(1, 3))), "其他用藥"),
         (order(dose(times=None, every="2", period=Period.DAY)), "其他用藥"),
         (order(dose(), action=Action.STOP), "不要再用或暫停的藥"),
@@ -95,6 +96,14 @@ def test_a_withheld_medicine_is_gone_and_the_list_says_that_it_is_not_whole():
     parts = parts_of(order(dose()), order(dose(), name="Secretol", withheld=True))
     assert "Secretol" not in repr(parts)
     assert "未列出全部" in parts["其他用藥"][0].chinese
+
+
+@pytest.mark.parametrize(("title", "printed"), [("以下藥物停用", []), ("腹瀉", ["腹瀉"])])
+def test_a_title_across_a_table_is_printed_without_its_cells_or_not_at_all(title, printed):
+    text, layout = f"{title} |  | ", {"cells": [title, "", ""]}
+    row = told(text, text, "discharge_medication", layout=layout)
+    parts = parts_of(row, order(dose(), action=Action.STOP))
+    assert said(parts.get("其他用藥", [])) == printed
 
 
 def test_medicines_listed_among_the_instructions_go_in_the_grid():
