@@ -9,7 +9,7 @@ SWEPT = {
     "core.Job": "error",
     "engines.Comparison": "name pairs drafts",
     "learning.MemoryEntry": "english chinese draft terms source",
-    "learning.Wording": "english before after phrase replaces",
+    "learning.Wording": "english before after phrase replaces beside",
     "mining.MinedPattern": "key",
     "patterns.BilingualPattern": "key chinese",
     "patterns.PatternRevision": "key chinese",
