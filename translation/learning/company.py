@@ -16,6 +16,7 @@ from language.synonyms import rewordings, usage_key
 from language.syntax.kinds import is_full_word
 from language.tagger import Tagger
 from patterns.common_words import dictionary_words, term_words
+from patterns.word_senses import has_content
 from translation.learning.own_words import REGISTER
 
 _REACH = 2
@@ -65,16 +66,22 @@ def company_needed(
         return []
     words = {word for company in seen for word in company}
     shared = sorted(word for word in words if all(keeps_company([word], each) for each in seen))
-    if _adds_to_it(before, after) or _is_another_sense(phrase, before, after, tagger):
+    is_vaguer = after in REGISTER and before not in REGISTER and set(before).isdisjoint(after)
+    if (
+        is_vaguer
+        or _adds_to_it(phrase, before, after)
+        or _is_another_sense(phrase, before, after, tagger)
+    ):
         return shared or sorted(words - TERM_CLASSES) or None
     return [] if after not in before and _is_style(phrase, before, after) else shared
 
 
-def _adds_to_it(before: str, after: str) -> bool:
+def _adds_to_it(phrase: str, before: str, after: str) -> bool:
     """股靜脈 for "femoral" and 下午起 for "afternoon" say what only a neighbour can make true."""
     if before in after:
         added = after.replace(before, "")
-        return added in _JOINING or added in term_words()
+        is_small = not any(map(has_content, phrase.split()))
+        return is_small or added in _JOINING or added in term_words()
     edges = {after[:1], after[-1:].replace("為", "")}  # A verb may end in 為.
     edges -= {*before, *before.replace("到", "至")}
     return not edges.isdisjoint(_JOINING) and after not in dictionary_words()

@@ -30,6 +30,7 @@ from translation.pieces import Origin, Piece
 
 _PARTICLES = "了的有"
 _LEADING = ("有", "為", "是")  # The verb of a silent "was".
+_CLOSING = ("下", "時")  # The second half of a preposition beside it: 在病況穩定|下.
 _COUNTED = re.compile(r"[\d一兩三四五六七八九十][支條顆個次位名劑根片]")
 
 
@@ -180,6 +181,8 @@ class _Edit:
             return False
         if self._takes_from_outside(source, before, after) or self._absorbs(source, before, after):
             return False
+        if "，" in after and "，" not in before and " " not in self.tagged.text[slice(*source)]:
+            return False
         if is_part_of_a_word(self.tagged.text, source) or self._is_cut_badly(before, after):
             return False
         if after in before:
@@ -261,6 +264,9 @@ class _Edit:
         is_led = before[:1] == after[:1] in _LEADING and min(len(before), len(after)) > 2
         if is_led and len(units) == 1:
             return span, before[1:], after[1:]
+        is_closed = after.endswith(_CLOSING) and len(after) == len(before) + 1 > 2
+        if is_closed and len(units) == 1 and not before.endswith(_CLOSING):
+            return span, before, after[:-1]
         return span, before, after
 
     def fix(self, change: _Change) -> Fix | None:

@@ -21,6 +21,7 @@ from translation.smt.phrase.decoder import Decoder
 from translation.smt.phrase.search import Hypothesis, SourceSentence
 
 DECODERS = ("builtin", "moses")
+_HALF_WAY = 150  # Sentences.
 
 
 def fit_weights(
@@ -39,7 +40,20 @@ def fit_weights(
     def statistics(index: int, hypothesis: Hypothesis) -> Sequence[float]:
         return chrf_statistics(prepared[index].translation(hypothesis).text, pairs[index].zh)
 
-    return mert.tune(decoder, [each.sentence for each in prepared], statistics, progress=progress)
+    fitted = mert.tune(decoder, [each.sentence for each in prepared], statistics, progress=progress)
+    return fitted._replace(weights=part_way(decoder.weights, fitted.weights, len(pairs)))
+
+
+def part_way(present: Weights, fitted: Weights, sentences: int) -> Weights:
+    """Weights fitted to a few sentences draft others worse, so they move only a little."""
+    share = sentences / (sentences + _HALF_WAY)
+    return {
+        name: tuple(
+            round(old + share * (new - old), 5)
+            for old, new in zip(values, fitted[name], strict=True)
+        )
+        for name, values in present.items()
+    }
 
 
 class _TunableMoses:

@@ -233,6 +233,7 @@ def test_two_words_that_change_side_by_side_are_found_apart():
         ("was mild", "有輕度", "有些微", ("mild", "些微")),
         ("took pills regularly", "規則服藥", "規律服藥", ("regularly", "規律")),
         ("dyspnea", "呼吸困難", "喘", ("dyspnea", "喘")),
+        ("stable", "穩定", "穩當下", ("stable", "穩當")),
     ],
 )
 def test_a_fix_is_cut_down_to_its_word(english, drafted, released, fix):
@@ -277,6 +278,8 @@ def company(sentence, word):
         ("improved", "改善", "好轉", ["The cough improved.", "His cough improved."], []),
         ("showed", "顯示", "發現", ["CT showed a cyst.", "CT showed a cyst."], []),
         ("arranged", "安排", "排定", ["We arranged a visit.", "A visit was arranged."], []),
+        ("positive", "陽性", "發現", ["Smear was positive.", "A positive smear."], ["smear"]),
+        ("despite", "儘管", "儘管接受", ["Despite therapy.", "Despite therapy."], ["therapy"]),
         ("mask", "面罩", "口罩", ["Wear a mask.", "Wear the mask."], ["wear"]),
         ("discharge", "出院", "分泌物", ["Some pink discharge.", "No pink discharge."], ["pink"]),
         ("afternoon", "下午", "下午起", ["Since this afternoon.", "Since afternoon."], None),

@@ -30,6 +30,7 @@ from translation.learning.models import (
     OwnWord,
     Wording,
 )
+from translation.learning.own_words import GRAMMAR
 from translation.learning.rewording import Found, Wordings
 from translation.learning.selectors import PATIENT_FIELDS
 from translation.learning.services import sharing
@@ -237,10 +238,13 @@ def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
         for found in book.find(tagged)[:1]
     ]
     # "Dry" became 乾爽 only as "clean and dry" became 清潔乾爽. A dry mouth is another matter.
-    wider = Correction.objects.filter(entry__in=entry_ids, phrase__contains=fix.phrase)
+    wider = Correction.objects.filter(
+        entry__in=entry_ids, phrase__contains=fix.phrase, entry__draft__contains=F("before")
+    )
     for other in wider.values("phrase", "before", "after").annotate(n=Count("entry")):
         words = set(filter(has_content, other["phrase"].split())) - set(fix.phrase.split())
-        is_more = other["before"].replace(fix.before, fix.after) != other["after"]
+        expected = set(other["before"].replace(fix.before, fix.after))
+        is_more = not GRAMMAR.issuperset(expected ^ set(other["after"]))
         if other["n"] == len(entry_ids) and is_more and words:
             return sorted(words)
     return company_needed(fix.phrase, fix.before, fix.after, seen, tagger)
