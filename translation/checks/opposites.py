@@ -1,5 +1,6 @@
 """Checks on meanings that have an opposite, and on conditions that must not be lost."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from language.clauses import Mood
@@ -14,11 +15,25 @@ from translation.checks.topic_check import TopicCheck, unmatched
 
 _OTHER_SENSE = gettext_noop("“%(english)s” does not mean “%(chinese)s” here.")
 
+_GREATER_SIDE = re.compile(
+    r"\b(left|right)(?: side)?(?: is| was)? (?:(?:worse|greater|larger|more(?: \w+)?) than|>)"
+    r"(?: on)?(?: the)? (?!\1)(?:left|right)\b",
+    re.IGNORECASE,
+)
+
 
 class SideCheck(TopicCheck):
     id = "side"
     name = gettext_noop("Left, right or both sides")
     topics = ("side",)
+
+    def run(self, pair: Comparison) -> Iterator[Flag]:
+        """Both sides are there whichever is worse, so a comparison is read for its direction."""
+        yield from super().run(pair)
+        for found in _GREATER_SIDE.finditer(pair.english.text):
+            side = "左" if found[1].lower() == "left" else "右"
+            if lesser := re.search(f"(?:比|較|[大多重甚]於|超過){side}側?", pair.chinese.text):
+                yield self.flag(pair, CHANGED, found.span(), lesser.span())
 
     def interpret(
         self, pair: Comparison, topic: str, sources: list[Cue], targets: list[Cue]

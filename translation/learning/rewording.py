@@ -65,7 +65,7 @@ class Wordings:
         for match in self._matches(tagged) if self._by_keys else ():
             for age, wording in self._by_keys[match.pattern.keys]:
                 if each := _found(wording, match, tagged):
-                    found.append(((age, match.start - match.end), each))
+                    found.append(((age, match.start - match.end, -len(wording.chinese)), each))
         return [each for _, each in sorted(found, key=lambda ranked: ranked[0])]
 
     def _matches(self, tagged: TaggedSentence) -> Iterator[Match]:

@@ -206,6 +206,7 @@ def _wordings(supports: Sequence[_Support]) -> Iterator[Wording]:
         old = {
             text for each in supports for text in (each.correction.before, each.correction.after)
         }
+        old |= {bare for text in old if len(bare := text.strip("有的了")) > 1}
         yield Wording(
             key=key,
             phrase=last.phrase,
