@@ -42,7 +42,6 @@ def main() -> None:
     scratch_site()
 
     from annotate.queues import reports
-    from annotate.queues.examples import errors_in
     from core.models import User
     from language.starter import starter_patterns
     from patterns import notation, store
@@ -51,16 +50,20 @@ def main() -> None:
     from patterns.mining.services import mine_and_wait
     from patterns.models import BilingualPattern
     from patterns.services import approve_translations
+    from patterns.vetting import current_check
     from summaries.services import load_starter_summaries
     from terminology.services import load_starter_terms
+    from translation.catalogue.building import ensure_starter_model
 
     load_starter_terms()
     load_starter_summaries()
-    run = mine_and_wait(min_count=options.min_count)
+    ensure_starter_model()
+    run = mine_and_wait(min_count=options.min_count, queue_order="round_robin")
     admin = User.objects.create_user("admin", roles=["admin"])
     parsed = (notation.parse(row["english"], row["chinese"]) for row in starter_patterns())
     pack = {pattern.key: pattern.chinese for pattern in parsed}
-    keys = list(queue(run, is_class=True).values_list("key", flat=True))
+    keys, faults_in = list(queue(run, is_class=True).values_list("key", flat=True)), current_check()
+    pack = {key: zh for key, zh in pack.items() if not faults_in(notation.split_key(key), zh)}
     print(f"{run.summary_count} summaries, {run.sentence_count} sentences, {len(keys)} queued")
 
     for count in options.translated:
@@ -82,8 +85,7 @@ def main() -> None:
             by_origin[pattern.origin].append(pattern)
         for origin, group in by_origin.items():
             seen = sum(pattern.key in found for pattern in group)
-            flagged = sum(bool(errors_in(pattern.keys, pattern.chinese)) for pattern in group)
-            print(f"{origin}: {seen} of {len(group)} in a reference, {flagged} fail a check")
+            print(f"{origin}: {seen} of {len(group)} in a reference")
         before, after = coverage_after([seeds, [pattern.key for pattern in patterns]])
         print(f"corpus coverage: {before:.1%} before, {after:.1%} after")
 

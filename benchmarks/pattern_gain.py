@@ -162,6 +162,19 @@ class Scorer:
         return f"{len(gains)} drafts changed: {better} better, {worse} worse"
 
 
+def reach(queued: list, rows: list[dict]) -> str:
+    """Whatever their answers, patterns can change only the words that they cover."""
+    from language.standing import Standing
+    from patterns.book import Pattern, PatternBook
+    from terminology.selectors import current_tagger
+
+    book = PatternBook(Pattern(None, each.keys, (), Standing.UNREVIEWED) for each in queued)
+    sentences = [current_tagger().tag(row["en"]).keys for row in rows]
+    covered = [{at for match in book.matches(keys) for at in match.units} for keys in sentences]
+    share = sum(map(len, covered)) / sum(map(len, sentences))
+    return f"in {sum(map(bool, covered))} sentences, over {share:.1%} of the words"
+
+
 def score(answers: dict[str, str], plot: str | None) -> None:
     scorer, curves = Scorer(json_rows("eval/real-dev.jsonl")), {}
     for order, title in ORDERS.items():
@@ -173,6 +186,7 @@ def score(answers: dict[str, str], plot: str | None) -> None:
             curves[title].append(scorer.score(patterns))
         wider = extended(patterns)
         print(title, dict(outcomes), scorer.changes(patterns), sep="\n  ")
+        print("  the queued patterns occur", reach(classes + lexical, scorer.rows))
         print(
             "  " + ", ".join(f"{2 * n}: {s:.2f}" for n, s in zip(STOPS, curves[title], strict=True))
         )
@@ -214,6 +228,8 @@ def draw(curves: dict[str, list[float]], path: str) -> None:
     for title, scores in curves.items():
         axes.plot([2 * stop for stop in STOPS], scores, marker="o", label=title)
     axes.set(xlabel="Patterns answered, half of them class patterns", ylabel="chrF on real-dev")
+    start = next(iter(curves.values()))[0]
+    axes.set_ylim(start - 0.5, max(start + 1, *map(max, curves.values())))
     axes.legend()
     figure.savefig(path, dpi=110)
 

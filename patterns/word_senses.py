@@ -16,7 +16,7 @@ _CLOSED_KINDS = {
     "past": {"given", "done", "found", "seen", "held", "withheld", "sent", "kept", "taken"}
     | {"begun", "underwent", "took", "went", "came", "fell", "rose", "grew", "felt", "brought"},
 }
-_SMALL = SILENT | _CLOSED_KINDS["owner"] | {"have", "does", "him"}
+_SMALL = SILENT | _CLOSED_KINDS["owner"] | {"have", "does", "him", "us", "me"}
 
 # A preposition's sense depends on its object, so none of these is ever swapped for another.
 PREPOSITIONS = {

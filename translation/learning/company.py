@@ -5,6 +5,7 @@ about a third on oxygen. A house wording, such as 自述沒有 for "denied", hol
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 from statistics import fmean
@@ -13,7 +14,6 @@ from language.anchors import TERM_CLASSES
 from language.slots import TaggedSentence, Unit
 from language.starter import StarterPair, starter_pairs
 from language.synonyms import rewordings, usage_key
-from language.syntax.kinds import is_full_word
 from language.tagger import Tagger
 from patterns.common_words import dictionary_words, term_words
 from patterns.word_senses import has_content
@@ -23,6 +23,8 @@ _REACH = 2
 _FEWEST_WITNESSES = 3
 _WELL_KNOWN = 30  # In this many sentences, a phrase would have shown another sense.
 _SAME_SENSE = 0.4  # Two wordings of one sense have at least this much of their surroundings alike.
+_SAME_SENSE_OF_KIN = 0.15  # Less is asked of two that share a character, or where little is known.
+_ONE_PARTNER = 0.4  # A wording is a collocation if one word stands beside this share of its uses.
 _PAUSES = frozenset(",;:.()")
 _JOINING = (
     "為因時已起而並他她至與及和"  # At the edge of a wording, these belong to the words beside it.
@@ -47,7 +49,7 @@ def _full_words(unit: Unit) -> list[str]:
     if unit.slot and unit.key not in TERM_CLASSES:
         return []
     text = unit.slot.text.lower() if unit.slot else unit.key
-    return [word for word in re.findall("[a-z]{2,}", text) if is_full_word(word)]
+    return [word for word in re.findall("[a-z]{2,}", text) if has_content(word)]
 
 
 def keeps_company(needed: Sequence[str], company: set[str]) -> bool:
@@ -100,18 +102,24 @@ def _is_in_starter(chinese: str) -> bool:
 
 
 def _is_another_sense(phrase: str, before: str, after: str, tagger: Tagger) -> bool:
-    """The starter text words the phrase in both ways, and each in surroundings of its own."""
-    if not set(before).isdisjoint(after):
-        return False
+    """The starter text has the new wording too, but in surroundings of its own.
+
+    "Received" is 接種 only beside a vaccine.
+    """
     keys = phrase.split()
     old, new = (
         [around for english in sentences for around in _surroundings(keys, tagger.tag(english))]
         for sentences in (_worded(keys, before, after), _worded(keys, after, before))
     )
-    if min(len(old), len(new)) < _FEWEST_WITNESSES:
+    if len(new) < _FEWEST_WITNESSES:
         return False
+    partners = Counter(word for around in new for word in around if word.isalpha())
+    if max(partners.values(), default=0) >= _ONE_PARTNER * len(new):
+        return True
     familiar = set().union(*old)
-    return fmean(word in familiar for around in new for word in around) < _SAME_SENSE
+    alike = fmean(word in familiar for around in new for word in around)
+    is_kin = not set(before).isdisjoint(after) or len(old) < _FEWEST_WITNESSES
+    return alike < (_SAME_SENSE_OF_KIN if is_kin else _SAME_SENSE)
 
 
 def _worded(keys: Sequence[str], wording: str, other: str) -> list[str]:

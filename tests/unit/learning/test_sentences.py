@@ -280,6 +280,8 @@ def company(sentence, word):
         ("arranged", "安排", "排定", ["We arranged a visit.", "A visit was arranged."], []),
         ("positive", "陽性", "發現", ["Smear was positive.", "A positive smear."], ["smear"]),
         ("despite", "儘管", "儘管接受", ["Despite therapy.", "Despite therapy."], ["therapy"]),
+        ("received", "接受", "接種", ["He received shots.", "She received shots."], ["shots"]),
+        ("aspiration", "吸入", "抽吸", ["Aspiration gave pus.", "Aspiration gave air."], ["gave"]),
         ("mask", "面罩", "口罩", ["Wear a mask.", "Wear the mask."], ["wear"]),
         ("discharge", "出院", "分泌物", ["Some pink discharge.", "No pink discharge."], ["pink"]),
         ("afternoon", "下午", "下午起", ["Since this afternoon.", "Since afternoon."], None),

@@ -238,17 +238,24 @@ def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
         for tagged in map(tagger.tag, sentences)
         for found in book.find(tagged)[:1]
     ]
-    # "Dry" became 乾爽 only as "clean and dry" became 清潔乾爽. A dry mouth is another matter.
+    return _partners(fix, entry_ids) or company_needed(
+        fix.phrase, fix.before, fix.after, seen, tagger
+    )
+
+
+def _partners(fix: Fix, entry_ids: Sequence[int]) -> list[str]:
+    """The words that it was changed with each time: 清潔乾爽 says nothing of a dry mouth."""
     wider = Correction.objects.filter(
         entry__in=entry_ids, phrase__contains=fix.phrase, entry__draft__contains=F("before")
     )
-    for other in wider.values("phrase", "before", "after").annotate(n=Count("entry")):
-        words = set(filter(has_content, other["phrase"].split())) - set(fix.phrase.split())
-        expected = set(other["before"].replace(fix.before, fix.after))
-        is_more = not GRAMMAR.issuperset(expected ^ set(other["after"]))
-        if other["n"] == len(entry_ids) and is_more and words:
-            return sorted(words)
-    return company_needed(fix.phrase, fix.before, fix.after, seen, tagger)
+    for other in wider.values("phrase", "before", "after").annotate(times=Count("entry")):
+        words = set(other["phrase"].split()) - set(fix.phrase.split())
+        changed = set(other["before"].replace(fix.before, fix.after)) ^ set(other["after"])
+        is_joint = "and" in words or not GRAMMAR.issuperset(changed)
+        partners = sorted(filter(has_content, words))
+        if other["times"] == len(entry_ids) and is_joint and partners:
+            return partners
+    return []
 
 
 def _is_agreed(fix: Fix, beside: Sequence[str], since: datetime | None) -> bool:
