@@ -34,6 +34,8 @@ class Block:
     action: str = ""
     # A line nearby that may or may not be meant for this block. The layout does not tell.
     unplaced: str = ""
+    # A title above a medicine that only names a symptom, and may mean that it is taken as needed.
+    occasion: str = ""
 
     @property
     def written(self) -> str:

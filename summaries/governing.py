@@ -12,6 +12,7 @@ from itertools import dropwhile, islice, takewhile
 from summaries.blocks import CELL_SEPARATOR, Block, Kind
 from summaries.markers import shape_of
 from summaries.medicines import has_dose, starts_with_drug, starts_with_name
+from summaries.occasions import occasion_in
 from summaries.subheadings import (
     SHARED_TIMING,
     Subheading,
@@ -38,12 +39,15 @@ _REFERS_UP = re.compile(
 _NOT_TAKEN = ("stop", "hold")
 
 
-def governed(blocks: Iterable[Block], heading: Subheading, *, is_list: bool) -> Iterator[Block]:
+def governed(
+    blocks: Iterable[Block], heading: Subheading, headed_occasion: str, *, is_list: bool
+) -> Iterator[Block]:
     """Each medicine with what stands above it. Among instructions, other text ends a list."""
     listed = list(_with_provisos_whole(list(blocks)))
     done: list[Block] = []
     above, shape, is_inline, unplaced = heading, "", False, ""
     previous: Block | None = None
+    occasion = headed_occasion
     for at, block in enumerate(listed):
         following = [each for each in listed[at + 1 : at + _LOOK_AHEAD] if not each.is_header]
         first = next(iter(following), block)
@@ -55,6 +59,7 @@ def governed(blocks: Iterable[Block], heading: Subheading, *, is_list: bool) -> 
             _is_a_subheading(block) or (is_loose and (not order or is_of_several(text)))
         ):
             above, is_inline, unplaced = read_subheading(text), not first.starts_line, ""
+            occasion = occasion_in(text)
             if is_a_bare_name(first) and not starts_with_drug(first.text) and above != heading:
                 unplaced = text  # "Avoid:" may be of "Grapefruit" alone.
             shape = "" if _shape(block) == _shape(first) else _shape(block)
@@ -74,11 +79,18 @@ def governed(blocks: Iterable[Block], heading: Subheading, *, is_list: bool) -> 
         has_left = (shape and _shape(block) == shape) or (is_inline and block.starts_line)
         if has_left or not (is_list or block.kind is Kind.MEDICINE or block.is_header):
             above, unplaced = heading if is_list else Subheading(), ""
+            occasion = headed_occasion
         elif has_list and _may_be_a_title(block, first):
             # "Heart" may end the list under "Stop:", or say why one was stopped.
             may_end = order and (above.words or above.action in _NOT_TAKEN)
             says = read_subheading(text)
             unplaced = text if may_end or says.words or says.action in _NOT_TAKEN else unplaced
+            occasion = ""
+        if is_plain and has_list and block.starts_line:
+            occasion = occasion_in(text) or occasion
+        if block.kind is Kind.MEDICINE or (block.kind is Kind.INSTRUCTION and has_dose(text)):
+            label = re.match(r"([^:：|]+)[:：]", block.text)
+            block = replace(block, occasion=(label and occasion_in(label[1])) or occasion)
         if block.kind is Kind.MEDICINE:
             action = heading.action if above.action is None else above.action
             block = replace(

@@ -51,6 +51,7 @@ class Setting:
     is_list: bool = False
     is_known: bool = False
     words: str = ""  # Of the heading, which hold for each medicine.
+    occasion: str = ""  # The heading, if it only names a symptom.
 
 
 def blocks_of(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
@@ -58,7 +59,7 @@ def blocks_of(lines: Sequence[Line], setting: Setting) -> Iterator[Block]:
     if setting.role is Role.PAST_MEDICINES:
         return (replace(it, action=it.action or ("" if it.field else "past")) for it in blocks)
     heading = Subheading(setting.action, setting.words)
-    return governed(blocks, heading, is_list=setting.role is Role.MEDICINES)
+    return governed(blocks, heading, setting.occasion, is_list=setting.role is Role.MEDICINES)
 
 
 def _as_named(block: Block, setting: Setting) -> Block:

@@ -17,6 +17,7 @@ from summaries.lead_ins import LEAD_IN
 from summaries.lines import LONGEST_ORDER, depth
 from summaries.markers import shape_of, split_marker
 from summaries.medicines import is_order
+from summaries.occasions import occasion_in
 from summaries.pages import Line, content_lines
 from summaries.sections import BY_KEY, Role, action_of_title, role_of_title
 from summaries.sentences import IMPERATIVES
@@ -192,6 +193,8 @@ def _section(heading: Heading, line: Line, role_above: Role, is_late: bool) -> S
             setting = replace(setting, action=action or "", words=words)
         elif role is Role.INSTRUCTIONS and action_of_title(heading.title):
             setting = replace(setting, words=words)
+    if setting.role in _ORDERS:
+        setting = replace(setting, occasion=occasion_in(heading.title))
     written, rest = line.text[: heading.length], line.text[heading.length :]
     if written and rest.strip().startswith(("(", "（")) and not heading.inline:
         rest = rest.rstrip(" :：】]")
@@ -224,9 +227,14 @@ def _settle_subheadings(sections: list[SplitSection]) -> None:
             1
         ]
         word = re.split(r"\W", first.lstrip("☑☐ ").casefold())[0]
+        occasion = occasion_in(section.heading)
         if above.setting.role is Role.MEDICINES and is_order(first, is_expected=False):
             action, words = read_subheading(section.heading)
             action = above.setting.action if action is None else action
-            section.setting = Setting(Role.MEDICINES, action, is_list=True, words=words)
-        elif word in IMPERATIVES or word == "if":
-            section.setting = Setting(Role.INSTRUCTIONS)
+            section.setting = Setting(
+                Role.MEDICINES, action, is_list=True, words=words, occasion=occasion
+            )
+        elif (
+            word in IMPERATIVES or word == "if" or (occasion and is_order(first, is_expected=False))
+        ):
+            section.setting = Setting(Role.INSTRUCTIONS, occasion=occasion)

@@ -20,6 +20,7 @@ from summaries.medicines import (
     starts_with_drug,
     with_names_whole,
 )
+from summaries.occasions import occasion_in
 from summaries.pages import Line
 from summaries.sections import action_of_title
 from summaries.subheadings import is_a_title, is_of_several, is_only_an_action, may_head
@@ -353,7 +354,10 @@ def _stands_across(
         return False
     at = cells.index(text)
     is_across = at == 0 or columns[at] in (Column.DRUG, Column.ITEM)
-    return is_across and may_head(text) and (not is_set_in or is_of_several(text))
+    # A longer Chinese line is more likely the name of the drug above.
+    is_occasion = occasion_in(text) and (text[0].isupper() or len(text) <= 4)
+    is_heading = bool(is_occasion) or may_head(text)
+    return is_across and is_heading and (not is_set_in or is_of_several(text))
 
 
 def _wraps_medicine(

@@ -111,8 +111,8 @@ class FamilySheet:
 
     @cached_property
     def _daily(self) -> list[Medicine]:
-        lines = self._lines(scope.Part.MEDICINES)
-        return [each for line in lines for each in _medicines_of(line) if is_daily(each)]
+        lines, day = self._lines(scope.Part.MEDICINES), self.copy.patient.discharged_on
+        return [each for line in lines for each in _medicines_of(line) if is_daily(each, day)]
 
     def _medicines(self) -> Iterator[Part]:
         if self._daily:
@@ -131,7 +131,7 @@ class FamilySheet:
         lines = [line for line in self._lines(scope.Part.MEDICINES) if not line.block.is_header]
         for line in lines:
             for medicine in _medicines_of(line):
-                if not is_daily(medicine):
+                if not is_daily(medicine, self.copy.patient.discharged_on):
                     said = self.voice.directions(medicine)
                     other = said and f"{medicine.name}: {said}"
                     yield _heading(medicine), Text(write_medicine(medicine), other)

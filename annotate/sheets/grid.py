@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from datetime import date
 from typing import NamedTuple
 
 from annotate.sheets.carer import Voice
 from annotate.sheets.paper import Table, Text
 from translation.orders import Action, Dose, Medicine, Period, Time, Unit, Wording
+from translation.orders.medicines.ending import has_ended
 from translation.orders.prescription import write_amount, write_directions, write_length, write_name
 
 COLUMNS = (Time.MORNING, Time.NOON, Time.EVENING, Time.BEDTIME)
@@ -30,10 +32,11 @@ class Placed(NamedTuple):
     rest: Dose  # What the cells do not say, which is the same for each dose.
 
 
-def is_daily(medicine: Medicine) -> bool:
+def is_daily(medicine: Medicine, discharged_on: date | None) -> bool:
     """Only these go in the grid: a weekly dose in a daily column would be taken every day."""
     is_routine = medicine.is_taken and not (medicine.as_needed or medicine.unread)
     is_routine = is_routine and not _STOPS_ON_A_DATE(medicine.note.chinese)
+    is_routine = is_routine and not has_ended(medicine, discharged_on)
     return is_routine and len(medicine.steps) == 1 and medicine.per_day is not None
 
 

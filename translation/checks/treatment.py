@@ -1,5 +1,6 @@
 """Checks on how a treatment is given: its route, its timing, and whether it goes on."""
 
+import re
 from collections.abc import Hashable, Iterator
 from itertools import pairwise
 
@@ -14,6 +15,8 @@ from language.text import overlaps
 from translation.checks.base import CHANGED, LOST, Check
 from translation.checks.comparison import Comparison
 from translation.checks.topic_check import TopicCheck
+
+_ANY_TIME = re.compile(r"(?i)with (?:or|and) without (?:a )?(?:food|meal)").search
 
 
 def _before_a_drug(pair: Comparison, cues: list[Cue], *words: str) -> list[Cue]:
@@ -64,6 +67,8 @@ class TimingCheck(TopicCheck):
         self, pair: Comparison, topic: str, sources: list[Cue], targets: list[Cue]
     ) -> tuple[list[Cue], list[Cue]]:
         """The 上午 of 上午8點 is compared as a clock time."""
+        if topic == "meal" and _ANY_TIME(pair.english.text) and len({c.value for c in targets}) > 1:
+            return [], []  # 飯前飯後皆可
         if topic != "hour":
             return sources, targets
         return _outside_clocks(pair.english, sources), _outside_clocks(pair.chinese, targets)

@@ -26,6 +26,7 @@ from translation.orders.medicine import Medicine
 from translation.orders.medicines.blocks import MedicineBlocks
 from translation.orders.medicines.comparing import changes, faults_of
 from translation.orders.medicines.conflicts import Formulary
+from translation.orders.medicines.ending import ended_flags
 from translation.orders.prescription import write_medicines
 from translation.orders.tables import check_row, write_row
 from translation.orders.written import Engine, Written
@@ -34,6 +35,10 @@ from translation.pieces import Origin, Piece, Translation
 UNPLACED = "order_unplaced"
 _UNPLACED = gettext_noop(
     "The layout does not show whether “%(words)s” is meant for this line. Check the original."
+)
+OCCASION = "order_occasion"
+_OCCASION = gettext_noop(
+    "%(name)s stands under “%(words)s”. Is it for every day, or only when needed?"
 )
 _SURE, _PARTLY_DRAFTED = 0.95, 0.6
 
@@ -54,6 +59,15 @@ class Rules:
         A plain sentence is taken for an order only outside any `section`: in the story of a stay,
         "keep NPO" is what was done.
         """
+        written = self._written(block, analysis, context, section)
+        if written and (ended := tuple(ended_flags(written.medicines, context))):
+            flags = (*written.translation.flags, *ended)
+            return replace(written, translation=replace(written.translation, flags=flags))
+        return written
+
+    def _written(
+        self, block: Block, analysis: TaggedSentence, context: str, section: str
+    ) -> Written | None:
         labels = Labels(self.tagger, self.engine, context)
         reading = Reading(Analysis.of(analysis))
         medicines = MedicineBlocks(labels, self.formulary)
@@ -100,6 +114,14 @@ class Rules:
         flags = self._compared(block, analysis, chinese, medicines)
         if block.unplaced and block.action != "past":
             flags.append(Flag(UNPLACED, Severity.ERROR, _UNPLACED, {"words": block.unplaced}))
+        elif block.occasion:
+            flags += [
+                Flag(
+                    OCCASION, Severity.ERROR, _OCCASION, {"name": it.name, "words": block.occasion}
+                )
+                for it in medicines
+                if it.per_day
+            ]
         return [*flags, *lost_ban(block.text, chinese)] if block.kind == Kind.INSTRUCTION else flags
 
     def _compared(
@@ -121,6 +143,8 @@ class Rules:
             return check_translation(self.tagger.tag(boxes.ticked_text(block.text)), chinese)
         if block.kind == Kind.MEDICINE or block.action == "past":
             read = MedicineBlocks(labels).read(block, Reading(Analysis.of(analysis)))
+            if block.occasion and medicines and all(each.as_needed for each in medicines):
+                read = [replace(each, as_needed=True) for each in read]  # The title allows it.
             return _check_medicines(analysis, chinese, read, medicines)
         return check_translation(analysis, chinese)
 

@@ -80,6 +80,8 @@ def test_what_four_columns_cannot_say_is_written_across_them(doses):
         (order(dose(period=Period.WEEK)), "其他用藥"),
         (order(dose(), note=Wording("", "但週日不使用")), "其他用藥"),
         (order(dose(), note=Wording("", "之後於1月1日停用")), "其他用藥"),
+        (order(dose(until=Wording("12/31", "12月31日"))), "其他用藥"),
+        (order(dose(), note=Wording("completed in hospital", "在醫院用完")), "其他用藥"),
         (order(dose(weekdays=(1, 3))), "其他用藥"),
         (order(dose(times=None, every="2", period=Period.DAY)), "其他用藥"),
         (order(dose(), action=Action.STOP), "不要再用或暫停的藥"),
