@@ -261,7 +261,9 @@ class _Edit:
                 units.pop(end)
         span = (units[0].start, units[-1].end) if units else source
         before, after = before.strip(PUNCTUATION), after.strip(PUNCTUATION)
-        is_led = before[:1] == after[:1] in _LEADING and min(len(before), len(after)) > 2
+        beside = set().union(*map(self._characters_of, self._neighbours(span)))
+        leading = {*_LEADING, *(beside - self._characters_of(span))}  # The 戴 of 戴口罩 is "wear".
+        is_led = before[:1] == after[:1] in leading and min(len(before), len(after)) > 2
         if is_led and len(units) == 1:
             return span, before[1:], after[1:]
         is_closed = after.endswith(_CLOSING) and len(after) == len(before) + 1 > 2

@@ -258,6 +258,12 @@ def test_a_word_is_forced_only_where_the_engine_took_it_in_the_same_sense(
     assert engine.translate.called == is_redrafted
 
 
+def test_a_fix_leaves_out_its_neighbours_unchanged_chinese():
+    assert ("pattern", "mask", "面罩") in fixes(
+        "wear a mask", [("mask", "戴口罩", ENGINE)], "戴面罩"
+    )
+
+
 def test_a_phrase_is_shortened_whole():
     drafted = [("Lasix", "Lasix", TERM), ("restarted", "重新開始使用", ENGINE)]
     assert fixes("Lasix restarted", drafted, "Lasix重新使用") == [
