@@ -53,7 +53,7 @@ def _full_words(unit: Unit) -> list[str]:
 
 
 def keeps_company(needed: Sequence[str], company: set[str]) -> bool:
-    return not needed or not set(map(usage_key, needed)).isdisjoint(map(usage_key, company))
+    return not set(map(usage_key, needed)).isdisjoint(map(usage_key, company))
 
 
 def company_needed(

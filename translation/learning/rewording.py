@@ -80,18 +80,21 @@ class Wordings:
         self, request: Request, translation: Translation, engine: Engine | None = None
     ) -> Translation:
         """A wording that is out of its company is only offered, as the first alternative."""
-        tagged, drafted = request.tagged, self._applied(request, translation, engine)
-        strangers = [each for each in self._anywhere(tagged) if not _is_at_home(each, tagged)]
+        tagged = request.tagged
+        found = self._anywhere(tagged)
+        strangers = [each for each in found if not _is_at_home(each, tagged)]
+        chosen = apart(each for each in found if each not in strangers)
+        drafted = self._applied(request, translation, chosen, engine)
         offered = reword(tagged, drafted, apart(strangers))[0].text
         if offered == drafted.text:
             return drafted
         return replace(drafted, alternatives=(offered, *drafted.alternatives))
 
     def _applied(
-        self, request: Request, translation: Translation, engine: Engine | None
+        self, request: Request, translation: Translation, chosen: list[Found], engine: Engine | None
     ) -> Translation:
         """Replace the old wording where it stands. If it is not there, `engine` drafts again."""
-        tagged, chosen = request.tagged, apart(self.find(request.tagged))
+        tagged = request.tagged
         if not chosen:
             return translation
         reworded, missed = reword(tagged, translation, chosen)
@@ -112,8 +115,8 @@ class Wordings:
 
 
 def _is_at_home(found: Found, tagged: TaggedSentence) -> bool:
-    company = company_of(tagged, found.match.start, found.match.end)
-    return keeps_company(found.wording.beside, company)
+    needed, match = found.wording.beside, found.match
+    return not needed or keeps_company(needed, company_of(tagged, match.start, match.end))
 
 
 def apart(found: Iterable[Found]) -> list[Found]:

@@ -231,6 +231,8 @@ def _patients(supports: Iterable[_Support]) -> int:
 def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
     if fix.kind == Kind.TERM:  # A term has one meaning, wherever it stands.
         return []
+    if partners := _partners(fix, entry_ids):
+        return partners
     book, tagger = Wordings([fix.carried()]), current_tagger()
     sentences = MemoryEntry.objects.filter(pk__in=entry_ids).values_list("english", flat=True)
     seen = [
@@ -238,9 +240,7 @@ def _company_needed(fix: Fix, entry_ids: Sequence[int]) -> list[str] | None:
         for tagged in map(tagger.tag, sentences)
         for found in book.find(tagged)[:1]
     ]
-    return _partners(fix, entry_ids) or company_needed(
-        fix.phrase, fix.before, fix.after, seen, tagger
-    )
+    return company_needed(fix.phrase, fix.before, fix.after, seen, tagger)
 
 
 def _partners(fix: Fix, entry_ids: Sequence[int]) -> list[str]:
